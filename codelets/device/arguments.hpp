@@ -1,0 +1,118 @@
+// What the runtime hands to a kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "codelets/device/division.hpp"
+#include "codelets/device/program.hpp"
+
+namespace kilnfft::device {
+
+inline constexpr int max_loops = 5;
+
+// Input and output are in bytes. A transform's column is its place in the longer transform that
+// its pass belongs to; it selects twiddles, chirp and filter.
+struct Strides {
+  std::int64_t input = 0;
+  std::int64_t output = 0;
+  std::int64_t column = 0;
+};
+
+struct Loop {
+  WideDivisor count;
+  Strides strides;
+};
+
+// One number in both precisions, so that no thread converts it.
+struct Factor {
+  double f64 = 1;
+  float f32 = 1;
+};
+
+// An input with no gaps is fetched into L2 as one stream, a piece by each of the first `tiles`
+// tiles, whatever the shape of the tiles that will read it.
+struct Prefetch {
+  std::uint32_t tiles = 0;
+  std::uint32_t piece_bytes = 0;
+  std::int64_t lead_bytes = 0;
+};
+
+struct PassArguments {
+  const std::byte* input = nullptr;
+  std::byte* output = nullptr;
+  Strides element;
+  Strides lane;
+  std::int32_t input_leg = 0;  // elements between the legs of a butterfly that reads the input
+  std::int32_t output_leg = 0;
+
+  Loop tiles;  // that cover the lanes
+  std::uint32_t last_tile_lanes = 0;
+  std::uint32_t loop_count = 0;
+  Prefetch prefetch;
+
+  bool conjugate_input = false;
+  bool scale_output = false;
+  Factor real_scale;
+  Factor imaginary_scale;
+
+  const void* twiddles = nullptr;
+  const void* column_twiddles = nullptr;  // null unless the pass is part of a longer transform
+  std::int64_t padded_columns = 0;        // in whole groups of StoredPowers
+  const void* filter = nullptr;
+  const void* chirp = nullptr;
+  std::int64_t signal_length = 0;  // before Bluestein's padding
+  const std::uint16_t* input_positions = nullptr;
+  const std::uint16_t* output_positions = nullptr;
+
+  Loop loops[max_loops];
+};
+
+struct ProgramArguments {
+  PassArguments pass;
+  Program program;
+};
+
+// Two passes in one launch. Their tiles fall into units: a consumer tile needs every producer tile
+// of its unit, and no other.
+struct FusedArguments {
+  ProgramArguments producer;
+  ProgramArguments consumer;
+  WideDivisor producer_tiles;  // in a unit
+  WideDivisor consumer_tiles;
+  WideDivisor period;          // both together
+  std::uint32_t units = 0;
+  std::uint32_t head_start = 0;  // the producer's, in tiles
+  WideDivisor ring_slots;        // where the intermediate is a ring of scratch units
+  std::int64_t slot_bytes = 0;   // zero where it lies in the output
+  std::uint32_t* counters = nullptr;
+
+  // Tickets, then each unit's finished producer tiles, then its finished consumer tiles.
+  static constexpr std::uint32_t ticket_words = 32;
+  static constexpr std::size_t counter_bytes(std::int64_t units) {
+    return (ticket_words + 2 * units) * sizeof(std::uint32_t);
+  }
+};
+
+enum class TableKind : std::uint8_t {
+  powers,         // StoredPowers(radix) of exp(-2 pi i t / modulus)
+  chirp,          // exp(-pi i t^2 / modulus)
+  wrapped_chirp,  // its conjugate for |t| < modulus, cyclically, and zero between
+  listed,         // exp(-2 pi i source[t] / modulus)
+  filter,         // source / count, in the order of a descent by `digits`
+};
+
+inline constexpr int max_filter_digits = 4;
+
+struct TableArguments {
+  TableKind kind = TableKind::powers;
+  bool is_f32 = false;
+  int radix = 0;
+  std::int64_t count = 0;
+  std::int64_t modulus = 0;
+  std::int64_t digits[max_filter_digits] = {1, 1, 1, 1};
+  const void* source = nullptr;
+  void* output = nullptr;
+};
+
+}  // namespace kilnfft::device

@@ -1,0 +1,109 @@
+// Two passes in one launch, the second so close behind the first that what passes between them
+// stays in L2.
+//
+// Blocks take tickets, and tickets map to tiles in an order in which every tile comes after all
+// that it waits for. So a block waits only on blocks that are running or done, whatever else
+// shares the GPU and in whatever order the hardware starts blocks.
+#pragma once
+
+#include "codelets/device/interpreter.cuh"
+
+namespace kilnfft::device {
+
+// A block's part in a fused launch. Some blocks at the end of the grid have none.
+class Turn {
+ public:
+  KILNFFT_INLINE explicit Turn(const FusedArguments& fused) : fused_(fused) {
+    assign(take_ticket(fused.counters));
+    unit_ = tile_ / (consumes_ ? fused.consumer_tiles : fused.producer_tiles);
+  }
+
+  [[nodiscard]] KILNFFT_INLINE bool produces() const { return !consumes_ && unit_ < fused_.units; }
+  [[nodiscard]] KILNFFT_INLINE bool consumes() const { return consumes_; }
+
+  template <class Real>
+  [[nodiscard]] KILNFFT_INLINE Tile<Real> producer_tile(TileShape shape) const {
+    assume(fused_.producer.pass.column_twiddles != nullptr);
+    auto tile = locate_tile<Real>(fused_.producer.pass, tile_, shape, {.may_be_in_columns = true, .input_is_passing = true});
+    tile.output += slot_offset();
+    return tile;
+  }
+
+  // Returns once the tile's input is complete.
+  template <class Real>
+  [[nodiscard]] KILNFFT_INLINE Tile<Real> consumer_tile(TileShape shape) const {
+    auto tile = locate_tile<Real>(fused_.consumer.pass, tile_, shape, {.may_be_in_columns = true, .input_is_passing = true, .output_is_passing = true});
+    tile.input += slot_offset();
+    await_count(produced() + unit_, fused_.producer_tiles.value());
+    return tile;
+  }
+
+  // A producer calls this before it stores.
+  KILNFFT_INLINE void await_free_slot() const {
+    const std::uint32_t slots = fused_.ring_slots.value();
+    if (has_ring() && unit_ >= slots) {
+      await_count(consumed() + unit_ - slots, fused_.consumer_tiles.value());
+    }
+  }
+
+  KILNFFT_INLINE void finish_producing() const { count_block(produced() + unit_); }
+  KILNFFT_INLINE void finish_consuming() const {
+    if (has_ring()) count_block(consumed() + unit_);
+  }
+
+ private:
+  // After the producer's head start, the two passes' tiles alternate in proportion.
+  KILNFFT_INLINE void assign(std::uint32_t ticket) {
+    tile_ = ticket;
+    if (ticket < fused_.head_start) return;
+    const std::uint32_t consumers = fused_.consumer_tiles.value();
+    const std::uint32_t periods = (ticket - fused_.head_start) / fused_.period;
+    const std::uint32_t phase = ticket - fused_.head_start - periods * fused_.period.value();
+    const std::uint32_t earlier_in_period = phase * consumers / fused_.period;
+    const std::uint32_t earlier_consumers = periods * consumers + earlier_in_period;
+    consumes_ = (phase + 1) * consumers / fused_.period > earlier_in_period;
+    tile_ = consumes_ ? earlier_consumers : ticket - earlier_consumers;
+  }
+
+  [[nodiscard]] KILNFFT_INLINE bool has_ring() const { return fused_.slot_bytes != 0; }
+  [[nodiscard]] KILNFFT_INLINE std::int64_t slot_offset() const {
+    return (unit_ - unit_ / fused_.ring_slots * fused_.ring_slots.value()) * fused_.slot_bytes;
+  }
+  [[nodiscard]] KILNFFT_INLINE std::uint32_t* produced() const {
+    return fused_.counters + FusedArguments::ticket_words;
+  }
+  [[nodiscard]] KILNFFT_INLINE std::uint32_t* consumed() const { return produced() + fused_.units; }
+
+  const FusedArguments& fused_;
+  bool consumes_ = false;
+  std::uint32_t tile_ = 0;
+  std::uint32_t unit_ = 0;
+};
+
+template <class First, class Inner, class Real>
+KILNFFT_INLINE void all_but_last_stage(const Tile<Real>& tile, const Program& program) {
+  descend_any<First, Port::global, Port::shared>(tile, program.first);
+  barrier();
+  descend_inner<Inner>(tile, program);
+}
+
+template <class Real, class First, class Inner, class Last>
+KILNFFT_DEVICE void run_fused(const FusedArguments& fused) {
+  const Turn turn(fused);
+  if (turn.produces()) {
+    const Program& program = fused.producer.program;
+    const auto tile = turn.producer_tile<Real>(program.shape);
+    all_but_last_stage<First, Inner>(tile, program);
+    turn.await_free_slot();
+    descend_any<Last, Port::shared, Port::global>(tile, program.last);
+    turn.finish_producing();
+  } else if (turn.consumes()) {
+    const Program& program = fused.consumer.program;
+    const auto tile = turn.consumer_tile<Real>(program.shape);
+    all_but_last_stage<First, Inner>(tile, program);
+    descend_any<Last, Port::shared, Port::global>(tile, program.last);
+    turn.finish_consuming();
+  }
+}
+
+}  // namespace kilnfft::device

@@ -1,0 +1,9 @@
+// All that a generated kernel calls, but for its codelets.
+#pragma once
+
+#include "codelets/device/fused.cuh"
+#include "codelets/device/interpreter.cuh"
+#include "codelets/device/packed.cuh"
+#include "codelets/device/stage.cuh"
+#include "codelets/device/staged.cuh"
+#include "codelets/device/tables.cuh"

@@ -1,0 +1,140 @@
+// One stage of a tile's transform, round a generated codelet: dft(v), overloaded by radix.
+#pragma once
+
+#include "codelets/device/direct.cuh"
+#include "codelets/device/twiddle.cuh"
+
+namespace kilnfft::device {
+
+// Where a stage reads or writes its butterflies.
+enum class Port : std::uint8_t { shared, global, chirped };
+
+// One butterfly of a stage, in a thread's registers.
+template <class Real, int Radix, class By>
+struct Butterfly {
+  const Tile<Real>& tile;
+  const Stage<By>& stage;
+  Place place;
+  std::uint32_t position;  // of the first leg in its lane
+  Complex<Real> v[Radix];
+
+  KILNFFT_INLINE Butterfly(const Tile<Real>& tile, const Stage<By>& stage, Place place,
+                           std::uint32_t position)
+      : tile(tile), stage(stage), place(place), position(position) {}
+
+  template <Port from>
+  KILNFFT_INLINE void read() {
+    if constexpr (from == Port::shared) {
+      const Complex<Real>* first = tile.shared_lane(place.lane) + position;
+      KILNFFT_UNROLL
+      for (int leg = 0; leg < Radix; ++leg) v[leg] = first[leg * stage.leg_pitch];
+    } else if constexpr (from == Port::global) {
+      load_legs(tile, place, stage.spacing(), v);
+    } else {
+      load_chirped_legs(tile, place, stage.spacing(), v);
+    }
+  }
+
+  template <Port from>
+  KILNFFT_INLINE void transform() {
+    if constexpr (from == Port::chirped) {
+      dft_of_half(v);
+    } else {
+      dft(v);
+    }
+  }
+
+  template <Port to>
+  KILNFFT_INLINE void write() {
+    if constexpr (to == Port::shared) {
+      Complex<Real>* first = tile.shared_lane(place.lane) + position;
+      KILNFFT_UNROLL
+      for (int leg = 0; leg < Radix; ++leg) first[leg * stage.leg_pitch] = v[leg];
+    } else if constexpr (to == Port::global) {
+      store_legs(tile, place, stage.spacing(), v);
+    } else {
+      store_chirped_legs(tile, place, stage.spacing(), v);
+    }
+  }
+};
+
+// Runs this thread's butterflies. In the stage of the first digit, which IsOutermost promises,
+// a butterfly's index is already its position.
+template <int Radix, Port from, Port to, bool IsOutermost, class Real, class By, class Compute>
+KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Compute compute) {
+  assume(thread_index() < tile.shape.threads);
+  assume(stage.butterflies.count > 0);
+  KILNFFT_ROLLED
+  for (std::uint32_t first = 0; first < stage.butterflies.count; first += tile.shape.threads) {
+    const std::uint32_t item = first + thread_index();
+    const Place place = stage.butterflies[item];
+    if (item < stage.butterflies.count && place.lane < tile.lanes) {
+      Butterfly<Real, Radix, By> butterfly(tile, stage, place,
+                                           IsOutermost ? place.index : stage.position(place.index));
+      butterfly.template read<from>();
+      compute(butterfly);
+      butterfly.template write<to>();
+    }
+  }
+}
+
+// The last digit's twiddles are all 1. Where that is not known at compile time, applying them
+// costs less than a branch round them.
+KILNFFT_INLINE bool has_time_twiddles(const Stage<Constant>& stage) { return stage.remaining > 1; }
+KILNFFT_INLINE bool has_time_twiddles(const Stage<Divisor>&) { return true; }
+
+template <int Radix, Port from, Port to, class Real, class By = Constant>
+KILNFFT_DEVICE void descend(const Tile<Real>& tile, const Stage<By>& stage) {
+  constexpr bool is_outermost = from != Port::shared;
+  run_stage<Radix, from, to, is_outermost>(tile, stage, [&](auto& butterfly) {
+    const auto [lane, index] = butterfly.place;
+    if (to == Port::shared && has_time_twiddles(stage)) {
+      const auto w = twiddles<Radix>(tile, stage, lane, is_outermost ? index : index / stage.done);
+      butterfly.template transform<from>();
+      w.apply(butterfly.v);
+    } else {
+      butterfly.template transform<from>();
+      if (tile.in_columns()) column_twiddles<Radix>(tile, stage, lane).apply(butterfly.v);
+    }
+  });
+}
+
+template <int Radix, Port from, Port to, class Real, class By = Constant>
+KILNFFT_DEVICE void ascend(const Tile<Real>& tile, const Stage<By>& stage) {
+  run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
+    const auto [lane, index] = butterfly.place;
+    if (has_time_twiddles(stage)) {
+      twiddles<Radix>(tile, stage, lane, index / stage.done).apply(butterfly.v);
+    } else if (tile.in_columns()) {
+      column_twiddles<Radix>(tile, stage, lane).apply(butterfly.v);
+    }
+    dft(butterfly.v);
+  });
+}
+
+// The last stage of a convolution's forward transform and the first of its inverse share their
+// butterflies. The inverse is a forward transform of the conjugate, which the store conjugates back.
+template <int Radix, Port from, Port to, class Real, class By = Constant>
+KILNFFT_DEVICE void pivot(const Tile<Real>& tile, const Stage<By>& stage) {
+  run_stage<Radix, from, to, false>(tile, stage, [&](auto& butterfly) {
+    const auto [lane, index] = butterfly.place;
+    auto& v = butterfly.v;
+    butterfly.template transform<from>();
+    const Complex<Real> sum = v[0];
+    const auto* filter = static_cast<const Complex<Real>*>(tile.pass.filter) + index;
+    if (!has_chirp(tile.shape.load)) filter += tile.column_of(lane) * tile.shape.length;
+    KILNFFT_UNROLL
+    for (int leg = 0; leg < Radix; ++leg) {
+      v[leg] = conjugate(v[leg] * load(filter + leg * stage.done.value()));
+    }
+    if (tile.shape.load == Step::rader && index == 0) {
+      // Sample 0 adds to every bin, and bin 0 takes its place at the end of the lane.
+      Complex<Real>& spare = tile.shared_lane(lane)[tile.shape.lane_pitch - 1];
+      v[0] = v[0] + conjugate(spare);
+      spare = conjugate(spare + sum);
+    }
+    dft(v);
+  });
+}
+
+}  // namespace kilnfft::device

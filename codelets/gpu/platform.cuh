@@ -1,0 +1,115 @@
+// The GPU's primitives. Everything else on the device is plain C++ over these, so that the tests
+// can run it on the host by supplying a twin of this one file.
+#pragma once
+
+#include <cstdint>
+
+#define KILNFFT_TARGET gpu
+#define KILNFFT_KERNEL(threads, blocks) __global__ __launch_bounds__(threads, blocks) void
+#define KILNFFT_ARGUMENTS(Type) const __grid_constant__ Type
+#define KILNFFT_DEVICE __device__ __forceinline__  // large: the host twin does not inline these
+#define KILNFFT_INLINE __device__ __forceinline__
+#define KILNFFT_UNROLL _Pragma("unroll")
+#define KILNFFT_ROLLED _Pragma("unroll 1")
+
+namespace kilnfft::device {
+
+KILNFFT_INLINE std::uint32_t thread_index() { return threadIdx.x; }
+KILNFFT_INLINE std::uint32_t block_index() { return blockIdx.x; }
+KILNFFT_INLINE void barrier() { __syncthreads(); }
+KILNFFT_INLINE void assume(bool fact) { __builtin_assume(fact); }
+KILNFFT_INLINE void sin_cos_pi(double x, double& sine, double& cosine) {
+  sincospi(x, &sine, &cosine);
+}
+
+template <class T>
+KILNFFT_INLINE T* shared_memory() {
+  extern __shared__ __align__(128) unsigned char bytes[];
+  return reinterpret_cast<T*>(bytes);
+}
+
+// Pairs move by volatile asm, for tables too: ptxas hoists __ldg across barriers, and then spills.
+// The default cache policy is the fastest unless L2 has an intermediate to keep; a pair that is
+// `passing` is then the first to be evicted.
+
+KILNFFT_INLINE std::uint64_t evict_first() {
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  return policy;
+}
+
+#define KILNFFT_PAIR_ACCESSES(Real, type, constraint)                                            \
+  KILNFFT_INLINE void load_pair(const void* address, Real& a, Real& b, bool passing) {           \
+    if (passing) {                                                                               \
+      asm volatile("ld.global.L2::cache_hint.v2." type " {%0, %1}, [%2], %3;"                    \
+                   : "=" constraint(a), "=" constraint(b)                                        \
+                   : "l"(address), "l"(evict_first()));                                          \
+    } else {                                                                                     \
+      asm volatile("ld.global.v2." type " {%0, %1}, [%2];"                                       \
+                   : "=" constraint(a), "=" constraint(b)                                        \
+                   : "l"(address));                                                              \
+    }                                                                                            \
+  }                                                                                              \
+  KILNFFT_INLINE void store_pair(void* address, Real a, Real b, bool passing) {                  \
+    if (passing) {                                                                               \
+      asm volatile("st.global.L2::cache_hint.v2." type " [%0], {%1, %2}, %3;" ::"l"(address),    \
+                   constraint(a), constraint(b), "l"(evict_first()));                            \
+    } else {                                                                                     \
+      asm volatile("st.global.v2." type " [%0], {%1, %2};" ::"l"(address), constraint(a),        \
+                   constraint(b));                                                               \
+    }                                                                                            \
+  }
+KILNFFT_PAIR_ACCESSES(float, "f32", "f")
+KILNFFT_PAIR_ACCESSES(double, "f64", "d")
+#undef KILNFFT_PAIR_ACCESSES
+
+KILNFFT_INLINE std::uint32_t load_position(const std::uint16_t* address) { return __ldg(address); }
+
+// A hint, from one thread, that these bytes will soon be read. It needs the bulk copy engine.
+KILNFFT_INLINE void prefetch_to_l2([[maybe_unused]] const void* start,
+                                   [[maybe_unused]] std::uint32_t bytes) {
+#if __CUDA_ARCH__ >= 900
+  const auto address = reinterpret_cast<std::uintptr_t>(start);
+  const std::uint32_t skipped = -address & 15;
+  if (bytes < 32) return;
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address + skipped),
+               "r"((bytes - skipped) & ~15U));
+#endif
+}
+
+// Lets the next launch take up slots as they fall free, and waits until the
+// previous one is done. That hides the gap between launches; every kernel begins with it.
+KILNFFT_INLINE void follow_previous_launch() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// The next three are called by the whole block.
+
+// Numbers the blocks in the order in which they start.
+KILNFFT_INLINE std::uint32_t take_ticket(std::uint32_t* counter) {
+  __shared__ std::uint32_t ticket;
+  if (threadIdx.x == 0) ticket = atomicAdd(counter, 1);
+  __syncthreads();
+  return __shfl_sync(~0U, ticket, 0);  // tells ptxas that it is uniform
+}
+
+// Publishes the block's writes to whoever then sees the count.
+KILNFFT_INLINE void count_block(std::uint32_t* counter) {
+  __syncthreads();
+  if (threadIdx.x == 0) asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+}
+
+KILNFFT_INLINE void await_count(const std::uint32_t* counter, std::uint32_t count) {
+  if (threadIdx.x == 0) {
+    for (std::uint32_t seen = 0;; __nanosleep(64)) {
+      asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+      if (seen >= count) break;
+    }
+  }
+  __syncthreads();
+}
+
+}  // namespace kilnfft::device

@@ -1,0 +1,59 @@
+catalogue = get_option('catalogue')
+candidates = get_option('candidates')
+if catalogue == 'minimal'
+  shard_count = 7
+  catalogue = files('minimal.catalogue')
+else
+  shard_count = 10 + 30 * candidates
+  if catalogue != 'default'
+    catalogue = files(meson.global_source_root() / catalogue)
+  elif candidates > 1
+    catalogue = files('default.catalogue')
+  else
+    catalogue = files('default.catalogue', 'winners.catalogue')
+  endif
+endif
+
+shard_names = []
+foreach shard : range(shard_count)
+  shard_names += f'shard_@shard@.cu'
+endforeach
+
+generated = custom_target(
+  'kernels',
+  input: catalogue,
+  output: ['kernels.inc', 'registry.cpp'] + shard_names,
+  command: [
+    genfft,
+    ['--catalogue', '@INPUT@'],
+    ['--candidates', candidates.to_string()],
+    ['--output', '@OUTDIR@'],
+    ['--shards', shard_count.to_string()],
+  ],
+)
+kernel_list = generated[0]
+registry_source = generated[1]
+generated_includes = include_directories('.')
+
+shards = []
+foreach shard : range(shard_count)
+  shards += generated[2 + shard]
+endforeach
+
+nvcc_arguments = ['--compress-mode=size']
+foreach arch : get_option('architectures')
+  nvcc_arguments += f'-gencode=arch=compute_@arch@,code=sm_@arch@'
+endforeach
+if get_option('werror')
+  nvcc_arguments += '-Werror=all-warnings'
+endif
+
+kernels = static_library(
+  'kilnfft_kernels',
+  shards,
+  include_directories: [project_includes, include_directories('gpu')],
+  cuda_args: nvcc_arguments,
+  pic: true,
+  # A debug build would give the kernels -G.
+  override_options: ['buildtype=release', 'debug=false', 'optimization=3'],
+)

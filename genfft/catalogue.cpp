@@ -1,0 +1,188 @@
+#include "genfft/catalogue.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <charconv>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+#include <tuple>
+
+#include "genfft/codelet.hpp"
+#include "genfft/fixed_kernels.hpp"
+#include "genfft/kernel_name.hpp"
+#include "lib/model/number_theory.hpp"
+
+namespace genfft {
+namespace {
+
+using namespace kilnfft::detail;
+
+constexpr int longest_fixed_length = 1 << 24;
+
+// The key=value words of one rule. Each must be used.
+class Settings {
+ public:
+  explicit Settings(std::istream& words) {
+    for (std::string word; words >> word;) {
+      const std::size_t equals = word.find('=');
+      if (equals == std::string::npos ||
+          !values_.emplace(word.substr(0, equals), word.substr(equals + 1)).second) {
+        throw std::invalid_argument(fmt::format("'{}' is not a new key=value", word));
+      }
+    }
+  }
+
+  [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
+
+  // Numbers and ranges, as in 2-16,18,20.
+  std::vector<int> list(const std::string& key, int least, int most) {
+    auto value = values_.extract(key);
+    if (!value) throw std::invalid_argument(fmt::format("the rule needs {}=", key));
+    std::vector<std::string> ranges;
+    std::vector<int> numbers;
+    for (const std::string& range : boost::split(ranges, value.mapped(), boost::is_any_of(","))) {
+      const std::size_t dash = range.find('-');
+      const int high = number(key, range.substr(dash + 1), least, most);
+      for (int n = number(key, range.substr(0, dash), least, high); n <= high; ++n) {
+        numbers.push_back(n);
+      }
+    }
+    return numbers;
+  }
+
+  int single(const std::string& key, int least, int most) {
+    const std::vector<int> numbers = list(key, least, most);
+    if (numbers.size() != 1) throw std::invalid_argument(fmt::format("{} takes one number", key));
+    return numbers.front();
+  }
+
+  void check_all_used() const {
+    if (values_.empty()) return;
+    throw std::invalid_argument(fmt::format("this rule has no use for {}=", values_.begin()->first));
+  }
+
+ private:
+  static int number(const std::string& key, const std::string& text, int least, int most) {
+    int value = 0;
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (status != std::errc{} || end != text.data() + text.size() || value < least || value > most) {
+      throw std::invalid_argument(
+          fmt::format("'{}' in {}= is not a number from {} to {}", text, key, least, most));
+    }
+    return value;
+  }
+
+  std::map<std::string, std::string> values_;
+};
+
+// `radices` may stand anywhere in a schedule; `first`, `inner` and `last` add to one place each.
+Repertoire read_repertoire(Settings& settings) {
+  Repertoire repertoire;
+  const auto add = [&](const char* key, std::initializer_list<RadixSet*> places) {
+    if (!settings.has(key)) return;
+    for (const int radix : settings.list(key, min_radix, max_radix)) {
+      for (RadixSet* place : places) place->insert(radix);
+    }
+  };
+  auto& [first, inner, last] = repertoire;
+  add("radices", {&first, &inner, &last});
+  add("first", {&first});
+  add("inner", {&inner});
+  add("last", {&last});
+  if (first.list().empty()) throw std::invalid_argument("the rule needs radices=");
+  return repertoire;
+}
+
+std::vector<int> read_lengths(Settings& settings) {
+  std::vector<int> lengths = settings.list("lengths", 2, longest_fixed_length);
+  if (settings.has("odd_parts")) {
+    const std::vector<int> odd_parts = settings.list("odd_parts", 1, 1 << 15);
+    std::erase_if(lengths, [&](unsigned n) {
+      return std::ranges::count(odd_parts, static_cast<int>(n >> std::countr_zero(n))) == 0;
+    });
+  }
+  if (settings.has("smooth")) {
+    const int largest_prime = settings.single("smooth", 2, max_radix);
+    std::erase_if(lengths, [&](int n) { return !is_smooth(n, largest_prime); });
+  }
+  return lengths;
+}
+
+auto sort_key(const KernelSpec& kernel) {
+  return std::tuple(kernel.family, kernel.precision,
+                    kernel.schedule.length() * kernel.consumer.length());
+}
+
+class Catalogue {
+ public:
+  void read_rule(const std::string& line) {
+    std::istringstream words(boost::to_lower_copy(line.substr(0, line.find('#'))));
+    std::string first;
+    std::string second;
+    if (!(words >> first)) return;
+    words >> second;
+    Settings settings(words);
+    if (first == "pin") {
+      kernels_.push_back(parse_kernel_name(second));
+    } else if (const Family family = parse_family(first); is_fixed(family)) {
+      const kilnfft::Precision precision = parse_precision(second);
+      const Repertoire repertoire = read_repertoire(settings);
+      for (const int length : read_lengths(settings)) {
+        wanted_.try_emplace({family, precision, length}, repertoire);
+      }
+    } else {
+      kernels_.push_back({.family = family,
+                          .precision = parse_precision(second),
+                          .registers = settings.single("registers", 24, 255),
+                          .repertoire = read_repertoire(settings)});
+    }
+    settings.check_all_used();
+  }
+
+  // A pinned kernel takes the place of the one that a rule would choose.
+  std::vector<KernelSpec> kernels(std::size_t candidates) && {
+    for (const KernelSpec& kernel : kernels_) wanted_.erase(sort_key(kernel));
+    for (const auto& [key, repertoire] : wanted_) {
+      const auto [family, precision, length] = key;
+      std::ranges::copy(best_fixed_kernels(family, precision, length, repertoire, candidates),
+                        std::back_inserter(kernels_));
+    }
+    kernels_.push_back({.family = Family::tables, .registers = 64});
+    std::ranges::sort(kernels_, {}, [](const KernelSpec& kernel) {
+      return std::pair(sort_key(kernel), kernel.name());
+    });
+    const auto twin = std::ranges::adjacent_find(kernels_, {}, &KernelSpec::name);
+    if (twin != kernels_.end()) {
+      throw std::invalid_argument(fmt::format("two rules both make {}", twin->name()));
+    }
+    return std::move(kernels_);
+  }
+
+ private:
+  std::vector<KernelSpec> kernels_;
+  std::map<std::tuple<Family, kilnfft::Precision, int>, Repertoire> wanted_;
+};
+
+}  // namespace
+
+std::vector<KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files,
+                                          std::size_t candidates) {
+  Catalogue rules;
+  for (const auto& [name, text] : files) {
+    std::istringstream lines(boost::erase_all_copy(text, "\xef\xbb\xbf"));
+    int number = 1;
+    for (std::string line; std::getline(lines, line); ++number) {
+      try {
+        rules.read_rule(line);
+      } catch (const std::invalid_argument& error) {
+        throw std::invalid_argument(fmt::format("{}, line {}: {}", name, number, error.what()));
+      }
+    }
+  }
+  return std::move(rules).kernels(candidates);
+}
+
+}  // namespace genfft

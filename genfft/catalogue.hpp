@@ -1,0 +1,20 @@
+// From a catalogue's rules to the kernels that they call for. docs/catalogue.md has the format.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lib/model/kernel_spec.hpp"
+
+namespace genfft {
+
+struct CatalogueFile {
+  std::string name;
+  std::string text;
+};
+
+// In the registry's order. Throws std::invalid_argument, naming the line, if a rule is not sound.
+// A rule gives each of its lengths the best `candidates` kernels.
+std::vector<kilnfft::detail::KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files, std::size_t candidates = 1);
+
+}  // namespace genfft

@@ -1,0 +1,21 @@
+generator_library = static_library(
+  'generator',
+  'catalogue.cpp',
+  'codelet.cpp',
+  'dft.cpp',
+  'expression.cpp',
+  'fixed_kernels.cpp',
+  'kernel_name.cpp',
+  'print_codelet.cpp',
+  'print_kernel.cpp',
+  'print_sources.cpp',
+  include_directories: project_includes,
+  dependencies: fmt,
+)
+generator = declare_dependency(
+  link_with: [generator_library, model],
+  include_directories: project_includes,
+  dependencies: fmt,
+)
+
+genfft = executable('genfft', 'main.cpp', dependencies: [generator, program_options])

@@ -1,0 +1,20 @@
+// The files that genfft writes.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lib/model/kernel_spec.hpp"
+
+namespace genfft {
+
+// Text by file name:
+//   shard_N.cu     kernels, with the codelets that they call
+//   kernels.inc    every kernel's entry point, in the registry's order
+//   registry.cpp   the definitions behind lib/registry.hpp
+// A kernel's shard depends on that kernel alone, so a change to the catalogue rebuilds few of them.
+std::map<std::string, std::string> print_sources(
+    const std::vector<kilnfft::detail::KernelSpec>& kernels, int shards);
+
+}  // namespace genfft

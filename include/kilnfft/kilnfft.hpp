@@ -1,0 +1,57 @@
+// kilnFFT: fast Fourier transforms on NVIDIA GPUs. This header needs only a host compiler.
+//
+//     const kilnfft::Plan plan(kilnfft::Problem::packed({n}, batch));
+//     plan.execute(x, y, stream);
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "kilnfft/error.hpp"
+#include "kilnfft/problem.hpp"
+
+struct CUstream_st;
+
+namespace kilnfft {
+
+using Stream = CUstream_st*;  // a cudaStream_t
+
+// Device memory that one execution may use as it likes, aligned to 16 bytes. It may be dirty.
+struct Workspace {
+  void* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+namespace detail {
+class Executable;
+}
+
+// A Problem made ready to run on the GPU that is current when the plan is made.
+//
+// A plan never changes, so it may run on many streams and threads at once. Copies share their
+// tables, and destroying the last copy waits for the GPU. Every failure throws Error.
+class Plan {
+ public:
+  explicit Plan(const Problem& problem);
+
+  // Enqueues the transform and returns. In place, `input` and `output` must be equal; out of place
+  // they must not overlap, and `input` is never written. Workspace comes from a stream-ordered pool.
+  void execute(const void* input, void* output, Stream stream = nullptr) const;
+
+  // The same with the caller's workspace, which must hold workspace_bytes().
+  void execute(const void* input, void* output, Workspace workspace, Stream stream = nullptr) const;
+
+  [[nodiscard]] const Problem& problem() const;
+  [[nodiscard]] std::size_t workspace_bytes() const;
+
+  // The problem, then each axis's algorithm and launches, for people to read.
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  [[nodiscard]] const detail::Executable& executable() const;
+
+  std::shared_ptr<const detail::Executable> executable_;
+};
+
+}  // namespace kilnfft

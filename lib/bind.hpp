@@ -1,0 +1,24 @@
+// From a launch's geometry to the grid and arguments that its kernel takes.
+#pragma once
+
+#include "codelets/device/arguments.hpp"
+#include "lib/device.hpp"
+#include "lib/pass.hpp"
+#include "lib/tables.hpp"
+
+namespace kilnfft::detail {
+
+// Ready to run but for its buffers' addresses.
+struct BoundLaunch {
+  Grid grid;
+  // Each kind of arguments begins with the next simpler kind, and a kernel takes as much as it
+  // needs: a single pass is the producer.
+  device::FusedArguments arguments;
+  Buffer reads = Buffer::source;
+  Buffer between = Buffer::target;  // what the producer writes
+  Buffer writes = Buffer::target;
+};
+
+BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables);
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,237 @@
+// The seam's real side: the CUDA runtime.
+#include <cuda_runtime_api.h>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "codelets/device/arguments.hpp"
+#include "lib/device.hpp"
+#include "lib/registry.hpp"
+
+namespace kilnfft::device::gpu {
+#define KILNFFT_ENTRY(name, Arguments) void name(Arguments);
+#include "kernels.inc"
+#undef KILNFFT_ENTRY
+}  // namespace kilnfft::device::gpu
+
+namespace kilnfft::detail {
+namespace {
+
+const void* entry_point(const KernelSpec& kernel) {
+#define KILNFFT_ENTRY(name, Arguments) reinterpret_cast<const void*>(&device::gpu::name),
+  static const void* const entries[] = {
+#include "kernels.inc"
+  };
+#undef KILNFFT_ENTRY
+  return entries[index_of(kernel)];
+}
+
+ErrorCode code_of(cudaError_t status) {
+  switch (status) {
+    case cudaErrorMemoryAllocation: return ErrorCode::out_of_memory;
+    case cudaErrorNoDevice:
+    case cudaErrorInsufficientDriver:
+    case cudaErrorStubLibrary: return ErrorCode::no_device;
+    default: return ErrorCode::device_failure;
+  }
+}
+
+[[noreturn]] void fail(cudaError_t status, const std::string& task) {
+  cudaGetLastError();  // the exception reports it; the caller's next check should not
+  throw Error(code_of(status), "cannot " + task + ": " + cudaGetErrorString(status));
+}
+
+void check(cudaError_t status, const char* task) {
+  if (status != cudaSuccess) fail(status, task);
+}
+
+void check_allocation(cudaError_t status, std::size_t bytes) {
+  if (status != cudaSuccess) fail(status, "allocate " + std::to_string(bytes) + " bytes on the GPU");
+}
+
+// Makes a GPU current for one call, and lets that call go on beside a graph capture.
+class Visit {
+ public:
+  explicit Visit(int ordinal) : ordinal_(ordinal), previous_(ordinal) {
+    cudaGetDevice(&previous_);
+    if (previous_ != ordinal_) cudaSetDevice(ordinal_);
+    cudaThreadExchangeStreamCaptureMode(&mode_);
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit() {
+    cudaThreadExchangeStreamCaptureMode(&mode_);
+    if (previous_ != ordinal_) cudaSetDevice(previous_);
+  }
+
+ private:
+  int ordinal_;
+  int previous_;
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+int attribute(int ordinal, cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, ordinal), "query the GPU");
+  return value;
+}
+
+DeviceDescription describe(int ordinal) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal), "query the GPU");
+  const double transfers_per_second = 2e3 * attribute(ordinal, cudaDevAttrMemoryClockRate);
+  return {.name = properties.name,
+          .compute_capability = 10 * properties.major + properties.minor,
+          .multiprocessors = properties.multiProcessorCount,
+          .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor,
+          .blocks_per_multiprocessor = properties.maxBlocksPerMultiProcessor,
+          .shared_bytes_per_multiprocessor = static_cast<int>(properties.sharedMemPerMultiprocessor),
+          .shared_bytes_per_block = static_cast<int>(properties.sharedMemPerBlockOptin),
+          .l2_bytes = properties.l2CacheSize,
+          .clock_hertz = 1e3 * attribute(ordinal, cudaDevAttrClockRate),
+          .dram_bytes_per_second = transfers_per_second * properties.memoryBusWidth / 8,
+          .fp32_to_fp64_ratio = attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio)};
+}
+
+// The default pool returns its memory at every synchronisation, and the next execution would pay
+// to map it again.
+cudaMemPool_t create_pool(int ordinal) {
+  const Visit visit(ordinal);
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, ordinal};
+  cudaMemPool_t pool = nullptr;
+  check(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
+  std::uint64_t kept_bytes = std::uint64_t{256} << 20;
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
+        "configure a memory pool");
+  return pool;
+}
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(int ordinal)
+      : ordinal_(ordinal),
+        description_(describe(ordinal)),
+        reads_host_memory_(attribute(ordinal, cudaDevAttrPageableMemoryAccess) != 0),
+        pool_(create_pool(ordinal)) {}
+
+  [[nodiscard]] const DeviceDescription& description() const override { return description_; }
+
+  DeviceMemory allocate(std::size_t bytes) override {
+    const Visit visit(ordinal_);
+    void* memory = nullptr;
+    check_allocation(cudaMalloc(&memory, bytes), bytes);
+    return {static_cast<std::byte*>(memory), [ordinal = ordinal_](std::byte* owned) {
+              const Visit again(ordinal);
+              cudaFree(owned);
+            }};
+  }
+
+  DeviceMemory allocate_on(Stream stream, std::size_t bytes) override {
+    const Visit visit(ordinal_);
+    void* memory = nullptr;
+    check_allocation(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream), bytes);
+    return {static_cast<std::byte*>(memory), [ordinal = ordinal_, stream](std::byte* owned) {
+              const Visit again(ordinal);
+              cudaFreeAsync(owned, stream);
+            }};
+  }
+
+  [[nodiscard]] bool can_access(const void* address, Stream stream) const override {
+    if (reads_host_memory_) return true;
+    const Visit visit(ordinal_);
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address), "look up a pointer");
+    if (attributes.type != cudaMemoryTypeUnregistered) return true;
+    // Memory that a graph will allocate does not exist yet.
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(stream, &capture), "query a stream");
+    return capture != cudaStreamCaptureStatusNone;
+  }
+
+  void copy(void* target, const void* source, std::size_t bytes, Stream stream) override {
+    const Visit visit(ordinal_);
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream), "copy memory");
+  }
+
+  void fill(void* target, std::byte value, std::size_t bytes, Stream stream) override {
+    const Visit visit(ordinal_);
+    check(cudaMemsetAsync(target, static_cast<int>(value), bytes, stream), "fill memory");
+  }
+
+  void prepare(const KernelSpec& kernel) override {
+    const Visit visit(ordinal_);
+    cudaFuncAttributes attributes{};
+    const cudaError_t status = cudaFuncGetAttributes(&attributes, entry_point(kernel));
+    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
+      cudaGetLastError();
+      throw Error(ErrorCode::unsupported_device,
+                  "kilnFFT was not built for the " + description_.name +
+                      ": configure it with -Darchitectures=" +
+                      std::to_string(description_.compute_capability));
+    }
+    check(status, "load a kernel");
+    kernels_wait_ = attributes.ptxVersion >= 90;
+    const int dynamic_bytes =
+        description_.shared_bytes_per_block - static_cast<int>(attributes.sharedSizeBytes);
+    check(cudaFuncSetAttribute(entry_point(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               dynamic_bytes),
+          "give a kernel its shared memory");
+  }
+
+  void launch(const Grid& grid, const void* arguments, Stream stream) override {
+    const Visit visit(ordinal_);
+    void* parameters[] = {const_cast<void*>(arguments)};
+    cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t configuration{.gridDim = dim3(grid.blocks),
+                                           .blockDim = dim3(grid.threads),
+                                           .dynamicSmemBytes = std::size_t(grid.shared_bytes),
+                                           .stream = stream,
+                                           .attrs = &overlap,
+                                           .numAttrs = kernels_wait_ ? 1U : 0U};
+    check(cudaLaunchKernelExC(&configuration, entry_point(*grid.kernel), parameters),
+          "launch a kernel");
+  }
+
+  OwnedStream create_stream() override {
+    const Visit visit(ordinal_);
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+    return {stream, [](cudaStream_t owned) { cudaStreamDestroy(owned); }};
+  }
+
+  void synchronise(Stream stream) override {
+    const Visit visit(ordinal_);
+    check(cudaStreamSynchronize(stream), "finish a stream's work");
+  }
+
+ private:
+  int ordinal_;
+  DeviceDescription description_;
+  bool reads_host_memory_;
+  cudaMemPool_t pool_;
+  // Whether they begin by waiting for the kernel before them, and so may be started early.
+  std::atomic<bool> kernels_wait_ = false;
+};
+
+std::atomic<Device*> substitute = nullptr;
+
+}  // namespace
+
+Device& current_device() {
+  if (Device* device = substitute.load()) return *device;
+  int ordinal = 0;
+  check(cudaGetDevice(&ordinal), "find a GPU");
+  // Never destroyed: a user's static plan may outlive this file's statics.
+  static auto& devices = *new std::map<int, CudaDevice>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  return devices.try_emplace(ordinal, ordinal).first->second;
+}
+
+Device* substitute_device(Device* device) { return substitute.exchange(device); }
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,76 @@
+// Chooses the kernel and block schedule for one pass, or for two that share a launch.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "lib/model/cost.hpp"
+#include "lib/recipe.hpp"
+
+namespace kilnfft::detail {
+
+inline constexpr double never = std::numeric_limits<double>::infinity();
+
+// A pass, as far as choosing needs to know it.
+struct PassRequest {
+  std::int64_t length = 1;
+  Order input = Order::along;
+  Order output = Order::along;
+  std::int64_t input_stride = 1;  // along the transform
+  std::int64_t output_stride = 1;
+  bool is_packed = false;  // one transform follows another, with no gap
+  Traffic traffic;
+};
+
+struct Choice {
+  Leaf leaf;
+  Demand demand;
+  double microseconds = never;
+};
+
+struct FusedChoice {
+  Leaf producer;
+  Leaf consumer;
+  double microseconds = never;
+};
+
+// The registry's kernels of one family and precision, by increasing length.
+std::span<const KernelSpec> kernels_of(Family family, Precision precision);
+
+class LeafChooser {
+ public:
+  LeafChooser(Precision precision, const DeviceDescription& device);
+
+  [[nodiscard]] bool can_do_directly(std::int64_t length);
+
+  // A DFT by codelets alone.
+  [[nodiscard]] Choice direct(const PassRequest& request);
+  // By Rader's or Bluestein's algorithm.
+  [[nodiscard]] Choice by_convolution(const PassRequest& request);
+  [[nodiscard]] FusedChoice fused(const PassRequest& producer, const PassRequest& consumer,
+                                  std::int64_t unit_bytes);
+
+  // The best schedule like `outline` for the interpreters of a family.
+  [[nodiscard]] Choice interpreted(Family family, const Schedule& outline, std::int64_t length,
+                                   const PassRequest& request);
+  // A fixed kernel's own schedule.
+  [[nodiscard]] Choice fixed(const KernelSpec& kernel, const Schedule& schedule,
+                             const PassRequest& request) const;
+
+ private:
+  Choice interpreted_by(const KernelSpec& kernel, Schedule outline, std::int64_t length,
+                        const PassRequest& request);
+  const std::vector<Radices>& radices_for(const KernelSpec& kernel, const Schedule& outline,
+                                          std::int64_t length);
+
+  Precision precision_;
+  CostModel model_;
+  std::map<std::tuple<const KernelSpec*, std::int64_t, Flow, Step, Step>, std::vector<Radices>>
+      radices_;
+};
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,35 @@
+library = static_library(
+  'kilnfft',
+  'bind.cpp',
+  'cuda_device.cpp',
+  'executable.cpp',
+  'leaf_chooser.cpp',
+  'lower.cpp',
+  'plan.cpp',
+  'planner.cpp',
+  'problem_text.cpp',
+  'recipe.cpp',
+  'tables.cpp',
+  'validate.cpp',
+  kernel_list,
+  registry_source,
+  include_directories: [project_includes, generated_includes],
+  dependencies: cudart,
+  link_whole: [kernels, model],
+  pic: true,
+  install: true,
+)
+install_subdir('../include/kilnfft', install_dir: get_option('includedir'))
+
+kilnfft_dep = declare_dependency(link_with: library, include_directories: public_includes, dependencies: cudart)
+meson.override_dependency('kilnfft', kilnfft_dep)
+
+# The tests and tools share one copy of the kernels, and see the library's insides.
+shared_build = shared_library(
+  'kilnfft_internal',
+  link_whole: library,
+  dependencies: cudart,
+  link_language: 'cpp',
+  build_by_default: false,
+)
+kilnfft_internal = declare_dependency(link_with: shared_build, include_directories: project_includes)

@@ -1,0 +1,64 @@
+// Predicts how long a pass takes. genfft and the planner both choose by this and by nothing else.
+//
+// A tile makes demands on four things: instruction issue, the load/store unit, the memory system,
+// and time itself, as a chain of latencies that only other resident blocks can hide. The pass runs
+// at the pace of a soft maximum of the four.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "lib/model/device_description.hpp"
+#include "lib/model/kernel_spec.hpp"
+
+namespace kilnfft::detail {
+
+// How a pass meets global memory.
+struct Traffic {
+  std::int64_t transforms = 1;
+  std::int64_t lanes = 1;   // how many of them are neighbours that can share a tile
+  std::int64_t length = 1;  // elements that each reads and writes, leaving out any padding
+  // Elements from the start of one run of neighbours to the next; their factors of two say how
+  // well the runs are aligned.
+  std::int64_t input_pitch = 1;
+  std::int64_t output_pitch = 1;
+  bool in_columns = false;
+};
+
+// Cycles of one multiprocessor for all of a pass's tiles.
+struct Demand {
+  double tiles = 0;
+  double issue = 0;
+  double load_store = 0;
+  double memory = 0;
+  double latency = 0;
+  int shared_bytes = 0;  // of one tile
+};
+
+class CostModel {
+ public:
+  // `instructions` holds each radix's codelet's.
+  CostModel(const DeviceDescription& device, std::span<const int> instructions)
+      : device_(device), instructions_(instructions) {}
+
+  [[nodiscard]] const DeviceDescription& device() const { return device_; }
+  [[nodiscard]] Demand demand(const KernelSpec& kernel, const Schedule& schedule,
+                              const Traffic& traffic) const;
+
+  // Of one launch; infinite if its block does not fit the device.
+  [[nodiscard]] double microseconds(const KernelSpec& kernel, int threads,
+                                    const Demand& demand) const;
+
+  // Two passes in one launch, with `unit_bytes` passing through L2 at a time.
+  [[nodiscard]] Demand fused(const Demand& producer, const Demand& consumer,
+                             std::int64_t unit_bytes) const;
+
+  // What no recipe of two or more passes, each moving `bytes`, can beat.
+  static double least_microseconds(const DeviceDescription& device, double bytes, int passes);
+
+ private:
+  const DeviceDescription& device_;
+  std::span<const int> instructions_;
+};
+
+}  // namespace kilnfft::detail

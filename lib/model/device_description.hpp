@@ -1,0 +1,28 @@
+// What choosing needs to know about a GPU.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace kilnfft::detail {
+
+struct DeviceDescription {
+  std::string name;
+  int compute_capability = 0;  // as in 90
+  int multiprocessors = 0;
+  int threads_per_multiprocessor = 0;
+  int blocks_per_multiprocessor = 0;
+  int shared_bytes_per_multiprocessor = 0;
+  int shared_bytes_per_block = 0;
+  std::int64_t l2_bytes = 0;
+  double clock_hertz = 0;
+  double dram_bytes_per_second = 0;  // the peak
+  int fp32_to_fp64_ratio = 0;
+};
+
+// Cards to plan for when none is at hand.
+const DeviceDescription& h200();
+const DeviceDescription& a100();
+const DeviceDescription& rtx_5090();
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,84 @@
+// One compiled kernel as a value: what genfft generates and what the planner chooses among.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/model/schedule.hpp"
+
+namespace kilnfft::detail {
+
+inline constexpr int max_radix = 128;
+
+class RadixSet {
+ public:
+  constexpr RadixSet() = default;
+  constexpr RadixSet(std::initializer_list<int> radices) {
+    for (const int radix : radices) insert(radix);
+  }
+
+  constexpr void insert(int radix) { words_.at(radix / 64) |= std::uint64_t{1} << radix % 64; }
+  [[nodiscard]] constexpr bool contains(int radix) const {
+    return radix <= max_radix && (words_[radix / 64] >> radix % 64 & 1) != 0;
+  }
+  // In increasing order.
+  [[nodiscard]] std::vector<int> list() const;
+
+ private:
+  std::array<std::uint64_t, max_radix / 64 + 1> words_{};
+};
+
+// The radices that a kernel has for each place in a schedule.
+struct Repertoire {
+  RadixSet first;  // of a stage that reads global memory
+  RadixSet inner;  // of one that stays in shared memory
+  RadixSet last;   // of one that writes global memory
+};
+
+enum class Family : std::uint8_t {
+  // With one schedule compiled in:
+  rows,       // a DFT of contiguous rows
+  bluestein,  // all of Bluestein's algorithm for contiguous rows, on one padded length
+  chirp_in,   // its first pass, where the padded length is too long for a block
+  convolve,   // its middle pass
+  chirp_out,  // its last pass
+  fused,      // the two passes of one long row
+  // With the schedule as an argument:
+  any_transform,
+  any_convolution,
+  any_fused,
+  tables,
+};
+
+inline constexpr std::array<std::string_view, 10> family_names = {
+    "rows",  "bluestein",     "chirp_in",        "convolve",  "chirp_out",
+    "fused", "any_transform", "any_convolution", "any_fused", "tables"};
+
+constexpr bool is_fixed(Family family) { return family < Family::any_transform; }
+constexpr bool is_fused(Family family) {
+  return family == Family::fused || family == Family::any_fused;
+}
+
+inline constexpr int table_kernel_threads = 256;
+
+struct KernelSpec {
+  Family family = Family::tables;
+  Precision precision = Precision::f32;
+  int registers = 0;  // a thread uses no more
+  Schedule schedule;  // of a fixed family; the producer's if fused
+  Schedule consumer;
+  Repertoire repertoire;  // of the other families
+
+  [[nodiscard]] int max_threads() const;
+  // A C++ identifier, as in rows_f32_4096_16x16x16_l1_t256_r64.
+  [[nodiscard]] std::string name() const;
+};
+
+// A schedule with the flow, orders and steps that a fixed family's kernels have.
+Schedule schedule_outline(Family family, Precision precision);
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,13 @@
+# All that genfft and the runtime share: the description of a kernel and the model of its cost.
+model = static_library(
+  'kilnfft_model',
+  'cost.cpp',
+  'device_description.cpp',
+  'kernel_spec.cpp',
+  'layout.cpp',
+  'number_theory.cpp',
+  'schedule.cpp',
+  'search.cpp',
+  include_directories: project_includes,
+  pic: true,
+)

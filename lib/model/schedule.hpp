@@ -1,0 +1,66 @@
+// A block schedule: the choices that decide how one block transforms its tile.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <string>
+
+#include "codelets/device/program.hpp"
+#include "kilnfft/problem.hpp"
+#include "lib/model/small_list.hpp"
+
+namespace kilnfft::detail {
+
+using device::Order;
+using device::Step;
+
+constexpr int element_bytes(Precision precision) { return precision == Precision::f32 ? 8 : 16; }
+
+// The radices of a tile's digits, most significant in time first.
+using Radices = SmallList<int, device::max_radices>;
+
+// Which stages a tile runs.
+enum class Flow : std::uint8_t {
+  descend,     // a DFT
+  round_trip,  // a cyclic convolution: descend, filter, ascend
+  ascend,      // a DFT that mirrors an earlier pass's descent
+};
+
+struct Side {
+  Order order = Order::along;
+  Step step = Step::direct;
+
+  bool operator==(const Side&) const = default;
+};
+
+struct Schedule {
+  Precision precision = Precision::f32;
+  Flow flow = Flow::descend;
+  Side input;
+  Side output;
+  Radices radices;
+  int lanes = 1;
+  int threads = 0;
+
+  [[nodiscard]] constexpr int length() const {
+    return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies{});
+  }
+  bool operator==(const Schedule&) const = default;
+};
+
+// What one stage does, short of where its data lies.
+struct StageRole {
+  device::Action action = device::Action::descend;
+  int digit = 0;
+  bool reads_input = false;
+  bool writes_output = false;
+  Order order = Order::along;
+};
+
+SmallList<StageRole, 2 * device::max_radices - 1> stage_roles(const Schedule& schedule);
+
+// As in "16x16x16".
+std::string to_string(const Radices& radices);
+
+}  // namespace kilnfft::detail

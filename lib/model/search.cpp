@@ -1,0 +1,152 @@
+#include "lib/model/search.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <span>
+
+#include "lib/model/occupancy.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+// Appends each way to finish `chosen` with `count` more radices, none larger than the last.
+void complete(const Radices& chosen, int rest, int count, std::span<const int> falling,
+              std::vector<Radices>& found) {
+  if (count == 0) {
+    if (rest == 1) found.push_back(chosen);
+    return;
+  }
+  for (std::size_t i = 0; i < falling.size(); ++i) {
+    std::int64_t reach = 1;
+    for (int more = 0; more < count; ++more) reach *= falling[i];
+    if (reach < rest) return;
+    if (rest % falling[i] != 0) continue;
+    Radices longer = chosen;
+    longer.push_back(falling[i]);
+    complete(longer, rest / falling[i], count - 1, falling.subspan(i), found);
+  }
+}
+
+bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
+  // Only half of the legs of a chirped stage exist.
+  const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
+  if (is_chirped && schedule.radices[0] % 2 != 0) return false;
+  return std::ranges::all_of(stage_roles(schedule), [&](const StageRole& role) {
+    const RadixSet& place = role.reads_input     ? repertoire.first
+                            : role.writes_output ? repertoire.last
+                                                 : repertoire.inner;
+    return place.contains(schedule.radices[role.digit]);
+  });
+}
+
+// The ends decide how memory is accessed; the order between them matters little.
+std::vector<Radices> orderings(const Radices& falling, Schedule schedule,
+                               const Repertoire& repertoire) {
+  std::vector<Radices> found;
+  for (int first = 0; first < falling.size(); ++first) {
+    for (int last = 0; last < falling.size(); ++last) {
+      if (first == last && falling.size() > 1) continue;
+      schedule.radices = {falling[first]};
+      for (int i = 0; i < falling.size(); ++i) {
+        if (i != first && i != last) schedule.radices.push_back(falling[i]);
+      }
+      if (last != first) schedule.radices.push_back(falling[last]);
+      if (std::ranges::count(found, schedule.radices) == 0 && can_run(schedule, repertoire)) {
+        found.push_back(schedule.radices);
+      }
+    }
+  }
+  return found;
+}
+
+template <class T, int Capacity>
+void add_new(SmallList<T, Capacity>& list, T value) {
+  if (std::ranges::count(list, value) == 0) list.push_back(value);
+}
+
+SmallList<int, 4> lane_choices(const Schedule& schedule, std::int64_t available) {
+  const int length = schedule.length();
+  const int threads_per_lane = schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.radices);
+  const bool goes_across = schedule.input.order == Order::across || schedule.output.order == Order::across;
+  SmallList<int, 4> choices;
+  for (int size = 0; size < 4; ++size) {
+    // Whole warps of the largest radix; across, also whole runs of 32 to 512 bytes.
+    int lanes = std::max(1, (warp_size << size) / threads_per_lane);
+    if (goes_across) {
+      const int run_bytes = (length > 2048 ? 32 : 64) << size;
+      lanes = std::max<int>(std::bit_floor<unsigned>(lanes), run_bytes / element_bytes(schedule.precision));
+      if (length > 4096) lanes = 1 << size;
+    }
+    add_new(choices, static_cast<int>(std::min<std::int64_t>(lanes, available)));
+  }
+  return choices;
+}
+
+SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
+  if (schedule.threads > 0) return {schedule.threads};
+  if (schedule.radices.empty()) return {round_up(schedule.lanes, warp_size)};
+  const int points = schedule.length() * schedule.lanes;
+  const auto [smallest, largest] = std::ranges::minmax(schedule.radices);
+  // The fewest threads that need no more rounds than `limit` threads would.
+  const auto even_rounds = [](int butterflies, int limit) {
+    return round_up(ceil_div(butterflies, ceil_div(butterflies, limit)), warp_size);
+  };
+  SmallList<int, 4> choices;
+  add_new(choices, even_rounds(points / largest, max_threads));
+  add_new(choices, even_rounds(points / smallest, max_threads));
+  add_new(choices, even_rounds(points / largest, round_up(max_threads / 2, warp_size)));
+  add_new(choices, even_rounds(ceil_div(points / largest, 2), max_threads));
+  return choices;
+}
+
+}  // namespace
+
+std::vector<Radices> candidate_radices(const Schedule& outline, int length,
+                                       const Repertoire& repertoire, Effort effort) {
+  if (length == 1) return {Radices{}};
+  std::vector<int> falling;
+  for (int radix = std::min(length, max_radix); radix > 1; --radix) {
+    if (length % radix == 0 && (repertoire.first.contains(radix) || repertoire.inner.contains(radix))) {
+      falling.push_back(radix);
+    }
+  }
+  const int most_radices = outline.flow == Flow::round_trip ? device::max_convolution_radices
+                                                            : device::max_radices;
+  std::vector<Radices> candidates;
+  int wanted = effort == Effort::quick ? 2 : 16;
+  for (int count = 1, counts_left = 2; count <= most_radices && counts_left > 0; ++count) {
+    std::vector<Radices> sets;
+    complete({}, length, count, falling, sets);
+    std::ranges::stable_sort(sets, {}, [](const Radices& set) {
+      return std::accumulate(set.begin(), set.end(), 0);
+    });
+    int taken = 0;
+    for (const Radices& set : sets) {
+      const std::vector<Radices> orders = orderings(set, outline, repertoire);
+      candidates.insert(candidates.end(), orders.begin(), orders.end());
+      if (!orders.empty() && ++taken == wanted) break;
+    }
+    if (!candidates.empty()) {
+      --counts_left;
+      wanted /= 2;
+    }
+  }
+  return candidates;
+}
+
+void for_each_block_shape(Schedule outline, std::int64_t available_lanes, int max_threads,
+                          const std::function<void(const Schedule&)>& visit) {
+  const bool stages = is_staged(outline.input.step) || is_staged(outline.output.step);
+  for (const int lanes : lane_choices(outline, available_lanes)) {
+    outline.lanes = lanes;
+    if (outline.length() * lanes > max_tile_points) continue;
+    Schedule schedule = outline;
+    for (const int threads : thread_choices(outline, max_threads)) {
+      schedule.threads = threads;
+      if (threads <= max_threads && (!stages || lanes <= threads)) visit(schedule);
+    }
+  }
+}
+
+}  // namespace kilnfft::detail

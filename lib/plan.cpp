@@ -1,0 +1,114 @@
+// The public face: checks a call's arguments, then hands over.
+#include <cstdint>
+
+#include "kilnfft/kilnfft.hpp"
+#include "lib/executable.hpp"
+#include "lib/planner.hpp"
+
+namespace kilnfft {
+namespace {
+
+using detail::Executable;
+
+constexpr std::size_t workspace_alignment = 16;
+
+// A buffer of one call.
+struct Region {
+  const char* name;
+  const void* pointer;
+  detail::Span span;
+
+  [[nodiscard]] std::uintptr_t address() const { return reinterpret_cast<std::uintptr_t>(pointer); }
+  [[nodiscard]] std::uintptr_t begin() const { return address() + span.begin; }
+  [[nodiscard]] std::uintptr_t end() const { return address() + span.end; }
+};
+
+[[noreturn]] void refuse(const Executable& plan, const std::string& cause) {
+  throw Error(ErrorCode::invalid_argument, to_string(plan.problem()) + ": " + cause);
+}
+
+void check_pointer(const Executable& plan, const Region& region, std::size_t alignment,
+                   Stream stream) {
+  const auto refuse_it = [&](const std::string& fault) {
+    refuse(plan, std::string("the ") + region.name + " pointer " + fault);
+  };
+  if (region.pointer == nullptr) refuse_it("is null");
+  if (region.address() % alignment != 0) {
+    refuse_it("is not aligned to " + std::to_string(alignment) + " bytes");
+  }
+  if (!plan.device().can_access(region.pointer, stream)) {
+    refuse_it("is not in memory that the GPU can reach");
+  }
+}
+
+void check_apart(const Executable& plan, const Region& a, const Region& b) {
+  if (a.begin() < b.end() && b.begin() < a.end()) {
+    refuse(plan, std::string("the ") + a.name + " and the " + b.name + " overlap");
+  }
+}
+
+void check_data(const Executable& plan, const Region& input, const Region& output, Stream stream) {
+  const std::size_t alignment = detail::element_bytes(plan.problem().precision);
+  check_pointer(plan, input, alignment, stream);
+  check_pointer(plan, output, alignment, stream);
+  const bool is_same = input.pointer == output.pointer;
+  if (plan.problem().placement == Placement::in_place) {
+    if (!is_same) refuse(plan, "the plan is in place, but the input and output pointers differ");
+    return;
+  }
+  if (is_same) refuse(plan, "the plan is out of place, but the input and output pointers are equal");
+  check_apart(plan, input, output);
+}
+
+void run(const Executable& plan, const void* input, void* output, const Workspace* workspace,
+         Stream stream) {
+  if (plan.output_span().empty()) return;
+  const Region source{"input", input, plan.input_span()};
+  const Region target{"output", output, plan.output_span()};
+  check_data(plan, source, target, stream);
+
+  const std::size_t needed = plan.workspace_bytes();
+  if (workspace != nullptr && needed > 0) {
+    if (workspace->bytes < needed) {
+      refuse(plan, "the workspace holds " + std::to_string(workspace->bytes) +
+                       " bytes, but the plan needs " + std::to_string(needed));
+    }
+    const Region scratch{"workspace", workspace->data, {0, static_cast<std::int64_t>(needed)}};
+    check_pointer(plan, scratch, workspace_alignment, stream);
+    check_apart(plan, scratch, source);
+    check_apart(plan, scratch, target);
+  }
+  plan.enqueue(static_cast<const std::byte*>(input), static_cast<std::byte*>(output),
+               workspace != nullptr ? static_cast<std::byte*>(workspace->data) : nullptr, stream);
+}
+
+}  // namespace
+
+Plan::Plan(const Problem& problem) {
+  const Problem sound = detail::normalised(problem);
+  detail::Device& device = detail::current_device();
+  const auto recipes = detail::choose_recipes(sound, device.description());
+  const detail::OwnedStream setup = device.create_stream();
+  executable_ = std::make_shared<const Executable>(problem, recipes, device, setup.get(),
+                                                   detail::Lifetime::lasting);
+  device.synchronise(setup.get());
+}
+
+void Plan::execute(const void* input, void* output, Stream stream) const {
+  run(executable(), input, output, nullptr, stream);
+}
+
+void Plan::execute(const void* input, void* output, Workspace workspace, Stream stream) const {
+  run(executable(), input, output, &workspace, stream);
+}
+
+const Problem& Plan::problem() const { return executable().problem(); }
+std::size_t Plan::workspace_bytes() const { return executable().workspace_bytes(); }
+std::string Plan::describe() const { return executable().description(); }
+
+const Executable& Plan::executable() const {
+  if (!executable_) throw Error(ErrorCode::invalid_argument, "the plan has been moved from");
+  return *executable_;
+}
+
+}  // namespace kilnfft

@@ -1,0 +1,293 @@
+#include "lib/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "kilnfft/error.hpp"
+#include "lib/leaf_chooser.hpp"
+#include "lib/lower.hpp"
+#include "lib/model/number_theory.hpp"
+#include "lib/model/search.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using Lengths = std::vector<std::int64_t>;
+
+// A column tile needs several lanes, so its transforms cannot be much longer than this.
+constexpr std::int64_t longest_column = 4096;
+constexpr int most_passes = device::max_filter_digits;
+
+// Threads run along a transform if nothing else lies closer together in memory.
+Order order_of(const AxisTask& task, std::int64_t Dimension::* stride) {
+  const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
+    return loop.*stride == 0 || std::abs(task.axis.*stride) <= std::abs(loop.*stride);
+  });
+  return is_closest ? Order::along : Order::across;
+}
+
+// Up to `count` of `lengths`, those nearest in ratio to `ideal` first.
+Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
+  std::ranges::stable_sort(lengths, {}, [ideal](std::int64_t length) {
+    return std::abs(std::log(static_cast<double>(length) / ideal));
+  });
+  lengths.resize(std::min(lengths.size(), count));
+  return lengths;
+}
+
+class AxisPlanner {
+ public:
+  AxisPlanner(const AxisTask& task, const DeviceDescription& device, Convolutions convolutions)
+      : task_(task),
+        device_(device),
+        chooser_(task.precision, device),
+        may_convolve_(convolutions == Convolutions::allowed),
+        n_(task.axis.length),
+        bytes_(element_bytes(task.precision)),
+        input_order_(order_of(task, &Dimension::input_stride)),
+        output_order_(order_of(task, &Dimension::output_stride)) {}
+
+  Recipe choose() && {
+    consider_factors({n_});
+    // A split crosses memory again. It can pay only if one pass is slower than two copies, or
+    // leaves multiprocessors idle.
+    for (int passes = 2; passes <= most_passes && may_be_beaten_by(passes); ++passes) {
+      consider_splits({}, n_, passes);
+    }
+    if (may_convolve_ && may_be_beaten_by(5)) consider_long_bluestein();
+    if (best_.microseconds == never) {
+      throw Error(ErrorCode::unsupported_device,
+                  "this build's catalogue has no kernels that transform length " +
+                      std::to_string(n_) + " on the " + device_.name);
+    }
+    return std::move(best_);
+  }
+
+ private:
+  // Whether the best so far is slower than so many passes could be, the first two of them fused.
+  [[nodiscard]] bool may_be_beaten_by(int passes) const {
+    const double bytes = 2.0 * bytes_ * static_cast<double>(n_) * static_cast<double>(task_.members());
+    return best_.microseconds > CostModel::least_microseconds(device_, bytes, passes);
+  }
+
+  void consider(Recipe recipe) {
+    if (recipe.microseconds < best_.microseconds) best_ = std::move(recipe);
+  }
+
+  // The batch goes through scratch a slice at a time, each with launches of its own.
+  [[nodiscard]] std::int64_t members_per_slice(std::int64_t length) const {
+    return std::min(members_in_scratch(length * bytes_, device_), task_.members());
+  }
+  [[nodiscard]] double slices(std::int64_t members) const {
+    return static_cast<double>(task_.members()) / static_cast<double>(members);
+  }
+
+  // Pass i of the split that lower.cpp describes.
+  [[nodiscard]] PassRequest request_for(const Lengths& lengths, std::size_t i,
+                                        std::int64_t members) const {
+    std::int64_t done = 1;
+    for (std::size_t earlier = 0; earlier < i; ++earlier) done *= lengths[earlier];
+    const std::int64_t columns = n_ / done / lengths[i];
+    const std::int64_t output_stride = done * task_.axis.output_stride;
+    PassRequest request{
+        .length = lengths[i],
+        .input = lengths.size() == 1 ? input_order_ : Order::across,
+        .output = i == 0 ? output_order_ : Order::across,
+        .input_stride = i == 0 ? columns * task_.axis.input_stride : output_stride,
+        .output_stride = output_stride,
+        .is_packed = lengths.size() == 1 && task_.loops.size() <= 1};
+    const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
+    request.is_packed = request.is_packed && batch.input_stride == n_ && batch.output_stride == n_;
+    const bool has_batch_lanes = lengths.size() == 1 || output_order_ == Order::across;
+    const std::int64_t own_lanes = i == 0 ? lengths.back() : lengths.front();
+    request.traffic = {
+        .transforms = members * (n_ / lengths[i]),
+        .lanes = has_batch_lanes ? std::min(batch.length, members) : own_lanes,
+        .length = lengths[i],
+        .input_pitch = request.input == Order::across ? request.input_stride : batch.input_stride,
+        .output_pitch = request.output == Order::across ? output_stride
+                        : lengths.size() == 1           ? batch.output_stride
+                                                        : lengths[i],
+        .in_columns = columns > 1};
+    return request;
+  }
+
+  // Only the last pass has no twiddles after it, and so only it can be a convolution.
+  Choice choose_pass(const PassRequest& request) {
+    Choice choice = chooser_.direct(request);
+    constexpr int cheap_prime = 13;
+    if (may_convolve_ && !request.traffic.in_columns &&
+        (choice.microseconds == never || !is_smooth(request.length, cheap_prime))) {
+      const Choice other = chooser_.by_convolution(request);
+      if (other.microseconds < choice.microseconds) return other;
+    }
+    return choice;
+  }
+
+  void consider_factors(const Lengths& lengths) {
+    const bool is_sliced = task_.is_in_place && lengths.size() > 1;
+    const std::int64_t members = is_sliced ? members_per_slice(n_) : task_.members();
+    Recipe recipe{.length = n_};
+    double after_second = 0;
+    for (std::size_t i = lengths.size(); i-- > 0;) {
+      if (i == 1) after_second = recipe.microseconds;
+      const Choice choice = choose_pass(request_for(lengths, i, members));
+      recipe.leaves.insert(recipe.leaves.begin(), choice.leaf);
+      recipe.microseconds += slices(members) * choice.microseconds;
+      if (choice.microseconds == never) return;
+    }
+    consider(recipe);
+    if (lengths.size() > 1 && input_order_ == Order::along && output_order_ == Order::along) {
+      recipe.microseconds = after_second;
+      consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
+    }
+  }
+
+  // `rest` has the time of the passes after the second.
+  void consider_fusing(const Lengths& lengths, Recipe rest, std::int64_t members) {
+    const std::int64_t plane_bytes = lengths[0] * lengths[1] * bytes_;
+    const std::int64_t most_bytes = std::min(device_.l2_bytes / 3, scratch_budget_bytes / 4);
+    Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());
+    std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
+    for (const std::int64_t width :
+         nearest(widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
+      PassRequest producer = request_for(lengths, 0, members);
+      if (lengths.size() > 2) producer.traffic.lanes = width;
+      const FusedChoice choice =
+          chooser_.fused(producer, request_for(lengths, 1, members), width * plane_bytes);
+      Recipe recipe = rest;
+      recipe.leaves[0] = choice.producer;
+      recipe.leaves[1] = choice.consumer;
+      recipe.fused_width = width;
+      recipe.microseconds += slices(members) * choice.microseconds;
+      consider(recipe);
+    }
+  }
+
+  // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.
+  void consider_splits(Lengths chosen, std::int64_t rest, int passes) {
+    if (passes == 1) {
+      chosen.push_back(rest);
+      if (rest <= max_tile_points) consider_factors(chosen);
+      return;
+    }
+    Lengths factors = divisors(rest);
+    std::erase_if(factors, [&](std::int64_t factor) {
+      return factor == 1 || factor == rest || factor > longest_column;
+    });
+    const int total_passes = passes + static_cast<int>(chosen.size());
+    int tries_left = total_passes == 2 ? 5 : 6 - total_passes;
+    chosen.push_back(0);
+    for (const std::int64_t factor : nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
+      if (!chooser_.can_do_directly(factor)) continue;
+      chosen.back() = factor;
+      consider_splits(chosen, rest / factor, passes - 1);
+      if (--tries_left == 0) break;
+    }
+  }
+
+  // A pass of the long Bluestein form, over columns or, if there is just one, the core's rows.
+  [[nodiscard]] PassRequest padded_request(std::int64_t padded, std::int64_t length,
+                                           std::int64_t columns, bool is_outermost) const {
+    const Order order = columns > 1 ? Order::across : Order::along;
+    const std::int64_t transforms = members_per_slice(padded) * (padded / length);
+    const std::int64_t pitch = columns > 1 ? columns : length;
+    // The outermost passes move half of the padded length on one side, and all of it on the other.
+    const std::int64_t stride =
+        is_outermost ? std::max(std::abs(task_.axis.input_stride), std::abs(task_.axis.output_stride))
+                     : 1;
+    return {length, order, order, columns * std::max<std::int64_t>(stride, 1),
+            columns * std::max<std::int64_t>(stride, 1), false,
+            {transforms, columns > 1 ? columns : padded / length,
+             is_outermost ? 3 * length / 4 : length, pitch, pitch, columns > 1}};
+  }
+
+  void consider_padded(std::int64_t padded, std::span<const Choice> passes) {
+    Recipe recipe{.algorithm = Algorithm::long_bluestein, .length = n_};
+    for (const Choice& pass : passes) {
+      recipe.leaves.push_back(pass.leaf);
+      recipe.microseconds += slices(members_per_slice(padded)) * pass.microseconds;
+    }
+    consider(recipe);
+  }
+
+  void consider_long_bluestein() {
+    constexpr int columns_per_core = 2;
+    const auto descents = kernels_of(Family::chirp_in, task_.precision);
+    const auto ascents = kernels_of(Family::chirp_out, task_.precision);
+    bool has_fixed = false;
+    for (const KernelSpec& core : kernels_of(Family::convolve, task_.precision)) {
+      const std::int64_t columns = core.schedule.length();
+      int tries_left = columns_per_core;
+      for (const KernelSpec& descent : descents) {
+        const std::int64_t length = descent.schedule.length();
+        const std::int64_t padded = length * columns;
+        const auto ascent = std::ranges::find(
+            ascents, length, [](const KernelSpec& kernel) { return kernel.schedule.length(); });
+        if (padded < 2 * n_ || padded > INT32_MAX || ascent == ascents.end()) continue;
+        const PassRequest outer = padded_request(padded, length, columns, true);
+        const Choice passes[] = {
+            chooser_.fixed(descent, descent.schedule, outer),
+            chooser_.fixed(core, core.schedule, padded_request(padded, columns, 1, false)),
+            chooser_.fixed(*ascent, ascent->schedule, outer)};
+        consider_padded(padded, passes);
+        has_fixed = has_fixed || std::ranges::max(passes, {}, &Choice::microseconds).microseconds < never;
+        if (--tries_left == 0) break;
+      }
+    }
+    if (has_fixed) return;
+    for (const std::int64_t columns : {256, 1024, 4096}) {
+      for (int passes = 1; passes < most_passes; ++passes) consider_interpreted_bluestein(columns, passes);
+    }
+  }
+
+  // `outer_passes` descents of nearly equal smooth lengths, round a core of `columns`.
+  void consider_interpreted_bluestein(std::int64_t columns, int outer_passes) {
+    Lengths lengths;
+    std::int64_t padded = columns;
+    for (int left = outer_passes; left > 0; --left) {
+      const double even = std::pow(static_cast<double>(ceil_div(2 * n_, padded)), 1.0 / left);
+      const auto least = std::max<std::int64_t>(2, left == 1 ? ceil_div(2 * n_, padded) : std::lround(even));
+      if (least > longest_column) return;
+      lengths.push_back(smooth_numbers(least, 2 * least, 5).front());
+      padded *= lengths.back();
+    }
+    const auto pass = [&](Flow flow, Step input, Step output, const PassRequest& request) {
+      const Schedule outline{task_.precision, flow, {request.input, input}, {request.output, output}};
+      return chooser_.interpreted(Family::any_convolution, outline, request.length, request);
+    };
+    std::vector<Choice> passes{pass(Flow::round_trip, Step::staged, Step::staged,
+                                    padded_request(padded, columns, 1, false))};
+    for (std::size_t i = lengths.size(); i-- > 0; columns *= lengths[i]) {
+      const PassRequest request = padded_request(padded, lengths[i], columns, i == 0);
+      const Step end = i == 0 ? Step::staged_chirp : Step::staged;
+      passes.insert(passes.begin(), pass(Flow::descend, end, Step::staged, request));
+      passes.push_back(pass(Flow::ascend, Step::staged, end, request));
+    }
+    consider_padded(padded, passes);
+  }
+
+  const AxisTask& task_;
+  const DeviceDescription& device_;
+  LeafChooser chooser_;
+  bool may_convolve_;
+  std::int64_t n_;
+  int bytes_;
+  Order input_order_;
+  Order output_order_;
+  Recipe best_{.microseconds = never};
+};
+
+}  // namespace
+
+std::vector<Recipe> choose_recipes(const Problem& problem, const DeviceDescription& device,
+                                   Convolutions convolutions) {
+  std::vector<Recipe> recipes;
+  for (const AxisTask& task : axis_tasks(problem)) {
+    recipes.push_back(AxisPlanner(task, device, convolutions).choose());
+  }
+  return recipes;
+}
+
+}  // namespace kilnfft::detail

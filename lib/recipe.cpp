@@ -1,0 +1,45 @@
+#include "lib/recipe.hpp"
+
+#include <span>
+
+namespace kilnfft::detail {
+namespace {
+
+std::string to_string(const Leaf& leaf) {
+  const std::string radices = detail::to_string(leaf.schedule.radices);
+  if (leaf.length == leaf.schedule.length()) return "direct(" + (radices.empty() ? "1" : radices) + ")";
+  return (leaf.schedule.input.step == Step::rader ? "rader(" : "bluestein(") +
+         std::to_string(leaf.length) + "; " + radices + ")";
+}
+
+std::string split_text(std::span<const Leaf> leaves, bool is_fused) {
+  std::string text = "split(";
+  if (is_fused) text += "fused(";
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    text += (i == 0 ? "" : ", ") + to_string(leaves[i]) + (is_fused && i == 1 ? ")" : "");
+  }
+  return text + ")";
+}
+
+std::span<const Leaf> forward_leaves(const Recipe& recipe) {
+  const bool is_mirrored = recipe.algorithm == Algorithm::long_bluestein;
+  return std::span(recipe.leaves)
+      .first(is_mirrored ? recipe.leaves.size() / 2 + 1 : recipe.leaves.size());
+}
+
+}  // namespace
+
+std::int64_t Recipe::padded_length() const {
+  std::int64_t product = 1;
+  for (const Leaf& leaf : forward_leaves(*this)) product *= leaf.length;
+  return product;
+}
+
+std::string to_string(const Recipe& recipe) {
+  if (recipe.leaves.size() == 1) return to_string(recipe.leaves.front());
+  std::string split = split_text(forward_leaves(recipe), recipe.is_fused());
+  if (recipe.algorithm == Algorithm::factors) return split;
+  return "bluestein(" + std::to_string(recipe.length) + "; " + split + ")";
+}
+
+}  // namespace kilnfft::detail

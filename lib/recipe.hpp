@@ -1,0 +1,43 @@
+// How one axis is to be transformed: a value, chosen with no GPU, that says nothing of memory.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lib/model/kernel_spec.hpp"
+
+namespace kilnfft::detail {
+
+// What one block does, and the kernel that can do it.
+struct Leaf {
+  const KernelSpec* kernel = nullptr;
+  Schedule schedule;
+  std::int64_t length = 1;  // of its DFT: the schedule's, unless that is a convolution's
+};
+
+enum class Algorithm : std::uint8_t {
+  // The length is the product of the leaves' lengths, a pass each. The last leaf may be Rader's or
+  // Bluestein's algorithm inside a block.
+  factors,
+  // Bluestein's algorithm over several passes: descents, a convolution, and the mirrored ascents.
+  long_bluestein,
+};
+
+struct Recipe {
+  Algorithm algorithm = Algorithm::factors;
+  std::int64_t length = 1;
+  std::vector<Leaf> leaves;
+  // If the first two passes share a launch, and others follow: how many neighbouring columns pass
+  // through L2 together.
+  std::int64_t fused_width = 1;
+  double microseconds = 0;  // predicted
+
+  [[nodiscard]] bool is_fused() const { return detail::is_fused(leaves.front().kernel->family); }
+  [[nodiscard]] std::int64_t padded_length() const;
+};
+
+// As in "split(direct(16x16), rader(101; 10x10))".
+std::string to_string(const Recipe& recipe);
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,19 @@
+// The kernels that this build holds. genfft writes the definitions.
+#pragma once
+
+#include <span>
+
+#include "lib/model/kernel_spec.hpp"
+
+namespace kilnfft::detail {
+
+// In order of family, precision and length.
+std::span<const KernelSpec> registry();
+
+// Floating-point instructions in each codelet, indexed by radix.
+std::span<const int> codelet_instructions();
+
+// A kernel's place in registry(), and in a device's table of entry points.
+inline std::size_t index_of(const KernelSpec& kernel) { return &kernel - registry().data(); }
+
+}  // namespace kilnfft::detail

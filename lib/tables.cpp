@@ -1,0 +1,184 @@
+#include "lib/tables.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+#include "lib/executable.hpp"
+#include "lib/model/number_theory.hpp"
+#include "lib/planner.hpp"
+#include "lib/registry.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using device::StoredPowers;
+using device::TableKind;
+
+std::int64_t product(const std::vector<std::int64_t>& lengths) {
+  return std::accumulate(lengths.begin(), lengths.end(), std::int64_t{1}, std::multiplies{});
+}
+
+// Rader's algorithm, for a prime p with primitive root g, is the cyclic convolution
+//     y[g^-m] = x[0] + sum over q of x[g^q] * w^(g^-(m-q)).
+std::vector<std::uint16_t> inverse_powers(const std::vector<int>& powers) {
+  std::vector<std::uint16_t> inverse(powers.size());
+  for (std::size_t m = 0; m < powers.size(); ++m) {
+    inverse[m] = static_cast<std::uint16_t>(powers[(powers.size() - m) % powers.size()]);
+  }
+  return inverse;
+}
+
+// Element order[q] of the signal takes the place of time q, and element 0 the lane's last place.
+template <class Index>
+std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
+                                           const std::vector<std::uint16_t>& times,
+                                           const Layout& layout) {
+  std::vector<std::uint16_t> positions(order.size() + 1, layout.lane_pitch - 1);
+  for (std::size_t q = 0; q < order.size(); ++q) positions[order[q]] = times[q];
+  return positions;
+}
+
+}  // namespace
+
+TableBuilder::TableBuilder(Device& device, Stream stream, Lifetime lifetime)
+    : device_(device), stream_(stream), lifetime_(lifetime) {}
+
+void TableBuilder::attach(const Pass& pass, const Layout& layout,
+                          device::PassArguments& arguments) {
+  const Schedule& schedule = pass.leaf.schedule;
+  arguments.twiddles = twiddles(schedule, 0);
+  if (pass.columns > 1) {
+    arguments.column_twiddles = twiddles(schedule, pass.columns);
+    arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
+  }
+  if (schedule.flow == Flow::round_trip) arguments.filter = filter(pass);
+  if (has_chirp(schedule.input.step) || has_chirp(schedule.output.step)) {
+    arguments.chirp = chirp(schedule.precision, pass.signal_length, product(pass.convolution) / 2);
+    arguments.signal_length = pass.signal_length;
+  }
+
+  if (schedule.input.step == Step::rader) {
+    const std::vector<int> powers = primitive_root_powers(static_cast<int>(pass.signal_length));
+    const std::vector<std::uint16_t> times = time_positions(schedule, layout);
+    arguments.input_positions = upload(rader_positions(powers, times, layout));
+    arguments.output_positions = upload(rader_positions(inverse_powers(powers), times, layout));
+    return;
+  }
+  if (schedule.input.step == Step::packed) return;
+  const auto positions = [&](bool holds_frequencies) {
+    return upload(holds_frequencies ? frequency_positions(schedule, layout)
+                                    : time_positions(schedule, layout));
+  };
+  if (is_staged(schedule.input.step)) {
+    arguments.input_positions = positions(schedule.flow == Flow::ascend);
+  }
+  if (is_staged(schedule.output.step)) {
+    arguments.output_positions = positions(schedule.flow == Flow::descend);
+  }
+}
+
+template <class Build>
+const std::byte* TableBuilder::once(const std::string& key, std::size_t bytes, Build build) {
+  if (bytes == 0) return nullptr;
+  const std::byte*& table = built_[key];
+  if (table == nullptr) {
+    memory_.push_back(lifetime_ == Lifetime::lasting ? device_.allocate(bytes)
+                                                     : device_.allocate_on(stream_, bytes));
+    std::byte* const memory = memory_.back().get();
+    build(memory);
+    table = memory;
+  }
+  return table;
+}
+
+// One block of StoredPowers for each stage: by time if `columns` is zero, and else by column.
+const void* TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns) {
+  const int bytes = element_bytes(schedule.precision);
+  std::vector<device::TableArguments> stages;
+  std::int64_t entries = 0;
+  std::int64_t length = schedule.length();
+  for (const int radix : schedule.radices) {
+    stages.push_back({.kind = TableKind::powers,
+                      .is_f32 = schedule.precision == Precision::f32,
+                      .radix = radix,
+                      .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
+                      .modulus = length * std::max<std::int64_t>(columns, 1)});
+    entries += stages.back().count;
+    length /= radix;
+  }
+  const std::string key = "twiddles " + to_string(schedule.radices) + " " + std::to_string(columns);
+  return once(key, entries * bytes, [&](std::byte* memory) {
+    for (device::TableArguments& stage : stages) {
+      stage.output = memory;
+      fill(stage);
+      memory += stage.count * bytes;
+    }
+  });
+}
+
+const void* TableBuilder::chirp(Precision precision, std::int64_t length, std::int64_t count) {
+  const std::string key = "chirp " + std::to_string(length) + " " + std::to_string(count);
+  return once(key, count * element_bytes(precision), [&](std::byte* memory) {
+    fill({.kind = TableKind::chirp,
+          .is_f32 = precision == Precision::f32,
+          .count = count,
+          .modulus = length,
+          .output = memory});
+  });
+}
+
+// The spectrum of what the signal is convolved with, transformed in fp64 by the library itself.
+const void* TableBuilder::filter(const Pass& pass) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const std::int64_t length = product(pass.convolution);
+  std::string key = "filter " + std::to_string(pass.signal_length);
+  for (const std::int64_t digit : pass.convolution) key += " " + std::to_string(digit);
+
+  return once(key, length * element_bytes(schedule.precision), [&](std::byte* memory) {
+    const std::int64_t wide_bytes = length * element_bytes(Precision::f64);
+    const DeviceMemory wide = device_.allocate_on(stream_, 2 * wide_bytes);
+    device::TableArguments response{.kind = TableKind::wrapped_chirp,
+                                    .count = length,
+                                    .modulus = pass.signal_length,
+                                    .output = wide.get()};
+    if (schedule.input.step == Step::rader) {
+      response.kind = TableKind::listed;
+      response.source =
+          upload(inverse_powers(primitive_root_powers(static_cast<int>(pass.signal_length))));
+    }
+    fill(response);
+
+    const Problem problem = Problem::packed({length}, 1, Precision::f64);
+    const Executable transform(
+        problem, choose_recipes(problem, device_.description(), Convolutions::forbidden), device_,
+        stream_, Lifetime::stream_ordered);
+    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_);
+
+    device::TableArguments narrowed{.kind = TableKind::filter,
+                                    .is_f32 = schedule.precision == Precision::f32,
+                                    .count = length,
+                                    .source = wide.get() + wide_bytes,
+                                    .output = memory};
+    std::ranges::copy(pass.convolution, narrowed.digits);
+    fill(narrowed);
+  });
+}
+
+const std::uint16_t* TableBuilder::upload(const std::vector<std::uint16_t>& values) {
+  const std::size_t bytes = values.size() * sizeof(std::uint16_t);
+  const std::string key = "list " + std::string(reinterpret_cast<const char*>(values.data()), bytes);
+  return reinterpret_cast<const std::uint16_t*>(once(key, bytes, [&](std::byte* memory) {
+    device_.copy(memory, values.data(), bytes, stream_);
+  }));
+}
+
+void TableBuilder::fill(const device::TableArguments& table) {
+  const KernelSpec& kernel = registry().back();
+  device_.prepare(kernel);
+  const auto blocks = ceil_div<std::int64_t>(table.count, table_kernel_threads);
+  device_.launch({&kernel, static_cast<std::uint32_t>(blocks), table_kernel_threads, 0}, &table,
+                 stream_);
+}
+
+}  // namespace kilnfft::detail

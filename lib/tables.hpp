@@ -1,0 +1,46 @@
+// A plan's read-only tables, built on the GPU.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "codelets/device/arguments.hpp"
+#include "lib/device.hpp"
+#include "lib/model/layout.hpp"
+#include "lib/pass.hpp"
+
+namespace kilnfft::detail {
+
+// Tables for a plan that users keep, or for one that runs once while another is being made.
+enum class Lifetime : std::uint8_t { lasting, stream_ordered };
+
+// Builds each table once, however many passes use it. They are ready when the stream is done.
+class TableBuilder {
+ public:
+  TableBuilder(Device& device, Stream stream, Lifetime lifetime);
+
+  // Points the arguments at every table that the pass needs.
+  void attach(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
+
+  std::vector<DeviceMemory> release() && { return std::move(memory_); }
+
+ private:
+  template <class Build>
+  const std::byte* once(const std::string& key, std::size_t bytes, Build build);
+
+  const void* twiddles(const Schedule& schedule, std::int64_t columns);
+  const void* chirp(Precision precision, std::int64_t length, std::int64_t count);
+  const void* filter(const Pass& pass);
+  const std::uint16_t* upload(const std::vector<std::uint16_t>& values);
+  void fill(const device::TableArguments& table);
+
+  Device& device_;
+  Stream stream_;
+  Lifetime lifetime_;
+  std::vector<DeviceMemory> memory_;
+  std::map<std::string, const std::byte*> built_;
+};
+
+}  // namespace kilnfft::detail

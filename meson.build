@@ -1,0 +1,37 @@
+project(
+  'kilnfft',
+  ['cpp', 'cuda'],
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.7.0',  # older ones keep stale .cu objects when a header changes
+  default_options: [
+    'b_ndebug=true',
+    'cpp_std=c++20',
+    'cuda_std=c++20',
+    'debug=false',
+    'optimization=2',
+    'warning_level=2',
+  ],
+)
+
+# Designated initialisers leave members to their defaults on purpose.
+add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+
+public_includes = include_directories('include')
+project_includes = [include_directories('.'), public_includes]
+
+cudart = dependency('cuda', version: '>=13', modules: ['cudart_static'], include_type: 'system')
+fmt = dependency('fmt')
+program_options = dependency('boost', modules: ['program_options'], static: true)
+
+subdir('lib/model')
+subdir('genfft')
+subdir('codelets')
+subdir('lib')
+
+if get_option('tools')
+  subdir('tests/workloads')
+  subdir('perf')
+  subdir('examples')
+  subdir('tests')
+endif

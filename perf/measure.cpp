@@ -1,0 +1,160 @@
+#include "perf/measure.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <stdexcept>
+#include <vector>
+
+#include "kilnfft/kilnfft.hpp"
+#include "lib/model/schedule.hpp"
+#include "lib/validate.hpp"
+#include "perf/contender.hpp"
+#include "perf/gpu.hpp"
+
+namespace perf {
+namespace {
+
+using kilnfft::Problem;
+using kilnfft::detail::Span;
+
+constexpr int warm_ups = 2;
+
+// One side of the problem, in an allocation of its own.
+struct Array {
+  Array(Span span, std::int64_t shift)
+      : origin(shift - span.begin), bytes(origin + span.end), memory(gpu_memory(bytes)) {}
+
+  [[nodiscard]] std::byte* data() const { return memory.get() + origin; }
+
+  std::int64_t origin;
+  std::size_t bytes;
+  GpuMemory memory;
+};
+
+// The data that every library works on. In place, it is restored before each run.
+class Arena {
+ public:
+  Arena(const workloads::Workload& workload, const Problem& problem)
+      : precision_(problem.precision),
+        is_in_place_(problem.placement == kilnfft::Placement::in_place),
+        input_(kilnfft::detail::input_span(problem), bytes_of(workload.input_offset)),
+        output_(kilnfft::detail::output_span(problem),
+                bytes_of(is_in_place_ ? workload.input_offset : workload.output_offset)),
+        reference_(gpu_memory(output_.bytes)) {
+    fill_random(input_.memory.get(), input_.bytes, precision_);
+  }
+
+  [[nodiscard]] double time(const Transform& transform) const {
+    if (is_in_place_) copy();
+    return cold_microseconds([&] { transform((is_in_place_ ? output_ : input_).data(), output_.data()); });
+  }
+
+  [[nodiscard]] double time_copy() const {
+    return cold_microseconds([&] { copy(); });
+  }
+
+  void take_as_reference(const Transform& transform) const {
+    gpu_copy(reference_.get(), fresh_result(transform), output_.bytes);
+  }
+
+  [[nodiscard]] double difference(const Transform& transform) const {
+    return relative_difference(reference_.get(), fresh_result(transform), output_.bytes, precision_);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t bytes_of(std::int64_t scalars) const {
+    return scalars * kilnfft::detail::element_bytes(precision_) / 2;
+  }
+
+  void copy() const {
+    gpu_copy(output_.memory.get(), input_.memory.get(), std::min(input_.bytes, output_.bytes));
+  }
+
+  [[nodiscard]] const std::byte* fresh_result(const Transform& transform) const {
+    gpu_clear(output_.memory.get(), output_.bytes);
+    (void)time(transform);
+    return output_.memory.get();
+  }
+
+  kilnfft::Precision precision_;
+  bool is_in_place_;
+  Array input_;
+  Array output_;
+  GpuMemory reference_;
+};
+
+struct Entrant {
+  Transform transform;
+  Timing timing;
+  std::vector<double> times;
+};
+
+template <class Planner>
+Entrant enter(Planner plan) {
+  const auto start = std::chrono::steady_clock::now();
+  Entrant entrant{.transform = plan()};
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+  entrant.timing.planning_milliseconds = taken.count();
+  return entrant;
+}
+
+double median(std::vector<double> times) {
+  times.erase(times.begin(), times.begin() + warm_ups);
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+std::optional<Timing> timing_of(const Entrant& entrant, const Arena& arena) {
+  if (!entrant.transform) return {};
+  return Timing{median(entrant.times), entrant.timing.planning_milliseconds,
+                arena.difference(entrant.transform)};
+}
+
+}  // namespace
+
+Measurement measure(const workloads::Workload& workload, const Problem& problem,
+                    const Method& method) {
+  if (kilnfft::detail::normalised(problem).axes.empty()) {
+    throw std::invalid_argument("its batch is empty, so there is nothing to time");
+  }
+  const Arena arena(workload, problem);
+  std::optional<kilnfft::Plan> plan;
+  GpuMemory workspace = gpu_memory(0);
+  Entrant ours = enter([&]() -> Transform {
+    return [&, made = plan.emplace(problem)](std::byte* input, std::byte* output) {
+      made.execute(input, output, {workspace.get(), made.workspace_bytes()});
+    };
+  });
+  const std::size_t workspace_bytes = plan ? plan->workspace_bytes() : 0;
+  workspace = gpu_memory(workspace_bytes);
+  Entrant cufft = enter([&] { return plan_cufft(problem); });
+  const auto enter_vkfft = [&](bool uses_tables) {
+    return method.times_vkfft ? enter([&] { return plan_vkfft(problem, uses_tables); }) : Entrant{};
+  };
+  Entrant computing = enter_vkfft(false);
+  Entrant looking_up = enter_vkfft(true);
+
+  const bool is_single = std::ranges::all_of(
+      problem.loops, [](const kilnfft::Dimension& loop) { return loop.length == 1; });
+  std::vector<double> copies;
+  for (int i = 0; i < warm_ups + (is_single ? method.single_repeats : method.repeats); ++i) {
+    for (Entrant* entrant : {&ours, &cufft, &computing, &looking_up}) {
+      if (entrant->transform) entrant->times.push_back(arena.time(entrant->transform));
+    }
+    copies.push_back(arena.time_copy());
+  }
+
+  arena.take_as_reference(ours.transform);
+  Measurement result{.kilnfft = {median(ours.times), ours.timing.planning_milliseconds},
+                     .cufft = timing_of(cufft, arena),
+                     .vkfft = timing_of(computing, arena),
+                     .copy_microseconds = median(copies),
+                     .workspace_bytes = workspace_bytes};
+  const std::optional<Timing> other = timing_of(looking_up, arena);
+  if (other && (!result.vkfft || other->microseconds < result.vkfft->microseconds)) {
+    result.vkfft = other;
+  }
+  return result;
+}
+
+}  // namespace perf

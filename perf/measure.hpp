@@ -1,0 +1,34 @@
+// Times one workload in every library, side by side.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "tests/workloads/workload.hpp"
+
+namespace perf {
+
+struct Timing {
+  double microseconds = 0;
+  double planning_milliseconds = 0;
+  double difference = 0;  // from kilnFFT's result, relative L2
+};
+
+struct Measurement {
+  Timing kilnfft;
+  std::optional<Timing> cufft;
+  std::optional<Timing> vkfft;
+  double copy_microseconds = 0;
+  std::size_t workspace_bytes = 0;
+};
+
+struct Method {
+  int repeats = 9;
+  int single_repeats = 200;  // of a batch of one, which is too quick to time well otherwise
+  bool times_vkfft = true;
+};
+
+Measurement measure(const workloads::Workload& workload, const kilnfft::Problem& problem,
+                    const Method& method);
+
+}  // namespace perf

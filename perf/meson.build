@@ -1,0 +1,38 @@
+cufft = dependency('cuda', modules: ['cudart_static', 'cufft'], include_type: 'system')
+
+vkfft = []
+if get_option('vkfft_include') != ''
+  vkfft = declare_dependency(
+    compile_args: ['-DVKFFT_BACKEND=1', '-isystem', get_option('vkfft_include')],
+    dependencies: dependency('cuda', modules: ['nvrtc', 'cuda'], include_type: 'system'),
+  )
+endif
+
+gpu_kernels = static_library(
+  'gpu_kernels',
+  'gpu_kernels.cu',
+  include_directories: project_includes,
+  cuda_args: nvcc_arguments,
+)
+gpu = declare_dependency(
+  link_with: [
+    static_library('gpu', 'gpu.cpp', include_directories: project_includes, dependencies: cudart),
+    gpu_kernels,
+  ],
+  dependencies: cudart,
+)
+
+bench_report = static_library('bench_report', 'report.cpp', dependencies: workloads)
+
+bench = executable(
+  'kilnfft-bench',
+  'bench_main.cpp',
+  'cufft_contender.cpp',
+  'measure.cpp',
+  'vkfft_contender.cpp',
+  dependencies: [cufft, gpu, vkfft, workloads],
+  link_with: bench_report,
+  link_language: 'cpp',
+)
+
+executable('kilnfft-race', 'race_main.cpp', dependencies: [gpu, workloads], link_language: 'cpp')

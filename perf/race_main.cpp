@@ -1,0 +1,72 @@
+// kilnfft-race: times the fixed kernels that a build with -Dcandidates=N has for each length, and
+// prints the winners as a catalogue. Every time goes to standard error.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <tuple>
+
+#include "lib/executable.hpp"
+#include "lib/registry.hpp"
+#include "perf/gpu.hpp"
+#include "tests/workloads/exercise.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+constexpr std::int64_t batch_bytes = std::int64_t{512} << 20;
+constexpr int repeats = 4;
+
+struct Track {
+  perf::GpuMemory input = perf::gpu_memory(batch_bytes);
+  perf::GpuMemory output = perf::gpu_memory(batch_bytes);
+  perf::GpuMemory workspace = perf::gpu_memory(batch_bytes);
+};
+
+double best_time(const KernelSpec& kernel, const Track& track) {
+  const Recipe recipe = workloads::exercise(kernel);
+  const Problem problem = Problem::packed(
+      {recipe.length}, batch_bytes / element_bytes(kernel.precision) / recipe.length, kernel.precision);
+  const Executable plan(problem, {recipe}, current_device(), nullptr, Lifetime::stream_ordered);
+  std::vector<double> times(repeats);
+  for (double& time : times) {
+    time = perf::cold_microseconds(
+        [&] { plan.enqueue(track.input.get(), track.output.get(), track.workspace.get(), nullptr); });
+  }
+  return std::ranges::min(times);
+}
+
+void race() {
+  const std::string card = perf::gpu_name();
+  const Track track;
+  std::map<std::tuple<Family, Precision, int>, std::pair<double, std::string>> winners;
+  for (const Precision precision : {Precision::f32, Precision::f64}) {
+    perf::fill_random(track.input.get(), batch_bytes, precision);
+    for (const KernelSpec& kernel : registry()) {
+      if (!is_fixed(kernel.family) || kernel.precision != precision) continue;
+      const std::pair result(best_time(kernel, track), kernel.name());
+      fmt::print(stderr, "{} {:.1f}\n", result.second, result.first);
+      const int length = kernel.schedule.length() * kernel.consumer.length();
+      auto& best = winners.try_emplace({kernel.family, precision, length}, result).first->second;
+      best = std::min(best, result);
+    }
+  }
+  fmt::print("# The fastest candidate for each length on an {}, from kilnfft-race.\n", card);
+  for (const auto& [key, winner] : winners) fmt::print("pin {}\n", winner.second);
+}
+
+}  // namespace
+
+int main(int argc, char** /*argv*/) {
+  try {
+    if (argc > 1) throw std::invalid_argument("it takes no arguments; see docs/catalogue.md");
+    race();
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kilnfft-race: %s\n", error.what());
+    return 2;
+  }
+}

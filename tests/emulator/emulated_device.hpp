@@ -1,0 +1,42 @@
+// The seam's other side: runs the generated kernels on the host, posing as any GPU. A test tool.
+#pragma once
+
+#include <mutex>
+#include <set>
+
+#include "lib/device.hpp"
+#include "tests/emulator/grid.hpp"
+
+namespace emulator {
+
+// Work is done by the time that its call returns. New memory is full of NaNs.
+class EmulatedDevice : public kilnfft::detail::Device {
+ public:
+  using DeviceMemory = kilnfft::detail::DeviceMemory;
+  using Stream = kilnfft::Stream;
+
+  static constexpr std::size_t memory_bytes = std::size_t{8} << 30;
+
+  explicit EmulatedDevice(kilnfft::detail::DeviceDescription card);
+
+  [[nodiscard]] const kilnfft::detail::DeviceDescription& description() const override;
+  DeviceMemory allocate(std::size_t bytes) override;
+  DeviceMemory allocate_on(Stream stream, std::size_t bytes) override;
+  [[nodiscard]] bool can_access(const void* address, Stream stream) const override;
+  void copy(void* target, const void* source, std::size_t bytes, Stream stream) override;
+  void fill(void* target, std::byte value, std::size_t bytes, Stream stream) override;
+  void prepare(const kilnfft::detail::KernelSpec& kernel) override;
+  void launch(const kilnfft::detail::Grid& grid, const void* arguments, Stream stream) override;
+  kilnfft::detail::OwnedStream create_stream() override;
+  void synchronise(Stream stream) override;
+
+  [[nodiscard]] std::size_t allocated_bytes() const;
+
+ private:
+  kilnfft::detail::DeviceDescription card_;
+  Allocations allocations_;
+  std::size_t allocated_bytes_ = 0;
+  std::set<const kilnfft::detail::KernelSpec*> prepared_;
+};
+
+}  // namespace emulator

@@ -1,0 +1,84 @@
+// The host twin of codelets/gpu/platform.cuh.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include "tests/emulator/grid.hpp"
+
+#define KILNFFT_TARGET emulated
+#define KILNFFT_KERNEL(threads, blocks) void
+#define KILNFFT_ARGUMENTS(Type) const Type&
+#define KILNFFT_DEVICE [[gnu::noinline]]
+#define KILNFFT_INLINE inline
+#define KILNFFT_UNROLL
+#define KILNFFT_ROLLED
+
+namespace kilnfft::device {
+
+inline std::uint32_t thread_index() { return emulator::running.thread; }
+inline std::uint32_t block_index() { return emulator::running.block; }
+inline void barrier() { emulator::barrier(); }
+
+inline void assume(bool fact) {
+  if (!fact) emulator::fault("a kernel assumed something false");
+}
+
+inline void sin_cos_pi(double x, double& sine, double& cosine) {
+  const long double angle = std::numbers::pi_v<long double> * x;
+  sine = static_cast<double>(std::sin(angle));
+  cosine = static_cast<double>(std::cos(angle));
+}
+
+template <class T>
+T* shared_memory() {
+  return reinterpret_cast<T*>(emulator::running.shared);
+}
+
+template <class Real>
+void load_pair(const void* address, Real& a, Real& b, bool /*passing*/) {
+  const bool is_sound = emulator::check_access(address, 2 * sizeof(Real));
+  a = is_sound ? static_cast<const Real*>(address)[0] : 0;
+  b = is_sound ? static_cast<const Real*>(address)[1] : 0;
+}
+
+template <class Real>
+void store_pair(void* address, Real a, Real b, bool /*passing*/) {
+  if (!emulator::check_access(address, 2 * sizeof(Real))) return;
+  static_cast<Real*>(address)[0] = a;
+  static_cast<Real*>(address)[1] = b;
+}
+
+template <class Integer>
+std::uint32_t load_integer(const Integer* address) {
+  return emulator::check_access(address, sizeof(Integer)) ? *address : 0;
+}
+
+inline std::uint32_t load_position(const std::uint16_t* address) { return load_integer(address); }
+
+inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
+  emulator::check_access(start, 1);
+  emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1);
+}
+
+inline void follow_previous_launch() {}
+
+inline void count_block(std::uint32_t* counter) {
+  barrier();
+  if (thread_index() == 0 && emulator::check_access(counter, sizeof *counter)) ++*counter;
+}
+
+inline std::uint32_t take_ticket(std::uint32_t* counter) {
+  count_block(counter);
+  barrier();
+  return load_integer(counter) - 1;
+}
+
+// Blocks run one at a time, as a busy GPU may run them, so any wait at all would last for ever.
+inline void await_count(const std::uint32_t* counter, std::uint32_t count) {
+  if (load_integer(counter) < count) emulator::fault("a block waits for one that has not started");
+  barrier();
+}
+
+}  // namespace kilnfft::device

@@ -1,0 +1,23 @@
+// The right answer, from FFTW in long double.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "kilnfft/problem.hpp"
+
+namespace support {
+
+using Exact = std::complex<long double>;
+
+// The data is packed, with the problem's loops and then its axes from slowest to fastest.
+std::vector<Exact> exact_transform(const kilnfft::Problem& problem, std::vector<Exact> data);
+
+// The accuracy promise: the most relative L2 error on zero-mean random input.
+double error_bound(const kilnfft::Problem& problem);
+
+// The promise holds for this many values or more, and each may be this many bounds off.
+inline constexpr int pooled_values = 4096;
+inline constexpr double element_bounds = 20;
+
+}  // namespace support

@@ -1,0 +1,52 @@
+#include "tests/support/testbed.hpp"
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "tests/emulator/emulated_device.hpp"
+
+namespace support {
+namespace {
+
+using namespace kilnfft::detail;
+
+Device& emulate(const DeviceDescription& card) {
+  static emulator::EmulatedDevice device(card);
+  substitute_device(&device);
+  return device;
+}
+
+Device& choose_device() {
+  const char* setting = std::getenv("KILNFFT_TEST_DEVICE");  // NOLINT(concurrency-mt-unsafe)
+  const std::string wanted = setting != nullptr ? setting : "";
+  if (wanted == "gpu") return current_device();
+  if (wanted == "h200") return emulate(h200());
+  if (wanted == "a100") return emulate(a100());
+  if (wanted == "rtx5090") return emulate(rtx_5090());
+  if (!wanted.empty()) {
+    throw std::invalid_argument("KILNFFT_TEST_DEVICE is '" + wanted +
+                                "', not gpu, h200, a100 or rtx5090");
+  }
+  try {
+    return current_device();
+  } catch (const kilnfft::Error& error) {
+    if (error.code() != kilnfft::ErrorCode::no_device) throw;
+    return emulate(h200());
+  }
+}
+
+}  // namespace
+
+Device& test_device() {
+  static Device& device = choose_device();
+  return device;
+}
+
+bool is_emulated() { return dynamic_cast<emulator::EmulatedDevice*>(&test_device()) != nullptr; }
+
+std::string test_device_name() {
+  return (is_emulated() ? "the emulator, posing as an " : "the GPU, an ") +
+         test_device().description().name;
+}
+
+}  // namespace support

@@ -1,0 +1,19 @@
+// Where the tests run: on the GPU if there is one, and otherwise on the emulator.
+#pragma once
+
+#include <string>
+
+#include "lib/device.hpp"
+
+namespace support {
+
+// Chosen on first use, after which every Plan is made for it. KILNFFT_TEST_DEVICE overrides the
+// choice: `gpu`, or a card for the emulator to pose as (`h200`, `a100`, `rtx5090`).
+kilnfft::detail::Device& test_device();
+
+bool is_emulated();
+
+// As in "the emulator, posing as an H200".
+std::string test_device_name();
+
+}  // namespace support

@@ -1,0 +1,41 @@
+// Holds one problem to every promise that a single run can show.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kilnfft/kilnfft.hpp"
+#include "lib/recipe.hpp"
+
+namespace support {
+
+// How far the pointers are past a well-aligned address, in real scalars.
+struct Offsets {
+  std::int64_t input = 0;
+  std::int64_t output = 0;
+};
+
+struct Verdict {
+  std::string fault;  // empty if there is none
+  double error = 0;   // relative L2
+};
+
+// What is being checked. With an empty workspace, `run` finds its own.
+struct Subject {
+  std::size_t workspace_bytes = 0;
+  std::function<void(const std::byte*, std::byte*, kilnfft::Workspace)> run;
+};
+
+// Checks accuracy against the oracle; that the input, the gaps and the guards round every buffer
+// are untouched; and that a second run, with another workspace, gives the same bits.
+Verdict verify(const kilnfft::Problem& problem, const Subject& subject, Offsets offsets = {});
+
+// Through the public API.
+Verdict verify(const kilnfft::Problem& problem, Offsets offsets = {});
+
+// With the planner overruled.
+Verdict verify(const kilnfft::Problem& problem, const kilnfft::detail::Recipe& recipe);
+
+}  // namespace support

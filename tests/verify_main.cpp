@@ -1,0 +1,97 @@
+// kilnfft-verify: holds any problem to the library's promises.
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <system_error>
+
+#include "tests/support/oracle.hpp"
+#include "tests/support/testbed.hpp"
+#include "tests/support/verify.hpp"
+#include "tests/workloads/command_line.hpp"
+
+namespace {
+
+namespace options = boost::program_options;
+using workloads::Workload;
+
+// Shared by the worker processes. They are not threads because FFTW plans one at a time, and
+// planning a long prime length is most of the oracle's work.
+struct Tally {
+  std::atomic<std::size_t> taken = 0;
+  std::atomic<std::size_t> passed = 0;
+  std::atomic<double> worst_share_of_bound = 0;
+};
+
+Tally& shared_tally() {
+  void* memory =
+      mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
+  return *new (memory) Tally;
+}
+
+support::Verdict judge(const Workload& workload) {
+  if (!workload.problem) return {"kilnFFT does not have this kind or precision"};
+  try {
+    return support::verify(*workload.problem,
+                           support::Offsets{workload.input_offset, workload.output_offset});
+  } catch (const std::exception& error) {
+    return {error.what()};
+  }
+}
+
+void work(const std::vector<Workload>& all, Tally& tally) {
+  for (std::size_t i = tally.taken++; i < all.size(); i = tally.taken++) {
+    const Workload& workload = all[i];
+    if (i == 0) fmt::print("Running on {}\n", support::test_device_name());
+    const support::Verdict verdict = judge(workload);
+    if (verdict.fault.empty() && workload.problem) {
+      ++tally.passed;
+      const double share = verdict.error / support::error_bound(*workload.problem);
+      double worst = tally.worst_share_of_bound;
+      while (share > worst && !tally.worst_share_of_bound.compare_exchange_weak(worst, share)) {
+      }
+      fmt::print("ok    {}: error {:.2e}\n", workload.name, verdict.error);
+    } else {
+      fmt::print("FAULT {}: {}\n", workload.name, verdict.fault);
+    }
+    std::fflush(stdout);
+  }
+}
+
+int run(int argc, char** argv) {
+  int jobs = 1;
+  options::options_description own("Usage: kilnfft-verify [OPTION]... FILE|PROBLEM...");
+  own.add_options()("jobs", options::value(&jobs)->value_name("N"), "check this many at once");
+  const auto line = workloads::read_command_line(argc, argv, own, 128 << 10);
+  if (!line) return 0;
+  if (jobs < 1 || jobs > 256) throw std::invalid_argument("--jobs must be 1 to 256");
+
+  Tally& tally = shared_tally();
+  bool is_worker = false;
+  for (int job = 1; job < jobs && !is_worker; ++job) is_worker = fork() == 0;
+  work(line->workloads, tally);
+  if (is_worker) return 0;
+  while (wait(nullptr) > 0) {
+  }
+
+  // A problem that crashed its worker has not passed.
+  const std::size_t failed = line->workloads.size() - tally.passed;
+  fmt::print("The largest error that passed is {:.0f}% of its bound\n{} passed, {} failed\n",
+             100 * tally.worst_share_of_bound, tally.passed.load(), failed);
+  return failed == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "kilnfft-verify: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,144 @@
+#include "tests/workloads/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <numeric>
+
+#include "lib/model/schedule.hpp"
+#include "tests/workloads/random_lengths.hpp"
+
+namespace workloads {
+namespace {
+
+namespace options = boost::program_options;
+
+void add_options(options::options_description& known, Draw& draw, std::int64_t& batch_bytes) {
+  const auto number = [](auto& value) {
+    return options::value(&value)->default_value(value)->value_name("N");
+  };
+  auto add = known.add_options();
+  add("group", options::value<std::vector<std::string>>()->value_name("NAME"),
+      "keep only this group; may be repeated");
+  add("random", options::value<std::string>()->value_name("CLASS"),
+      "draw lengths: smooth, prime or any");
+  add("every", "take every length from --min to --max");
+  add("count", number(draw.count), "how many to draw");
+  add("min", number(draw.least), "the least length");
+  add("max", number(draw.most), "the greatest length");
+  add("largest-prime", number(draw.largest_prime), "of a smooth length");
+  add("seed", number(draw.seed), "of the draw");
+  add("bytes", number(batch_bytes), "that such a length's batch fills");
+  add("like", options::value<std::vector<std::string>>()->value_name("WORDS"),
+      "the rest of its problem, as in 'inv f64 in-place'; may be repeated");
+  add("help", "print this");
+}
+
+std::vector<std::int64_t> chosen_lengths(const options::variables_map& given, Draw draw) {
+  if (given.contains("every")) {
+    if (given.contains("random")) throw std::invalid_argument("give --every or --random, not both");
+    if (draw.least < 1 || draw.least > draw.most || draw.most - draw.least >= 1'000'000) {
+      throw std::invalid_argument("--every takes 1 to 1000000 lengths, from --min up to --max");
+    }
+    std::vector<std::int64_t> lengths(draw.most - draw.least + 1);
+    std::iota(lengths.begin(), lengths.end(), draw.least);
+    return lengths;
+  }
+  if (!given.contains("random")) return {};
+  const std::map<std::string, LengthClass> classes{
+      {"smooth", LengthClass::smooth}, {"prime", LengthClass::prime}, {"any", LengthClass::any}};
+  const auto name = given["random"].as<std::string>();
+  if (!classes.contains(name)) {
+    throw std::invalid_argument(fmt::format("--random is '{}', not smooth, prime or any", name));
+  }
+  draw.length_class = classes.at(name);
+  return random_lengths(draw);
+}
+
+std::vector<std::string> list(const options::variables_map& given, const std::string& name) {
+  if (!given.contains(name)) return {};
+  return given[name].as<std::vector<std::string>>();
+}
+
+void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) {
+  std::vector<std::string> likes = list(line.options, "like");
+  if (likes.empty()) likes = {"f32"};
+  for (const std::string& like : likes) {
+    for (const std::int64_t length : chosen_lengths(line.options, draw)) {
+      kilnfft::Problem problem = kilnfft::parse_problem(fmt::format("{} {}", like, length));
+      const std::int64_t batch =
+          batch_bytes / kilnfft::detail::element_bytes(problem.precision) / length;
+      if (problem.loops.empty()) problem.loops = {{std::max<std::int64_t>(batch, 1), length, length}};
+      line.workloads.push_back(workload_of(like, problem));
+    }
+  }
+}
+
+void add_argument(CommandLine& line, const std::string& argument) {
+  const bool names_file = argument.find('/') != std::string::npos ||
+                          boost::iends_with(argument, ".csv") || std::filesystem::exists(argument);
+  if (!names_file) {
+    line.workloads.push_back(workload_of("given", kilnfft::parse_problem(argument)));
+    return;
+  }
+  std::ifstream file(argument);
+  if (!file || std::filesystem::is_directory(argument)) {
+    throw std::invalid_argument(fmt::format("cannot read the file {}", argument));
+  }
+  try {
+    std::ranges::move(read_table(file), std::back_inserter(line.workloads));
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(fmt::format("{}: {}", argument, error.what()));
+  }
+  line.files.push_back(argument);
+}
+
+void keep_groups(std::vector<Workload>& all, const std::vector<std::string>& groups) {
+  for (const std::string& group : groups) {
+    const auto is_in_it = [&](const Workload& each) { return boost::iequals(each.group, group); };
+    if (std::ranges::none_of(all, is_in_it)) {
+      throw std::invalid_argument(fmt::format("nothing is in the group '{}'", group));
+    }
+  }
+  std::erase_if(all, [&](const Workload& each) {
+    return !groups.empty() && std::ranges::none_of(groups, [&](const std::string& group) {
+      return boost::iequals(each.group, group);
+    });
+  });
+}
+
+}  // namespace
+
+std::optional<CommandLine> read_command_line(int argc, char** argv,
+                                             options::options_description own,
+                                             std::int64_t batch_bytes) {
+  Draw draw;
+  add_options(own, draw, batch_bytes);
+  options::options_description all;
+  all.add(own).add_options()("argument", options::value<std::vector<std::string>>());
+  options::positional_options_description positional;
+  positional.add("argument", -1);
+
+  CommandLine line;
+  store(options::command_line_parser(argc, argv).options(all).positional(positional).run(),
+        line.options);
+  notify(line.options);
+  if (line.options.contains("help")) {
+    std::cout << own;
+    return {};
+  }
+  for (const std::string& argument : list(line.options, "argument")) add_argument(line, argument);
+  add_lengths(line, draw, batch_bytes);
+  keep_groups(line.workloads, list(line.options, "group"));
+  if (line.workloads.empty()) {
+    throw std::invalid_argument("give a FILE, a PROBLEM such as 'f32 4096 batch=10', or --random");
+  }
+  return line;
+}
+
+}  // namespace workloads

@@ -1,0 +1,12 @@
+# What to run: shared by the tests and the tools in perf/.
+workloads = declare_dependency(
+  link_with: static_library(
+    'workloads',
+    'command_line.cpp',
+    'exercise.cpp',
+    'random_lengths.cpp',
+    'workload.cpp',
+    dependencies: [fmt, kilnfft_internal, program_options],
+  ),
+  dependencies: [fmt, kilnfft_internal, program_options],
+)
