@@ -22,7 +22,6 @@ project_includes = [include_directories('.'), public_includes]
 
 cudart = dependency('cuda', version: '>=13', modules: ['cudart_static'], include_type: 'system')
 fmt = dependency('fmt')
-program_options = dependency('boost', modules: ['program_options'], static: true)
 
 subdir('lib/model')
 subdir('genfft')

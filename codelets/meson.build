@@ -1,7 +1,7 @@
 catalogue = get_option('catalogue')
 candidates = get_option('candidates')
 if catalogue == 'minimal'
-  shard_count = 7
+  shard_count = 8
   catalogue = files('minimal.catalogue')
 else
   shard_count = 10 + 30 * candidates
@@ -25,10 +25,10 @@ generated = custom_target(
   output: ['kernels.inc', 'registry.cpp'] + shard_names,
   command: [
     genfft,
-    ['--catalogue', '@INPUT@'],
     ['--candidates', candidates.to_string()],
     ['--output', '@OUTDIR@'],
     ['--shards', shard_count.to_string()],
+    '@INPUT@',
   ],
 )
 kernel_list = generated[0]

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
+#include <bit>
+#include <cctype>
 #include <charconv>
 #include <map>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 #include <tuple>
@@ -41,9 +43,9 @@ class Settings {
   std::vector<int> list(const std::string& key, int least, int most) {
     auto value = values_.extract(key);
     if (!value) throw std::invalid_argument(fmt::format("the rule needs {}=", key));
-    std::vector<std::string> ranges;
+    std::istringstream ranges(value.mapped() + ",");
     std::vector<int> numbers;
-    for (const std::string& range : boost::split(ranges, value.mapped(), boost::is_any_of(","))) {
+    for (std::string range; std::getline(ranges, range, ',');) {
       const std::size_t dash = range.find('-');
       const int high = number(key, range.substr(dash + 1), least, most);
       for (int n = number(key, range.substr(0, dash), least, high); n <= high; ++n) {
@@ -61,14 +63,16 @@ class Settings {
 
   void check_all_used() const {
     if (values_.empty()) return;
-    throw std::invalid_argument(fmt::format("this rule has no use for {}=", values_.begin()->first));
+    throw std::invalid_argument(
+        fmt::format("this rule has no use for {}=", values_.begin()->first));
   }
 
  private:
   static int number(const std::string& key, const std::string& text, int least, int most) {
     int value = 0;
     const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (status != std::errc{} || end != text.data() + text.size() || value < least || value > most) {
+    if (status != std::errc{} || end != text.data() + text.size() || value < least ||
+        value > most) {
       throw std::invalid_argument(
           fmt::format("'{}' in {}= is not a number from {} to {}", text, key, least, most));
     }
@@ -116,23 +120,29 @@ auto sort_key(const KernelSpec& kernel) {
                     kernel.schedule.length() * kernel.consumer.length());
 }
 
+// The words of a line, in lower case, without its comment.
+std::istringstream words_of(std::string line) {
+  std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
+  return std::istringstream(line.substr(0, line.find('#')));
+}
+
 class Catalogue {
  public:
-  void read_rule(const std::string& line) {
-    std::istringstream words(boost::to_lower_copy(line.substr(0, line.find('#'))));
+  explicit Catalogue(std::size_t candidates) : candidates_(candidates) {}
+
+  // Pins are read before the other rules, since a pinned length needs no choosing.
+  void read_rule(const std::string& line, bool is_reading_pins) {
+    std::istringstream words = words_of(line);
     std::string first;
     std::string second;
-    if (!(words >> first)) return;
+    if (!(words >> first) || (first == "pin") != is_reading_pins) return;
     words >> second;
     Settings settings(words);
-    if (first == "pin") {
+    if (is_reading_pins) {
       kernels_.push_back(parse_kernel_name(second));
+      settled_.insert(sort_key(kernels_.back()));
     } else if (const Family family = parse_family(first); is_fixed(family)) {
-      const kilnfft::Precision precision = parse_precision(second);
-      const Repertoire repertoire = read_repertoire(settings);
-      for (const int length : read_lengths(settings)) {
-        wanted_.try_emplace({family, precision, length}, repertoire);
-      }
+      add_fixed(family, parse_precision(second), settings);
     } else {
       kernels_.push_back({.family = family,
                           .precision = parse_precision(second),
@@ -142,14 +152,7 @@ class Catalogue {
     settings.check_all_used();
   }
 
-  // A pinned kernel takes the place of the one that a rule would choose.
-  std::vector<KernelSpec> kernels(std::size_t candidates) && {
-    for (const KernelSpec& kernel : kernels_) wanted_.erase(sort_key(kernel));
-    for (const auto& [key, repertoire] : wanted_) {
-      const auto [family, precision, length] = key;
-      std::ranges::copy(best_fixed_kernels(family, precision, length, repertoire, candidates),
-                        std::back_inserter(kernels_));
-    }
+  std::vector<KernelSpec> kernels() && {
     kernels_.push_back({.family = Family::tables, .registers = 64});
     std::ranges::sort(kernels_, {}, [](const KernelSpec& kernel) {
       return std::pair(sort_key(kernel), kernel.name());
@@ -162,27 +165,48 @@ class Catalogue {
   }
 
  private:
+  void add_fixed(Family family, kilnfft::Precision precision, Settings& settings) {
+    const Repertoire repertoire = read_repertoire(settings);
+    bool makes_any = false;
+    for (const int length : read_lengths(settings)) {
+      if (!settled_.contains({family, precision, length})) {
+        const auto chosen = best_fixed_kernels(family, precision, length, repertoire, candidates_);
+        if (chosen.empty()) continue;
+        kernels_.insert(kernels_.end(), chosen.begin(), chosen.end());
+        settled_.insert({family, precision, length});
+      }
+      makes_any = true;
+    }
+    if (!makes_any) {
+      throw std::invalid_argument(
+          "none of its lengths is a product of its radices that fits a block");
+    }
+  }
+
+  std::size_t candidates_;
   std::vector<KernelSpec> kernels_;
-  std::map<std::tuple<Family, kilnfft::Precision, int>, Repertoire> wanted_;
+  std::set<std::tuple<Family, kilnfft::Precision, int>> settled_;
 };
 
 }  // namespace
 
 std::vector<KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files,
                                           std::size_t candidates) {
-  Catalogue rules;
-  for (const auto& [name, text] : files) {
-    std::istringstream lines(boost::erase_all_copy(text, "\xef\xbb\xbf"));
-    int number = 1;
-    for (std::string line; std::getline(lines, line); ++number) {
-      try {
-        rules.read_rule(line);
-      } catch (const std::invalid_argument& error) {
-        throw std::invalid_argument(fmt::format("{}, line {}: {}", name, number, error.what()));
+  Catalogue rules(candidates);
+  for (const bool is_reading_pins : {true, false}) {
+    for (const auto& [name, text] : files) {
+      std::istringstream lines(text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text);
+      int number = 1;
+      for (std::string line; std::getline(lines, line); ++number) {
+        try {
+          rules.read_rule(line, is_reading_pins);
+        } catch (const std::invalid_argument& error) {
+          throw std::invalid_argument(fmt::format("{}, line {}: {}", name, number, error.what()));
+        }
       }
     }
   }
-  return std::move(rules).kernels(candidates);
+  return std::move(rules).kernels();
 }
 
 }  // namespace genfft

@@ -15,6 +15,7 @@ struct CatalogueFile {
 
 // In the registry's order. Throws std::invalid_argument, naming the line, if a rule is not sound.
 // A rule gives each of its lengths the best `candidates` kernels.
-std::vector<kilnfft::detail::KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files, std::size_t candidates = 1);
+std::vector<kilnfft::detail::KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files,
+                                                           std::size_t candidates = 1);
 
 }  // namespace genfft

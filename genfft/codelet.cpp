@@ -41,7 +41,8 @@ std::vector<int> read_counts(const Codelet& codelet) {
 }
 
 // Follows the derivation's order, whose recursion already works on one part at a time, except that
-// an instruction goes first as soon as it is the last reader of an operand: it needs no new register.
+// an instruction goes first as soon as it is the last reader of an operand: it needs no new
+// register.
 std::vector<NodeId> frugal_order(const Codelet& codelet) {
   const std::vector<Node>& nodes = codelet.nodes;
   std::vector<int> reads_left = read_counts(codelet);

@@ -28,8 +28,11 @@ struct Codelet {
   std::vector<Node> nodes;
   std::vector<NodeId> outputs;
 
-  [[nodiscard]] int instructions() const { return static_cast<int>(nodes.size()) - key.input_values(); }
-  // The most values that are alive at once, with inputs alive from the start and outputs to the end.
+  [[nodiscard]] int instructions() const {
+    return static_cast<int>(nodes.size()) - key.input_values();
+  }
+  // The most values that are alive at once, with inputs alive from the start and outputs to the
+  // end.
   [[nodiscard]] int peak_live_values() const;
 };
 

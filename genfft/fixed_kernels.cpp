@@ -68,7 +68,9 @@ Traffic typical_traffic(Family family, int length) {
   const bool is_padded = family != Family::rows && family != Family::convolve;
   const bool in_columns = family == Family::chirp_in || family == Family::chirp_out;
   // A padded signal's length is any at all, so its rows are not aligned.
-  const std::int64_t pitch = family == Family::bluestein ? 1 : in_columns ? typical_columns : length;
+  const std::int64_t pitch = family == Family::bluestein ? 1
+                             : in_columns                ? typical_columns
+                                                         : length;
   return {.transforms = batch_points / length,
           .lanes = in_columns ? typical_columns : batch_points / length,
           .length = is_padded ? length / 2 : length,
@@ -80,6 +82,7 @@ Traffic typical_traffic(Family family, int length) {
 std::vector<Choice> single_pass_choices(Family family, Precision precision, int length,
                                         const Repertoire& repertoire) {
   std::vector<Choice> choices;
+  if (length > max_tile_points) return choices;
   const auto keep = [&](const Choice& choice) { choices.push_back(choice); };
   Schedule outline = schedule_outline(family, precision);
   for_each_choice(family, outline, length, repertoire, typical_traffic(family, length), keep);
@@ -105,8 +108,8 @@ std::vector<Choice> fused_choices(Precision precision, int length, const Reperto
         Schedule outline = schedule_outline(Family::fused, precision);
         if (!is_producer) outline.output.order = Order::across;
         outline.threads = threads;
-        const Traffic traffic{batch_points / own, other, own, other, is_producer ? own : other,
-                              is_producer};
+        const Traffic traffic{batch_points / own,        other,      own, other,
+                              is_producer ? own : other, is_producer};
         std::vector<Choice> found;
         for_each_choice(Family::fused, outline, static_cast<int>(own), repertoire, traffic,
                         [&](const Choice& choice) { found.push_back(choice); });

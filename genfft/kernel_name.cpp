@@ -34,15 +34,17 @@ void read_tile(Schedule& schedule, const std::string& radices, const std::string
 void check_buildable(const KernelSpec& kernel) {
   for (const Schedule* schedule : {&kernel.schedule, &kernel.consumer}) {
     if (schedule->radices.empty()) continue;
-    require(schedule->threads > 0 && schedule->threads % warp_size == 0 && schedule->threads <= 1024,
-            "its threads must be a multiple of 32, up to 1024");
+    require(
+        schedule->threads > 0 && schedule->threads % warp_size == 0 && schedule->threads <= 1024,
+        "its threads must be a multiple of 32, up to 1024");
     require(kernel.registers >= 24 && kernel.registers <= 255, "its registers must be 24 to 255");
     require(resident_blocks(h200(), schedule->threads, kernel.registers,
                             shared_bytes_bound(*schedule)) > 0,
             "its block does not fit a multiprocessor");
     const bool is_chirped = has_chirp(schedule->input.step) || has_chirp(schedule->output.step);
     require(!is_chirped || schedule->radices[0] % 2 == 0, "its first radix must be even");
-    require(schedule->flow != Flow::round_trip || schedule->radices.size() <= kilnfft::device::max_convolution_radices,
+    require(schedule->flow != Flow::round_trip ||
+                schedule->radices.size() <= kilnfft::device::max_convolution_radices,
             "it has too many radices for a convolution");
     require(schedule->input.step != Step::packed ||
                 (kernel.family == Family::rows && schedule->radices.size() == 1 &&

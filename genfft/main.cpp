@@ -1,10 +1,11 @@
 // genfft: writes kilnFFT's kernels.
 #include <fmt/format.h>
+#include <getopt.h>
 
-#include <boost/program_options.hpp>
+#include <charconv>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <iostream>
 #include <sstream>
 
 #include "genfft/catalogue.hpp"
@@ -13,12 +14,23 @@
 
 namespace {
 
-namespace options = boost::program_options;
 using std::filesystem::path;
+
+constexpr const char* usage = R"(Usage:
+  genfft --report               print each radix's instruction count, as CSV
+  genfft --codelets RADIX...    print these radices' codelets
+  genfft [OPTION]... CATALOGUE...
+                                list the kernels that these files call for
+      --output FOLDER           write their sources here instead
+      --shards N                in this many files (40)
+      --candidates N            with this many kernels for each length (1)
+)";
 
 std::string read_text(const path& file) {
   const std::ifstream stream(file);
-  if (!stream) throw std::invalid_argument(fmt::format("cannot read {}", file.string()));
+  if (!stream || is_directory(file)) {
+    throw std::invalid_argument(fmt::format("cannot read {}", file.string()));
+  }
   std::ostringstream text;
   text << stream.rdbuf();
   return text.str();
@@ -32,6 +44,49 @@ void update(const path& file, const std::string& text) {
   }
 }
 
+int count_of(std::string_view text) {
+  int count = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), count);
+  if (status != std::errc{} || end != text.end() || count < 1 || count > 1000) {
+    throw std::invalid_argument(fmt::format("'{}' is not a number from 1 to 1000", text));
+  }
+  return count;
+}
+
+struct Request {
+  enum class Job : std::uint8_t { kernels, report, codelets, help, misuse } job = Job::kernels;
+  std::string output;
+  int shards = 40;
+  int candidates = 1;
+  std::vector<std::string> operands;
+};
+
+Request read_request(int argc, char** argv) {
+  using Job = Request::Job;
+  const option options[] = {{"report", no_argument, nullptr, 'r'},
+                            {"codelets", no_argument, nullptr, 'c'},
+                            {"output", required_argument, nullptr, 'o'},
+                            {"shards", required_argument, nullptr, 's'},
+                            {"candidates", required_argument, nullptr, 'n'},
+                            {"help", no_argument, nullptr, 'h'},
+                            {}};
+  Request request;
+  for (int found = 0; (found = getopt_long(argc, argv, "", options, nullptr)) != -1;) {
+    switch (found) {
+      case 'r': request.job = Job::report; break;
+      case 'c': request.job = Job::codelets; break;
+      case 'o': request.output = optarg; break;
+      case 's': request.shards = count_of(optarg); break;
+      case 'n': request.candidates = count_of(optarg); break;
+      case 'h': return {Job::help};
+      default: return {Job::misuse};
+    }
+  }
+  request.operands.assign(argv + optind, argv + argc);
+  if (request.operands.empty() != (request.job == Job::report)) return {Job::misuse};
+  return request;
+}
+
 void print_report() {
   fmt::print("radix,instructions\n");
   for (int radix = genfft::min_radix; radix <= genfft::max_radix; ++radix) {
@@ -39,60 +94,41 @@ void print_report() {
   }
 }
 
-void generate(const options::variables_map& given) {
-  std::vector<genfft::CatalogueFile> catalogue;
-  for (const std::string& name : given["catalogue"].as<std::vector<std::string>>()) {
-    catalogue.push_back({name, read_text(name)});
+void print_codelets(const std::vector<std::string>& radices) {
+  for (const std::string& radix : radices) {
+    fmt::print("{}", genfft::print_codelet(genfft::codelet_for({count_of(radix)})));
   }
-  const auto kernels = genfft::enumerate_kernels(catalogue, given["candidates"].as<std::size_t>());
-  if (!given.contains("output")) {
+}
+
+void generate(const Request& request) {
+  std::vector<genfft::CatalogueFile> catalogue;
+  catalogue.reserve(request.operands.size());
+  for (const std::string& name : request.operands) catalogue.push_back({name, read_text(name)});
+  const auto kernels = genfft::enumerate_kernels(catalogue, request.candidates);
+  if (request.output.empty()) {
     for (const auto& kernel : kernels) fmt::print("{}\n", kernel.name());
     return;
   }
-  const path folder = given["output"].as<std::string>();
-  const auto files = genfft::print_sources(kernels, given["shards"].as<int>());
-  create_directories(folder);
-  for (const auto& [name, text] : files) update(folder / name, text);
-}
-
-int run(int argc, char** argv) {
-  options::options_description known("Usage: genfft OPTION...");
-  auto add = known.add_options();
-  add("report", "print each radix's instruction count, as CSV");
-  add("codelet", options::value<std::vector<int>>()->multitoken()->value_name("RADIX..."),
-      "print these radices' codelets");
-  add("catalogue", options::value<std::vector<std::string>>()->multitoken()->value_name("FILE..."),
-      "list the kernels that this catalogue calls for");
-  add("output", options::value<std::string>()->value_name("FOLDER"), "write them here instead");
-  add("shards", options::value<int>()->default_value(64)->value_name("N"), "in this many files");
-  add("candidates", options::value<std::size_t>()->default_value(1)->value_name("N"),
-      "kernels for each length, to time against each other");
-  add("help", "print this");
-  options::variables_map given;
-  options::store(options::command_line_parser(argc, argv).options(known).positional({}).run(), given);
-
-  if (given.contains("report")) {
-    print_report();
-  } else if (given.contains("codelet")) {
-    for (const int radix : given["codelet"].as<std::vector<int>>()) {
-      fmt::print("{}", genfft::print_codelet(genfft::codelet_for({radix})));
-    }
-  } else if (given.contains("catalogue")) {
-    generate(given);
-  } else {
-    std::cout << known;
-    return given.contains("help") ? 0 : 2;
-  }
-  return 0;
+  const auto files = genfft::print_sources(kernels, request.shards);
+  create_directories(path(request.output));
+  for (const auto& [name, text] : files) update(path(request.output) / name, text);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    return run(argc, argv);
+    const Request request = read_request(argc, argv);
+    switch (request.job) {
+      case Request::Job::kernels: generate(request); break;
+      case Request::Job::report: print_report(); break;
+      case Request::Job::codelets: print_codelets(request.operands); break;
+      case Request::Job::help: std::fputs(usage, stdout); break;
+      case Request::Job::misuse: std::fputs(usage, stderr); return 2;
+    }
+    return 0;
   } catch (const std::exception& error) {
-    std::cerr << "genfft: " << error.what() << '\n';
+    std::fprintf(stderr, "genfft: %s\n", error.what());
     return 2;
   }
 }

@@ -18,4 +18,4 @@ generator = declare_dependency(
   dependencies: fmt,
 )
 
-genfft = executable('genfft', 'main.cpp', dependencies: [generator, program_options])
+genfft = executable('genfft', 'main.cpp', dependencies: generator)

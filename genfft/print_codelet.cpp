@@ -65,9 +65,9 @@ std::string print_codelet(const Codelet& codelet) {
                         expression(codelet, codelet.nodes[id], constants));
   }
   for (std::size_t part = 0; part < codelet.outputs.size(); part += 2) {
-    text += fmt::format("  v[{}] = {{{}, {}}};\n", part / 2,
-                        value_name(codelet, codelet.outputs[part]),
-                        value_name(codelet, codelet.outputs[part + 1]));
+    text +=
+        fmt::format("  v[{}] = {{{}, {}}};\n", part / 2, value_name(codelet, codelet.outputs[part]),
+                    value_name(codelet, codelet.outputs[part + 1]));
   }
   return text + "}\n#endif\n";
 }

@@ -7,7 +7,8 @@
 
 namespace genfft {
 
-// An overload of dft() or dft_of_half() for both precisions, guarded so that shards can be compiled together.
+// An overload of dft() or dft_of_half() for both precisions, guarded so that shards can be compiled
+// together.
 std::string print_codelet(const Codelet& codelet);
 
 }  // namespace genfft

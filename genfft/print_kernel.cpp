@@ -18,7 +18,9 @@ using kilnfft::device::Stage;
 using kilnfft::device::Walk;
 using Lines = std::vector<std::string>;
 
-void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
+void append(Lines& lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
 
 Lines indented(Lines lines) {
   for (std::string& line : lines) line.insert(0, "  ");
@@ -70,10 +72,12 @@ Lines print_stage(const Schedule& schedule, const StageRole& role, const Stage<>
 }
 
 // From a located tile to its last store, with `before_last_stage` where it says.
-Lines print_tile(const Schedule& schedule, const Layout& layout, const Lines& before_last_stage = {}) {
+Lines print_tile(const Schedule& schedule, const Layout& layout,
+                 const Lines& before_last_stage = {}) {
   const bool is_packed = schedule.input.step == Step::packed;
   Lines lines;
-  if (is_packed) lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
+  if (is_packed)
+    lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
   for (const StageRole& role : stage_roles(schedule)) {
     if (role.writes_output) append(lines, before_last_stage);
     append(lines, print_stage(schedule, role, make_stage(schedule, layout, role)));
@@ -158,9 +162,11 @@ std::string print_kernel(const KernelSpec& kernel) {
   // Launch bounds are how ptxas is told the register budget.
   const int warps = kernel.max_threads() / warp_size;
   const int blocks = std::clamp(std::min(resident_warps(kernel.registers), 48) / warps, 1, 16);
-  return fmt::format("KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n  follow_previous_launch();\n{}\n}}\n",
-                     kernel.max_threads(), blocks, kernel.name(), argument_type(kernel),
-                     argument_name(kernel), fmt::join(indented(print_body(kernel)), "\n"));
+  return fmt::format(
+      "KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n  "
+      "follow_previous_launch();\n{}\n}}\n",
+      kernel.max_threads(), blocks, kernel.name(), argument_type(kernel), argument_name(kernel),
+      fmt::join(indented(print_body(kernel)), "\n"));
 }
 
 std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {

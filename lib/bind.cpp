@@ -54,7 +54,8 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
   device::PassArguments arguments;
   arguments.element = in_bytes(pass.axis.strides);
   arguments.lane = in_bytes(pass.lanes.strides);
-  arguments.input_leg = static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
+  arguments.input_leg =
+      static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
   arguments.output_leg =
       static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
   arguments.tiles = {WideDivisor(narrow(tiles)),
@@ -99,7 +100,8 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
                     .writes = launch.passes.back().writes};
   for (const Pass& pass : launch.passes) {
     const Layout layout = choose_layout(pass.leaf.schedule);
-    auto& [arguments, program] = &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
+    auto& [arguments, program] =
+        &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
     program = make_program(pass.leaf.schedule, layout);
     arguments = pass_arguments(pass, program);
     tables.attach(pass, layout, arguments);

@@ -47,7 +47,8 @@ void check(cudaError_t status, const char* task) {
 }
 
 void check_allocation(cudaError_t status, std::size_t bytes) {
-  if (status != cudaSuccess) fail(status, "allocate " + std::to_string(bytes) + " bytes on the GPU");
+  if (status != cudaSuccess)
+    fail(status, "allocate " + std::to_string(bytes) + " bytes on the GPU");
 }
 
 // Makes a GPU current for one call, and lets that call go on beside a graph capture.
@@ -81,17 +82,18 @@ DeviceDescription describe(int ordinal) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "query the GPU");
   const double transfers_per_second = 2e3 * attribute(ordinal, cudaDevAttrMemoryClockRate);
-  return {.name = properties.name,
-          .compute_capability = 10 * properties.major + properties.minor,
-          .multiprocessors = properties.multiProcessorCount,
-          .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor,
-          .blocks_per_multiprocessor = properties.maxBlocksPerMultiProcessor,
-          .shared_bytes_per_multiprocessor = static_cast<int>(properties.sharedMemPerMultiprocessor),
-          .shared_bytes_per_block = static_cast<int>(properties.sharedMemPerBlockOptin),
-          .l2_bytes = properties.l2CacheSize,
-          .clock_hertz = 1e3 * attribute(ordinal, cudaDevAttrClockRate),
-          .dram_bytes_per_second = transfers_per_second * properties.memoryBusWidth / 8,
-          .fp32_to_fp64_ratio = attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio)};
+  return {
+      .name = properties.name,
+      .compute_capability = 10 * properties.major + properties.minor,
+      .multiprocessors = properties.multiProcessorCount,
+      .threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor,
+      .blocks_per_multiprocessor = properties.maxBlocksPerMultiProcessor,
+      .shared_bytes_per_multiprocessor = static_cast<int>(properties.sharedMemPerMultiprocessor),
+      .shared_bytes_per_block = static_cast<int>(properties.sharedMemPerBlockOptin),
+      .l2_bytes = properties.l2CacheSize,
+      .clock_hertz = 1e3 * attribute(ordinal, cudaDevAttrClockRate),
+      .dram_bytes_per_second = transfers_per_second * properties.memoryBusWidth / 8,
+      .fp32_to_fp64_ratio = attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio)};
 }
 
 // The default pool returns its memory at every synchronisation, and the next execution would pay

@@ -81,10 +81,13 @@ void Executable::repeat(const BoundSlice& slice, std::size_t loops, const std::b
     }
     return;
   }
-  const auto writable = [&](Buffer buffer) { return buffer == Buffer::scratch ? workspace : target; };
+  const auto writable = [&](Buffer buffer) {
+    return buffer == Buffer::scratch ? workspace : target;
+  };
   for (const BoundLaunch& launch : slice.launches) {
     device::FusedArguments arguments = launch.arguments;
-    arguments.producer.pass.input = launch.reads == Buffer::source ? source : writable(launch.reads);
+    arguments.producer.pass.input =
+        launch.reads == Buffer::source ? source : writable(launch.reads);
     arguments.producer.pass.output = writable(launch.between);
     if (arguments.units > 0) {
       arguments.consumer.pass.input = writable(launch.between);

@@ -40,8 +40,8 @@ class Executable {
   };
 
   void add_slice(const Slice& slice, bool reads_output, TableBuilder& tables);
-  void repeat(const BoundSlice& slice, std::size_t loops, const std::byte* source, std::byte* target,
-              std::byte* workspace, Stream stream) const;
+  void repeat(const BoundSlice& slice, std::size_t loops, const std::byte* source,
+              std::byte* target, std::byte* workspace, Stream stream) const;
 
   Problem problem_;
   Device& device_;

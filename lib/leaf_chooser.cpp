@@ -45,7 +45,9 @@ std::span<const KernelSpec> from_length(std::span<const KernelSpec> kernels, std
 }  // namespace
 
 std::span<const KernelSpec> kernels_of(Family family, Precision precision) {
-  const auto key = [](const KernelSpec& kernel) { return std::pair(kernel.family, kernel.precision); };
+  const auto key = [](const KernelSpec& kernel) {
+    return std::pair(kernel.family, kernel.precision);
+  };
   return std::ranges::equal_range(registry(), std::pair(family, precision), {}, key);
 }
 
@@ -62,19 +64,21 @@ bool LeafChooser::can_do_directly(std::int64_t length) {
 Choice LeafChooser::direct(const PassRequest& request) {
   Choice best;
   if (has_contiguous_rows(request)) {
-    for (const KernelSpec& kernel : from_length(kernels_of(Family::rows, precision_), request.length)) {
+    for (const KernelSpec& kernel :
+         from_length(kernels_of(Family::rows, precision_), request.length)) {
       if (kernel.schedule.length() != request.length) break;
       if (kernel.schedule.input.step == Step::packed && !request.is_packed) continue;
       keep_better(best, fixed(kernel, kernel.schedule, request));
     }
   }
   // A fixed kernel that has the GPU to itself has already beaten the interpreters' schedules.
-  if (best.microseconds < never && best.demand.tiles >= model_.device().multiprocessors) return best;
+  if (best.microseconds < never && best.demand.tiles >= model_.device().multiprocessors)
+    return best;
 
   const auto interpret = [&](Step input, Step output) {
-    keep_better(best, interpreted(Family::any_transform,
-                                  outline_for(precision_, request, input, output), request.length,
-                                  request));
+    keep_better(best,
+                interpreted(Family::any_transform, outline_for(precision_, request, input, output),
+                            request.length, request));
   };
   interpret(Step::direct, Step::direct);
   // Staging costs a trip through shared memory, which only a prime radix or a short row repays.
@@ -125,7 +129,8 @@ FusedChoice LeafChooser::fused(const PassRequest& producer, const PassRequest& c
     keep_better(best, {first.leaf, second.leaf, time});
   };
   for (const KernelSpec& kernel : kernels_of(Family::fused, precision_)) {
-    if (kernel.schedule.length() == producer.length && kernel.consumer.length() == consumer.length) {
+    if (kernel.schedule.length() == producer.length &&
+        kernel.consumer.length() == consumer.length) {
       pair(fixed(kernel, kernel.schedule, producer), fixed(kernel, kernel.consumer, consumer));
     }
   }
@@ -167,16 +172,17 @@ Choice LeafChooser::interpreted_by(const KernelSpec& kernel, Schedule outline, s
   Choice best;
   for (const Radices& radices : radices_for(kernel, outline, length)) {
     outline.radices = radices;
-    for_each_block_shape(outline, request.traffic.lanes, kernel.max_threads(),
-                         [&](const Schedule& each) { keep_better(best, fixed(kernel, each, request)); });
+    for_each_block_shape(
+        outline, request.traffic.lanes, kernel.max_threads(),
+        [&](const Schedule& each) { keep_better(best, fixed(kernel, each, request)); });
   }
   return best;
 }
 
 const std::vector<Radices>& LeafChooser::radices_for(const KernelSpec& kernel,
                                                      const Schedule& outline, std::int64_t length) {
-  const auto [entry, is_new] =
-      radices_.try_emplace({&kernel, length, outline.flow, outline.input.step, outline.output.step});
+  const auto [entry, is_new] = radices_.try_emplace(
+      {&kernel, length, outline.flow, outline.input.step, outline.output.step});
   if (is_new && length <= max_tile_points) {
     entry->second =
         candidate_radices(outline, static_cast<int>(length), kernel.repertoire, Effort::quick);

@@ -84,9 +84,9 @@ Fusion plan_fusion(const Launch& launch, std::int64_t units, const DeviceDescrip
   const Pass& consumer = launch.passes[1];
   const int shared = std::max(shared_bytes_bound(producer.leaf.schedule),
                               shared_bytes_bound(consumer.leaf.schedule));
-  const std::int64_t resident =
-      std::int64_t{device.multiprocessors} *
-      resident_blocks(device, producer.leaf.schedule.threads, producer.leaf.kernel->registers, shared);
+  const std::int64_t resident = std::int64_t{device.multiprocessors} *
+                                resident_blocks(device, producer.leaf.schedule.threads,
+                                                producer.leaf.kernel->registers, shared);
   // A consumer should start only when the last producer of its unit has had time to finish.
   const std::int64_t unit_tiles = producer.tile_count() / units;
   const std::int64_t head_start = unit_tiles + resident * 5 / 8;
@@ -122,7 +122,8 @@ std::vector<Digit> factor_digits(const AxisTask& task, const Recipe& recipe, boo
 
 // A unit holds the first two digits and `width` values of the last. Returns the digits in that
 // order, followed by those that tell units apart.
-std::vector<Digit> with_unit_first(std::vector<Digit> digits, std::size_t last, std::int64_t width) {
+std::vector<Digit> with_unit_first(std::vector<Digit> digits, std::size_t last,
+                                   std::int64_t width) {
   Digit& high = digits[last];
   Digit low = high;
   low.length = width;
@@ -211,15 +212,18 @@ std::int64_t slice_capacity(const AxisTask& task, const Recipe& recipe,
                             const DeviceDescription& device) {
   const std::int64_t padded = recipe.padded_length();
   std::int64_t capacity = max_tiles;
-  for (const Leaf& leaf : recipe.leaves) capacity = std::min(capacity, max_tiles / (padded / leaf.length));
+  for (const Leaf& leaf : recipe.leaves)
+    capacity = std::min(capacity, max_tiles / (padded / leaf.length));
   if (recipe.is_fused()) {
-    const std::int64_t unit = recipe.leaves[0].length * recipe.leaves[1].length * recipe.fused_width;
+    const std::int64_t unit =
+        recipe.leaves[0].length * recipe.leaves[1].length * recipe.fused_width;
     capacity = std::min(capacity, max_fused_units / (padded / unit));
   }
   const std::size_t launches = recipe.leaves.size() - (recipe.is_fused() ? 1 : 0);
   if (launches > 1 && (task.is_in_place || recipe.algorithm == Algorithm::long_bluestein)) {
     const std::int64_t counters = recipe.is_fused() ? 1 << 20 : 0;
-    capacity = std::min(capacity, members_in_scratch(padded * element_bytes(task.precision) + counters, device));
+    capacity = std::min(
+        capacity, members_in_scratch(padded * element_bytes(task.precision) + counters, device));
   }
   return std::max<std::int64_t>(capacity, 1);
 }

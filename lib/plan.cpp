@@ -56,7 +56,8 @@ void check_data(const Executable& plan, const Region& input, const Region& outpu
     if (!is_same) refuse(plan, "the plan is in place, but the input and output pointers differ");
     return;
   }
-  if (is_same) refuse(plan, "the plan is out of place, but the input and output pointers are equal");
+  if (is_same)
+    refuse(plan, "the plan is out of place, but the input and output pointers are equal");
   check_apart(plan, input, output);
 }
 

@@ -20,7 +20,7 @@ constexpr std::int64_t longest_column = 4096;
 constexpr int most_passes = device::max_filter_digits;
 
 // Threads run along a transform if nothing else lies closer together in memory.
-Order order_of(const AxisTask& task, std::int64_t Dimension::* stride) {
+Order order_of(const AxisTask& task, std::int64_t Dimension::*stride) {
   const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
     return loop.*stride == 0 || std::abs(task.axis.*stride) <= std::abs(loop.*stride);
   });
@@ -67,7 +67,8 @@ class AxisPlanner {
  private:
   // Whether the best so far is slower than so many passes could be, the first two of them fused.
   [[nodiscard]] bool may_be_beaten_by(int passes) const {
-    const double bytes = 2.0 * bytes_ * static_cast<double>(n_) * static_cast<double>(task_.members());
+    const double bytes =
+        2.0 * bytes_ * static_cast<double>(n_) * static_cast<double>(task_.members());
     return best_.microseconds > CostModel::least_microseconds(device_, bytes, passes);
   }
 
@@ -90,13 +91,12 @@ class AxisPlanner {
     for (std::size_t earlier = 0; earlier < i; ++earlier) done *= lengths[earlier];
     const std::int64_t columns = n_ / done / lengths[i];
     const std::int64_t output_stride = done * task_.axis.output_stride;
-    PassRequest request{
-        .length = lengths[i],
-        .input = lengths.size() == 1 ? input_order_ : Order::across,
-        .output = i == 0 ? output_order_ : Order::across,
-        .input_stride = i == 0 ? columns * task_.axis.input_stride : output_stride,
-        .output_stride = output_stride,
-        .is_packed = lengths.size() == 1 && task_.loops.size() <= 1};
+    PassRequest request{.length = lengths[i],
+                        .input = lengths.size() == 1 ? input_order_ : Order::across,
+                        .output = i == 0 ? output_order_ : Order::across,
+                        .input_stride = i == 0 ? columns * task_.axis.input_stride : output_stride,
+                        .output_stride = output_stride,
+                        .is_packed = lengths.size() == 1 && task_.loops.size() <= 1};
     const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
     request.is_packed = request.is_packed && batch.input_stride == n_ && batch.output_stride == n_;
     const bool has_batch_lanes = lengths.size() == 1 || output_order_ == Order::across;
@@ -150,8 +150,8 @@ class AxisPlanner {
     const std::int64_t most_bytes = std::min(device_.l2_bytes / 3, scratch_budget_bytes / 4);
     Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());
     std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
-    for (const std::int64_t width :
-         nearest(widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
+    for (const std::int64_t width : nearest(
+             widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
       PassRequest producer = request_for(lengths, 0, members);
       if (lengths.size() > 2) producer.traffic.lanes = width;
       const FusedChoice choice =
@@ -179,7 +179,8 @@ class AxisPlanner {
     const int total_passes = passes + static_cast<int>(chosen.size());
     int tries_left = total_passes == 2 ? 5 : 6 - total_passes;
     chosen.push_back(0);
-    for (const std::int64_t factor : nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
+    for (const std::int64_t factor :
+         nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
       if (!chooser_.can_do_directly(factor)) continue;
       chosen.back() = factor;
       consider_splits(chosen, rest / factor, passes - 1);
@@ -194,11 +195,15 @@ class AxisPlanner {
     const std::int64_t transforms = members_per_slice(padded) * (padded / length);
     const std::int64_t pitch = columns > 1 ? columns : length;
     // The outermost passes move half of the padded length on one side, and all of it on the other.
-    const std::int64_t stride =
-        is_outermost ? std::max(std::abs(task_.axis.input_stride), std::abs(task_.axis.output_stride))
-                     : 1;
-    return {length, order, order, columns * std::max<std::int64_t>(stride, 1),
-            columns * std::max<std::int64_t>(stride, 1), false,
+    const std::int64_t stride = is_outermost ? std::max(std::abs(task_.axis.input_stride),
+                                                        std::abs(task_.axis.output_stride))
+                                             : 1;
+    return {length,
+            order,
+            order,
+            columns * std::max<std::int64_t>(stride, 1),
+            columns * std::max<std::int64_t>(stride, 1),
+            false,
             {transforms, columns > 1 ? columns : padded / length,
              is_outermost ? 3 * length / 4 : length, pitch, pitch, columns > 1}};
   }
@@ -232,13 +237,15 @@ class AxisPlanner {
             chooser_.fixed(core, core.schedule, padded_request(padded, columns, 1, false)),
             chooser_.fixed(*ascent, ascent->schedule, outer)};
         consider_padded(padded, passes);
-        has_fixed = has_fixed || std::ranges::max(passes, {}, &Choice::microseconds).microseconds < never;
+        has_fixed =
+            has_fixed || std::ranges::max(passes, {}, &Choice::microseconds).microseconds < never;
         if (--tries_left == 0) break;
       }
     }
     if (has_fixed) return;
     for (const std::int64_t columns : {256, 1024, 4096}) {
-      for (int passes = 1; passes < most_passes; ++passes) consider_interpreted_bluestein(columns, passes);
+      for (int passes = 1; passes < most_passes; ++passes)
+        consider_interpreted_bluestein(columns, passes);
     }
   }
 
@@ -248,13 +255,15 @@ class AxisPlanner {
     std::int64_t padded = columns;
     for (int left = outer_passes; left > 0; --left) {
       const double even = std::pow(static_cast<double>(ceil_div(2 * n_, padded)), 1.0 / left);
-      const auto least = std::max<std::int64_t>(2, left == 1 ? ceil_div(2 * n_, padded) : std::lround(even));
+      const auto least =
+          std::max<std::int64_t>(2, left == 1 ? ceil_div(2 * n_, padded) : std::lround(even));
       if (least > longest_column) return;
       lengths.push_back(smooth_numbers(least, 2 * least, 5).front());
       padded *= lengths.back();
     }
     const auto pass = [&](Flow flow, Step input, Step output, const PassRequest& request) {
-      const Schedule outline{task_.precision, flow, {request.input, input}, {request.output, output}};
+      const Schedule outline{
+          task_.precision, flow, {request.input, input}, {request.output, output}};
       return chooser_.interpreted(Family::any_convolution, outline, request.length, request);
     };
     std::vector<Choice> passes{pass(Flow::round_trip, Step::staged, Step::staged,

@@ -7,7 +7,8 @@ namespace {
 
 std::string to_string(const Leaf& leaf) {
   const std::string radices = detail::to_string(leaf.schedule.radices);
-  if (leaf.length == leaf.schedule.length()) return "direct(" + (radices.empty() ? "1" : radices) + ")";
+  if (leaf.length == leaf.schedule.length())
+    return "direct(" + (radices.empty() ? "1" : radices) + ")";
   return (leaf.schedule.input.step == Step::rader ? "rader(" : "bluestein(") +
          std::to_string(leaf.length) + "; " + radices + ")";
 }

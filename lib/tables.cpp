@@ -99,11 +99,12 @@ const void* TableBuilder::twiddles(const Schedule& schedule, std::int64_t column
   std::int64_t entries = 0;
   std::int64_t length = schedule.length();
   for (const int radix : schedule.radices) {
-    stages.push_back({.kind = TableKind::powers,
-                      .is_f32 = schedule.precision == Precision::f32,
-                      .radix = radix,
-                      .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
-                      .modulus = length * std::max<std::int64_t>(columns, 1)});
+    stages.push_back(
+        {.kind = TableKind::powers,
+         .is_f32 = schedule.precision == Precision::f32,
+         .radix = radix,
+         .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
+         .modulus = length * std::max<std::int64_t>(columns, 1)});
     entries += stages.back().count;
     length /= radix;
   }
@@ -167,10 +168,10 @@ const void* TableBuilder::filter(const Pass& pass) {
 
 const std::uint16_t* TableBuilder::upload(const std::vector<std::uint16_t>& values) {
   const std::size_t bytes = values.size() * sizeof(std::uint16_t);
-  const std::string key = "list " + std::string(reinterpret_cast<const char*>(values.data()), bytes);
-  return reinterpret_cast<const std::uint16_t*>(once(key, bytes, [&](std::byte* memory) {
-    device_.copy(memory, values.data(), bytes, stream_);
-  }));
+  const std::string key =
+      "list " + std::string(reinterpret_cast<const char*>(values.data()), bytes);
+  return reinterpret_cast<const std::uint16_t*>(once(
+      key, bytes, [&](std::byte* memory) { device_.copy(memory, values.data(), bytes, stream_); }));
 }
 
 void TableBuilder::fill(const device::TableArguments& table) {

@@ -1,4 +1,5 @@
-// Checks a Problem once, at the door, and puts it in the one form that the rest of the library sees.
+// Checks a Problem once, at the door, and puts it in the one form that the rest of the library
+// sees.
 #pragma once
 
 #include <cstdint>

@@ -20,7 +20,7 @@ struct Embedding {
   long long distance = 1;
 };
 
-std::optional<Embedding> embedding(const Problem& problem, std::int64_t Dimension::* stride) {
+std::optional<Embedding> embedding(const Problem& problem, std::int64_t Dimension::*stride) {
   Embedding side{.embed = {problem.axes.front().length}, .stride = problem.axes.back().*stride};
   for (std::size_t axis = 1; axis < problem.axes.size(); ++axis) {
     const std::int64_t outer = problem.axes[axis - 1].*stride;
@@ -55,7 +55,8 @@ Transform plan_cufft(const Problem& problem) {
   const long long batch = problem.loops.empty() ? 1 : problem.loops.front().length;
   // With no embeds, cuFFT takes its paths for packed data.
   const Problem packed = Problem::packed({lengths.begin(), lengths.end()}, batch);
-  const bool is_packed = problem.axes == packed.axes && (batch == 1 || problem.loops == packed.loops);
+  const bool is_packed =
+      problem.axes == packed.axes && (batch == 1 || problem.loops == packed.loops);
   const cudaDataType type = problem.precision == kilnfft::Precision::f32 ? CUDA_C_32F : CUDA_C_64F;
 
   const auto handle = std::make_shared<Handle>();

@@ -46,7 +46,8 @@ class Arena {
 
   [[nodiscard]] double time(const Transform& transform) const {
     if (is_in_place_) copy();
-    return cold_microseconds([&] { transform((is_in_place_ ? output_ : input_).data(), output_.data()); });
+    return cold_microseconds(
+        [&] { transform((is_in_place_ ? output_ : input_).data(), output_.data()); });
   }
 
   [[nodiscard]] double time_copy() const {
@@ -58,7 +59,8 @@ class Arena {
   }
 
   [[nodiscard]] double difference(const Transform& transform) const {
-    return relative_difference(reference_.get(), fresh_result(transform), output_.bytes, precision_);
+    return relative_difference(reference_.get(), fresh_result(transform), output_.bytes,
+                               precision_);
   }
 
  private:

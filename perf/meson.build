@@ -3,7 +3,7 @@ cufft = dependency('cuda', modules: ['cudart_static', 'cufft'], include_type: 's
 vkfft = []
 if get_option('vkfft_include') != ''
   vkfft = declare_dependency(
-    compile_args: ['-DVKFFT_BACKEND=1', '-isystem', get_option('vkfft_include')],
+    compile_args: ['-DVKFFT_BACKEND=1', '-Wno-maybe-uninitialized', '-isystem', get_option('vkfft_include')],
     dependencies: dependency('cuda', modules: ['nvrtc', 'cuda'], include_type: 'system'),
   )
 endif

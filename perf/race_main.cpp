@@ -29,12 +29,14 @@ struct Track {
 double best_time(const KernelSpec& kernel, const Track& track) {
   const Recipe recipe = workloads::exercise(kernel);
   const Problem problem = Problem::packed(
-      {recipe.length}, batch_bytes / element_bytes(kernel.precision) / recipe.length, kernel.precision);
+      {recipe.length}, batch_bytes / element_bytes(kernel.precision) / recipe.length,
+      kernel.precision);
   const Executable plan(problem, {recipe}, current_device(), nullptr, Lifetime::stream_ordered);
   std::vector<double> times(repeats);
   for (double& time : times) {
-    time = perf::cold_microseconds(
-        [&] { plan.enqueue(track.input.get(), track.output.get(), track.workspace.get(), nullptr); });
+    time = perf::cold_microseconds([&] {
+      plan.enqueue(track.input.get(), track.output.get(), track.workspace.get(), nullptr);
+    });
   }
   return std::ranges::min(times);
 }

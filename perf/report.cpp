@@ -11,7 +11,7 @@ namespace {
 
 using Peer = std::optional<Timing> Measurement::*;
 
-std::string cell(const std::optional<Timing>& timing, double Timing::* field, const char* format) {
+std::string cell(const std::optional<Timing>& timing, double Timing::*field, const char* format) {
   return timing ? fmt::format(fmt::runtime(format), *timing.*field) : "";
 }
 
@@ -59,19 +59,18 @@ bool disagrees(const Result& result) {
 }
 
 std::string table_header() {
-  return fmt::format("{:<44} {:>9} {:>6} {:>9} {:>6} {:>9} {:>6} {:>8} {:>8}", "problem",
-                     "kilnFFT", "/copy", "cuFFT", "gain", "VkFFT", "gain", "plan ms", "differs");
+  return fmt::format("{:<44} {:>9} {:>6} {:>9} {:>6} {:>9} {:>6} {:>8} {:>8}", "problem", "kilnFFT",
+                     "/copy", "cuFFT", "gain", "VkFFT", "gain", "plan ms", "differs");
 }
 
 std::string table_row(const Result& result) {
   const Measurement& times = result.measurement;
-  return fmt::format("{:<44} {:9.1f} {:6.2f} {} {} {:8.2f} {:>8}{}", to_string(result.problem),
-                     times.kilnfft.microseconds,
-                     times.kilnfft.microseconds / times.copy_microseconds,
-                     beside(times, &Measurement::cufft), beside(times, &Measurement::vkfft),
-                     times.kilnfft.planning_milliseconds,
-                     cell(times.cufft, &Timing::difference, "{:.1e}"),
-                     disagrees(result) ? "  RESULTS DISAGREE" : "");
+  return fmt::format(
+      "{:<44} {:9.1f} {:6.2f} {} {} {:8.2f} {:>8}{}", to_string(result.problem),
+      times.kilnfft.microseconds, times.kilnfft.microseconds / times.copy_microseconds,
+      beside(times, &Measurement::cufft), beside(times, &Measurement::vkfft),
+      times.kilnfft.planning_milliseconds, cell(times.cufft, &Timing::difference, "{:.1e}"),
+      disagrees(result) ? "  RESULTS DISAGREE" : "");
 }
 
 std::string csv_header() {
@@ -86,18 +85,16 @@ std::string csv_row(const Result& result) {
   for (const kilnfft::Dimension& axis : problem.axes) lengths.push_back(axis.length);
   std::int64_t batch = 1;
   for (const kilnfft::Dimension& loop : problem.loops) batch *= loop.length;
-  const auto peers = [&times = times](double Timing::* field, const char* format) {
+  const auto peers = [&times = times](double Timing::*field, const char* format) {
     return cell(times.cufft, field, format) + "," + cell(times.vkfft, field, format);
   };
-  return fmt::format("{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{}", as_csv_text(group),
-                     problem.kind == kilnfft::Kind::forward ? "c2c" : "inv",
-                     problem.precision == kilnfft::Precision::f32 ? "f32" : "f64",
-                     fmt::join(lengths, "x"), batch, times.kilnfft.microseconds,
-                     peers(&Timing::microseconds, "{:.2f}"), times.copy_microseconds,
-                     times.kilnfft.planning_milliseconds,
-                     peers(&Timing::planning_milliseconds, "{:.3f}"),
-                     peers(&Timing::difference, "{:.1e}"), times.workspace_bytes,
-                     to_string(problem));
+  return fmt::format(
+      "{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{}", as_csv_text(group),
+      problem.kind == kilnfft::Kind::forward ? "c2c" : "inv",
+      problem.precision == kilnfft::Precision::f32 ? "f32" : "f64", fmt::join(lengths, "x"), batch,
+      times.kilnfft.microseconds, peers(&Timing::microseconds, "{:.2f}"), times.copy_microseconds,
+      times.kilnfft.planning_milliseconds, peers(&Timing::planning_milliseconds, "{:.3f}"),
+      peers(&Timing::difference, "{:.1e}"), times.workspace_bytes, to_string(problem));
 }
 
 std::string summary(const std::vector<Result>& results) {

@@ -80,7 +80,7 @@ struct FusedArguments {
   ProgramArguments consumer;
   WideDivisor producer_tiles;  // in a unit
   WideDivisor consumer_tiles;
-  WideDivisor period;          // both together
+  WideDivisor period;  // both together
   std::uint32_t units = 0;
   std::uint32_t head_start = 0;  // the producer's, in tiles
   WideDivisor ring_slots;        // where the intermediate is a ring of scratch units

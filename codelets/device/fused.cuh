@@ -24,7 +24,8 @@ class Turn {
   template <class Real>
   [[nodiscard]] KILNFFT_INLINE Tile<Real> producer_tile(TileShape shape) const {
     assume(fused_.producer.pass.column_twiddles != nullptr);
-    auto tile = locate_tile<Real>(fused_.producer.pass, tile_, shape, {.may_be_in_columns = true, .input_is_passing = true});
+    auto tile = locate_tile<Real>(fused_.producer.pass, tile_, shape,
+                                  {.may_be_in_columns = true, .input_is_passing = true});
     tile.output += slot_offset();
     return tile;
   }
@@ -32,7 +33,9 @@ class Turn {
   // Returns once the tile's input is complete.
   template <class Real>
   [[nodiscard]] KILNFFT_INLINE Tile<Real> consumer_tile(TileShape shape) const {
-    auto tile = locate_tile<Real>(fused_.consumer.pass, tile_, shape, {.may_be_in_columns = true, .input_is_passing = true, .output_is_passing = true});
+    auto tile = locate_tile<Real>(
+        fused_.consumer.pass, tile_, shape,
+        {.may_be_in_columns = true, .input_is_passing = true, .output_is_passing = true});
     tile.input += slot_offset();
     await_count(produced() + unit_, fused_.producer_tiles.value());
     return tile;

@@ -29,7 +29,6 @@ struct RadixSet {
   }
 };
 
-
 template <class Radices, Port from, Port to, class Real>
 KILNFFT_INLINE void descend_any(const Tile<Real>& tile, const Stage<>& stage) {
   Radices::dispatch(stage.radix,

@@ -113,7 +113,8 @@ KILNFFT_DEVICE void ascend(const Tile<Real>& tile, const Stage<By>& stage) {
 }
 
 // The last stage of a convolution's forward transform and the first of its inverse share their
-// butterflies. The inverse is a forward transform of the conjugate, which the store conjugates back.
+// butterflies. The inverse is a forward transform of the conjugate, which the store conjugates
+// back.
 template <int Radix, Port from, Port to, class Real, class By = Constant>
 KILNFFT_DEVICE void pivot(const Tile<Real>& tile, const Stage<By>& stage) {
   run_stage<Radix, from, to, false>(tile, stage, [&](auto& butterfly) {

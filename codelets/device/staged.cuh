@@ -59,7 +59,8 @@ class Trail {
 };
 
 template <bool Chirped, class Real>
-KILNFFT_DEVICE void copy_in(const Tile<Real>& tile, const Sweep& sweep, const std::uint16_t* positions) {
+KILNFFT_DEVICE void copy_in(const Tile<Real>& tile, const Sweep& sweep,
+                            const std::uint16_t* positions) {
   if (thread_index() >= sweep.starts.count) return;
   const Trail trail(tile, sweep, positions);
   KILNFFT_ROLLED
@@ -77,7 +78,8 @@ KILNFFT_DEVICE void copy_in(const Tile<Real>& tile, const Sweep& sweep, const st
 }
 
 template <bool Chirped, class Real>
-KILNFFT_DEVICE void copy_out(const Tile<Real>& tile, const Sweep& sweep, const std::uint16_t* positions) {
+KILNFFT_DEVICE void copy_out(const Tile<Real>& tile, const Sweep& sweep,
+                             const std::uint16_t* positions) {
   if (thread_index() >= sweep.starts.count) return;
   const Trail trail(tile, sweep, positions);
   KILNFFT_ROLLED

@@ -63,7 +63,7 @@ KILNFFT_INLINE void fill_table(const TableArguments& table, std::uint32_t thread
   const Complex<double> entry = table_entry(table, i);
   if (table.is_f32) {
     store(static_cast<Complex<float>*>(table.output) + i,
-               {static_cast<float>(entry.re), static_cast<float>(entry.im)});
+          {static_cast<float>(entry.re), static_cast<float>(entry.im)});
   } else {
     store(static_cast<Complex<double>*>(table.output) + i, entry);
   }

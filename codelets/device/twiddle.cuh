@@ -57,7 +57,8 @@ KILNFFT_INLINE Powers<Real, Radix> column_twiddles(const Tile<Real>& tile, const
 template <int Radix, class Real, class By>
 KILNFFT_INLINE Powers<Real, Radix> twiddles(const Tile<Real>& tile, const Stage<By>& stage,
                                             std::uint32_t lane, std::uint32_t time) {
-  Powers<Real, Radix> powers(static_cast<const Complex<Real>*>(tile.pass.twiddles) + stage.twiddles, time);
+  Powers<Real, Radix> powers(static_cast<const Complex<Real>*>(tile.pass.twiddles) + stage.twiddles,
+                             time);
   if (tile.in_columns()) powers *= column_twiddles<Radix>(tile, stage, lane);
   return powers;
 }

@@ -38,26 +38,26 @@ KILNFFT_INLINE std::uint64_t evict_first() {
   return policy;
 }
 
-#define KILNFFT_PAIR_ACCESSES(Real, type, constraint)                                            \
-  KILNFFT_INLINE void load_pair(const void* address, Real& a, Real& b, bool passing) {           \
-    if (passing) {                                                                               \
-      asm volatile("ld.global.L2::cache_hint.v2." type " {%0, %1}, [%2], %3;"                    \
-                   : "=" constraint(a), "=" constraint(b)                                        \
-                   : "l"(address), "l"(evict_first()));                                          \
-    } else {                                                                                     \
-      asm volatile("ld.global.v2." type " {%0, %1}, [%2];"                                       \
-                   : "=" constraint(a), "=" constraint(b)                                        \
-                   : "l"(address));                                                              \
-    }                                                                                            \
-  }                                                                                              \
-  KILNFFT_INLINE void store_pair(void* address, Real a, Real b, bool passing) {                  \
-    if (passing) {                                                                               \
-      asm volatile("st.global.L2::cache_hint.v2." type " [%0], {%1, %2}, %3;" ::"l"(address),    \
-                   constraint(a), constraint(b), "l"(evict_first()));                            \
-    } else {                                                                                     \
-      asm volatile("st.global.v2." type " [%0], {%1, %2};" ::"l"(address), constraint(a),        \
-                   constraint(b));                                                               \
-    }                                                                                            \
+#define KILNFFT_PAIR_ACCESSES(Real, type, constraint)                                         \
+  KILNFFT_INLINE void load_pair(const void* address, Real& a, Real& b, bool passing) {        \
+    if (passing) {                                                                            \
+      asm volatile("ld.global.L2::cache_hint.v2." type " {%0, %1}, [%2], %3;"                 \
+                   : "=" constraint(a), "=" constraint(b)                                     \
+                   : "l"(address), "l"(evict_first()));                                       \
+    } else {                                                                                  \
+      asm volatile("ld.global.v2." type " {%0, %1}, [%2];"                                    \
+                   : "=" constraint(a), "=" constraint(b)                                     \
+                   : "l"(address));                                                           \
+    }                                                                                         \
+  }                                                                                           \
+  KILNFFT_INLINE void store_pair(void* address, Real a, Real b, bool passing) {               \
+    if (passing) {                                                                            \
+      asm volatile("st.global.L2::cache_hint.v2." type " [%0], {%1, %2}, %3;" ::"l"(address), \
+                   constraint(a), constraint(b), "l"(evict_first()));                         \
+    } else {                                                                                  \
+      asm volatile("st.global.v2." type " [%0], {%1, %2};" ::"l"(address), constraint(a),     \
+                   constraint(b));                                                            \
+    }                                                                                         \
   }
 KILNFFT_PAIR_ACCESSES(float, "f32", "f")
 KILNFFT_PAIR_ACCESSES(double, "f64", "d")

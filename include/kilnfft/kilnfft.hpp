@@ -36,7 +36,8 @@ class Plan {
   explicit Plan(const Problem& problem);
 
   // Enqueues the transform and returns. In place, `input` and `output` must be equal; out of place
-  // they must not overlap, and `input` is never written. Workspace comes from a stream-ordered pool.
+  // they must not overlap, and `input` is never written. Workspace comes from a stream-ordered
+  // pool.
   void execute(const void* input, void* output, Stream stream = nullptr) const;
 
   // The same with the caller's workspace, which must hold workspace_bytes().

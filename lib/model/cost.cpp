@@ -30,7 +30,8 @@ class TileDemand {
         arithmetic_weight_(schedule.precision == Precision::f32
                                ? 1
                                : 1 + cost::fp64_share * (device.fp32_to_fp64_ratio - 1)),
-        instructions_(warps_ * (is_interpreted ? cost::interpreted_prologue : cost::fixed_prologue)) {}
+        instructions_(warps_ *
+                      (is_interpreted ? cost::interpreted_prologue : cost::fixed_prologue)) {}
 
   void add_stage(const StageRole& role, int codelet_instructions) {
     const int radix = schedule_.radices[role.digit];
@@ -79,7 +80,8 @@ class TileDemand {
     const double instructions = batches * device::staged_batch * cost::staged_element;
     instructions_ += warps_ * instructions;
     latency_ += batches * cost::round_latency + instructions * cost::instruction_latency;
-    add_wavefronts(length_ * schedule_.lanes * (side.step == Step::rader ? 1 + cost::rader_conflicts : 1));
+    add_wavefronts(length_ * schedule_.lanes *
+                   (side.step == Step::rader ? 1 + cost::rader_conflicts : 1));
     const int run = sweep.step.index > 0 ? static_cast<int>(sweep.step.index) : warp_size;
     if (is_store) {
       add_global(side, run, true);
@@ -96,8 +98,8 @@ class TileDemand {
     const double memory = moved_bytes_ / bytes_per_cycle;
     const double latency = cost::start_latency + latency_ + cost::own_issue * issue +
                            cost::own_load_store * load_store_ + cost::own_memory * memory;
-    return {tiles, tiles * issue, tiles * load_store_, tiles * memory, tiles * latency,
-            shared_bytes_bound(schedule_)};
+    return {tiles,          tiles * issue,   tiles * load_store_,
+            tiles * memory, tiles * latency, shared_bytes_bound(schedule_)};
   }
 
  private:
@@ -175,8 +177,8 @@ Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
   if (schedule.flow == Flow::round_trip && traffic.length == schedule.length()) {
     tile.add_long_table(schedule.length() * schedule.lanes);
   }
-  const std::int64_t tiles =
-      ceil_div<std::int64_t>(traffic.lanes, schedule.lanes) * ceil_div(traffic.transforms, traffic.lanes);
+  const std::int64_t tiles = ceil_div<std::int64_t>(traffic.lanes, schedule.lanes) *
+                             ceil_div(traffic.transforms, traffic.lanes);
   const double bytes_per_cycle = cost::dram_efficiency * device_.dram_bytes_per_second /
                                  device_.clock_hertz / device_.multiprocessors;
   return tile.for_tiles(static_cast<double>(tiles), bytes_per_cycle);

@@ -76,12 +76,15 @@ int cycles(const SampledPlaces& places, int lane_pitch, int bank_count) {
   return worst;
 }
 
-int slab_count(const Schedule& schedule) { return schedule.radices.empty() ? 1 : schedule.radices[0]; }
+int slab_count(const Schedule& schedule) {
+  return schedule.radices.empty() ? 1 : schedule.radices[0];
+}
 
 Layout padded_layout(const Schedule& schedule, int slab_padding, int lane_padding) {
   const int slab_pitch = schedule.length() / slab_count(schedule) + slab_padding;
-  return {.slab_pitch = slab_pitch,
-          .lane_pitch = slab_pitch * slab_count(schedule) + spare_elements(schedule) + lane_padding};
+  return {
+      .slab_pitch = slab_pitch,
+      .lane_pitch = slab_pitch * slab_count(schedule) + spare_elements(schedule) + lane_padding};
 }
 
 // Padding may add at most this much to a slab: a quarter, or what makes its pitch odd.
@@ -125,8 +128,8 @@ int shared_bytes(const Schedule& schedule, const Layout& layout) {
 }
 
 int shared_bytes_bound(const Schedule& schedule) {
-  return shared_bytes(
-      schedule, padded_layout(schedule, slab_padding_limit(schedule), lane_padding_limit(schedule)));
+  return shared_bytes(schedule, padded_layout(schedule, slab_padding_limit(schedule),
+                                              lane_padding_limit(schedule)));
 }
 
 device::Moment prefetch_moment(const Schedule& schedule) {
@@ -138,8 +141,8 @@ device::Moment prefetch_moment(const Schedule& schedule) {
 device::Sweep make_sweep(const Schedule& schedule, Order order) {
   const int length = schedule.length() + spare_elements(schedule);
   const int team = std::min(schedule.threads / schedule.lanes, length);
-  const bool keeps_lane = length > schedule.threads || team == length ||
-                          (order == Order::across && team > 0);
+  const bool keeps_lane =
+      length > schedule.threads || team == length || (order == Order::across && team > 0);
   const auto whole = [](int value) { return static_cast<std::uint32_t>(value); };
   if (keeps_lane) {
     return {.starts = make_walk(schedule, order, team),

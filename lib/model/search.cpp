@@ -67,15 +67,18 @@ void add_new(SmallList<T, Capacity>& list, T value) {
 
 SmallList<int, 4> lane_choices(const Schedule& schedule, std::int64_t available) {
   const int length = schedule.length();
-  const int threads_per_lane = schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.radices);
-  const bool goes_across = schedule.input.order == Order::across || schedule.output.order == Order::across;
+  const int threads_per_lane =
+      schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.radices);
+  const bool goes_across =
+      schedule.input.order == Order::across || schedule.output.order == Order::across;
   SmallList<int, 4> choices;
   for (int size = 0; size < 4; ++size) {
     // Whole warps of the largest radix; across, also whole runs of 32 to 512 bytes.
     int lanes = std::max(1, (warp_size << size) / threads_per_lane);
     if (goes_across) {
       const int run_bytes = (length > 2048 ? 32 : 64) << size;
-      lanes = std::max<int>(std::bit_floor<unsigned>(lanes), run_bytes / element_bytes(schedule.precision));
+      lanes = std::max<int>(std::bit_floor<unsigned>(lanes),
+                            run_bytes / element_bytes(schedule.precision));
       if (length > 4096) lanes = 1 << size;
     }
     add_new(choices, static_cast<int>(std::min<std::int64_t>(lanes, available)));
@@ -104,23 +107,26 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
 
 std::vector<Radices> candidate_radices(const Schedule& outline, int length,
                                        const Repertoire& repertoire, Effort effort) {
-  if (length == 1) return {Radices{}};
+  // With no stage to move the data, both sides must copy it.
+  if (length == 1 && is_staged(outline.input.step) && is_staged(outline.output.step)) {
+    return {Radices{}};
+  }
   std::vector<int> falling;
   for (int radix = std::min(length, max_radix); radix > 1; --radix) {
-    if (length % radix == 0 && (repertoire.first.contains(radix) || repertoire.inner.contains(radix))) {
+    if (length % radix == 0 &&
+        (repertoire.first.contains(radix) || repertoire.inner.contains(radix))) {
       falling.push_back(radix);
     }
   }
-  const int most_radices = outline.flow == Flow::round_trip ? device::max_convolution_radices
-                                                            : device::max_radices;
+  const int most_radices =
+      outline.flow == Flow::round_trip ? device::max_convolution_radices : device::max_radices;
   std::vector<Radices> candidates;
   int wanted = effort == Effort::quick ? 2 : 16;
   for (int count = 1, counts_left = 2; count <= most_radices && counts_left > 0; ++count) {
     std::vector<Radices> sets;
     complete({}, length, count, falling, sets);
-    std::ranges::stable_sort(sets, {}, [](const Radices& set) {
-      return std::accumulate(set.begin(), set.end(), 0);
-    });
+    std::ranges::stable_sort(
+        sets, {}, [](const Radices& set) { return std::accumulate(set.begin(), set.end(), 0); });
     int taken = 0;
     for (const Radices& set : sets) {
       const std::vector<Radices> orders = orderings(set, outline, repertoire);

@@ -1,6 +1,7 @@
 #include "tests/emulator/emulated_device.hpp"
 
 #include <cstring>
+#include <mutex>
 
 #include "codelets/device/arguments.hpp"
 #include "lib/model/occupancy.hpp"
@@ -48,7 +49,7 @@ const DeviceDescription& EmulatedDevice::description() const { return card_; }
 
 DeviceMemory EmulatedDevice::allocate(std::size_t bytes) {
   const std::scoped_lock lock(mutex);
-  if (bytes > memory_bytes - allocated_bytes_) {
+  if (bytes > memory_bytes_ - allocated_bytes_) {
     throw Error(ErrorCode::out_of_memory,
                 "cannot allocate " + std::to_string(bytes) + " bytes on the GPU: out of memory");
   }

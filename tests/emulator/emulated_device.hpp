@@ -1,7 +1,6 @@
 // The seam's other side: runs the generated kernels on the host, posing as any GPU. A test tool.
 #pragma once
 
-#include <mutex>
 #include <set>
 
 #include "lib/device.hpp"
@@ -14,8 +13,6 @@ class EmulatedDevice : public kilnfft::detail::Device {
  public:
   using DeviceMemory = kilnfft::detail::DeviceMemory;
   using Stream = kilnfft::Stream;
-
-  static constexpr std::size_t memory_bytes = std::size_t{8} << 30;
 
   explicit EmulatedDevice(kilnfft::detail::DeviceDescription card);
 
@@ -31,10 +28,12 @@ class EmulatedDevice : public kilnfft::detail::Device {
   void synchronise(Stream stream) override;
 
   [[nodiscard]] std::size_t allocated_bytes() const;
+  void limit_memory(std::size_t bytes) { memory_bytes_ = bytes; }
 
  private:
   kilnfft::detail::DeviceDescription card_;
   Allocations allocations_;
+  std::size_t memory_bytes_ = std::size_t{8} << 30;
   std::size_t allocated_bytes_ = 0;
   std::set<const kilnfft::detail::KernelSpec*> prepared_;
 };

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace emulator {
@@ -112,8 +113,8 @@ void barrier() {
 
 void fault(const char* what) {
   if (!launch.first_fault.empty()) return;
-  launch.first_fault = std::string(what) + " (block " + std::to_string(running.block) + ", thread " +
-                       std::to_string(running.thread) + ")";
+  launch.first_fault = std::string(what) + " (block " + std::to_string(running.block) +
+                       ", thread " + std::to_string(running.thread) + ")";
 }
 
 bool check_access(const void* address, std::size_t bytes) {

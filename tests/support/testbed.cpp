@@ -38,14 +38,21 @@ Device& choose_device() {
 }  // namespace
 
 Device& test_device() {
-  static Device& device = choose_device();
-  return device;
+  [[maybe_unused]] static const Device& chosen = choose_device();
+  return current_device();
 }
+
+DeviceOverride::DeviceOverride(Device& device) {
+  test_device();
+  previous_ = substitute_device(&device);
+}
+
+DeviceOverride::~DeviceOverride() { substitute_device(previous_); }
 
 bool is_emulated() { return dynamic_cast<emulator::EmulatedDevice*>(&test_device()) != nullptr; }
 
 std::string test_device_name() {
-  return (is_emulated() ? "the emulator, posing as an " : "the GPU, an ") +
+  return (is_emulated() ? "the emulator, posing as " : "the GPU, ") +
          test_device().description().name;
 }
 

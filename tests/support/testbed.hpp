@@ -11,9 +11,21 @@ namespace support {
 // choice: `gpu`, or a card for the emulator to pose as (`h200`, `a100`, `rtx5090`).
 kilnfft::detail::Device& test_device();
 
+// Makes another device the test device while it lives.
+class DeviceOverride {
+ public:
+  explicit DeviceOverride(kilnfft::detail::Device& device);
+  DeviceOverride(const DeviceOverride&) = delete;
+  DeviceOverride& operator=(const DeviceOverride&) = delete;
+  ~DeviceOverride();
+
+ private:
+  kilnfft::detail::Device* previous_ = nullptr;
+};
+
 bool is_emulated();
 
-// As in "the emulator, posing as an H200".
+// As in "the emulator, posing as H200".
 std::string test_device_name();
 
 }  // namespace support

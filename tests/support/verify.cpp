@@ -80,7 +80,8 @@ Verdict verify(const Problem& problem, const Subject& subject, Offsets offsets) 
     const GuardedBuffer::Image signal = input.random_image(seed);
     const GuardedBuffer::Image result = run(signal, {workspace.data(), subject.workspace_bytes});
     if (!is_in_place && input.read() != signal) return {"the input was written"};
-    if (!output.is_blank_outside_elements(result)) return {"a gap or guard of the output was written"};
+    if (!output.is_blank_outside_elements(result))
+      return {"a gap or guard of the output was written"};
     if (!workspace.is_blank_outside_elements(workspace.read())) {
       return {"a guard of the workspace was written"};
     }

@@ -73,7 +73,8 @@ void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) 
       kilnfft::Problem problem = kilnfft::parse_problem(fmt::format("{} {}", like, length));
       const std::int64_t batch =
           batch_bytes / kilnfft::detail::element_bytes(problem.precision) / length;
-      if (problem.loops.empty()) problem.loops = {{std::max<std::int64_t>(batch, 1), length, length}};
+      if (problem.loops.empty())
+        problem.loops = {{std::max<std::int64_t>(batch, 1), length, length}};
       line.workloads.push_back(workload_of(like, problem));
     }
   }

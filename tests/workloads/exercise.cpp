@@ -10,7 +10,9 @@ namespace {
 
 using namespace kilnfft::detail;
 
-Leaf leaf_of(const KernelSpec& kernel) { return {&kernel, kernel.schedule, kernel.schedule.length()}; }
+Leaf leaf_of(const KernelSpec& kernel) {
+  return {&kernel, kernel.schedule, kernel.schedule.length()};
+}
 
 // `kernel` if it is of this family, and else the family's first of this length, or of any.
 Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
@@ -34,7 +36,8 @@ Recipe exercise(const KernelSpec& kernel) {
               .leaves = {leaf_of(kernel), {&kernel, kernel.consumer, kernel.consumer.length()}}};
     default: break;
   }
-  const Leaf descent = partner(kernel, Family::chirp_in, kernel.family == Family::chirp_out ? length : 0);
+  const Leaf descent =
+      partner(kernel, Family::chirp_in, kernel.family == Family::chirp_out ? length : 0);
   Recipe recipe{.algorithm = Algorithm::long_bluestein,
                 .leaves = {descent, partner(kernel, Family::convolve),
                            partner(kernel, Family::chirp_out, descent.schedule.length())}};

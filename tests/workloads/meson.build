@@ -1,4 +1,5 @@
 # What to run: shared by the tests and the tools in perf/.
+program_options = dependency('boost', modules: ['program_options'], static: true)
 workloads = declare_dependency(
   link_with: static_library(
     'workloads',

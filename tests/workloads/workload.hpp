@@ -1,4 +1,5 @@
-// A problem as kilnfft-verify and kilnfft-bench are given it: with a group, and perhaps from a file.
+// A problem as kilnfft-verify and kilnfft-bench are given it: with a group, and perhaps from a
+// file.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,200 @@
+// The contract of Plan: its errors, and the promises that take more than one run to show.
+#include <cstring>
+#include <future>
+
+#include "tests/emulator/emulated_device.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/guarded_buffer.hpp"
+#include "tests/support/testbed.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using support::check_error;
+using support::GuardedBuffer;
+
+// A plan with random input and blank output.
+struct Run {
+  explicit Run(const char* text) : problem(parse_problem(text)), plan(problem) {
+    input.write(signal);
+    output.write(output.blank_image());
+  }
+
+  [[nodiscard]] bool is_untouched() const {
+    return input.read() == signal && output.read() == output.blank_image();
+  }
+
+  Problem problem;
+  Plan plan;
+  GuardedBuffer input{problem, GuardedBuffer::Side::input};
+  GuardedBuffer output{problem, GuardedBuffer::Side::output};
+  GuardedBuffer::Image signal = input.random_image(1);
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(api)
+
+BOOST_AUTO_TEST_CASE(an_unsound_problem_names_its_cause) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"0", "a length must be at least 1"},
+      {"-4", "a length must be at least 1"},
+      {"17179869185", "at most 2^34"},
+      {"8 batch=-1", "a batch cannot be negative"},
+      {"8 scale=nan", "the scale must be finite"},
+      {"f32 8 scale=1e39", "the scale must be finite"},
+      {"8@1:0", "the output overlaps itself"},
+      {"8 batch=2@8:7", "the output overlaps itself"},
+      {"8@2:1 in-place", "strides must be equal"},
+      {"8@-9223372036854775808:1", "at most 2^52 elements"},
+      {"4294967296x4294967296x4294967296", "at most 2^52 elements"},
+      {"1024 batch=9223372036854775807", "at most 2^52 elements"}};
+  for (const auto& [bad, cause] : cases) {
+    check_error(ErrorCode::invalid_problem, cause, [text = bad] { Plan{parse_problem(text)}; });
+  }
+  check_error(ErrorCode::invalid_problem, "no axis", [] { Plan{Problem{}}; });
+  Problem garbage = Problem::packed({8});
+  std::memset(&garbage.precision, 7, sizeof garbage.precision);
+  check_error(ErrorCode::invalid_problem, "no such value", [&] { Plan{garbage}; });
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_pointer_names_its_cause_and_nothing_is_written) {
+  const Run run("64 batch=4");
+  std::byte* const x = run.input.data();
+  std::byte* const y = run.output.data();
+  const auto check = [&](const void* input, void* output, const char* cause) {
+    check_error(ErrorCode::invalid_argument, cause, [&] { run.plan.execute(input, output); });
+  };
+  check(nullptr, y, "the input pointer is null");
+  check(x, nullptr, "the output pointer is null");
+  check(x + 4, y, "the input pointer is not aligned to 8 bytes");
+  check(x, y + 4, "the output pointer is not aligned to 8 bytes");
+  check(x, x, "the plan is out of place");
+  check(x, x + 2040, "the input and the output overlap");
+  check(y + 2040, y, "the input and the output overlap");
+
+  const Plan in_place(parse_problem("64 batch=4 in-place"));
+  check_error(ErrorCode::invalid_argument, "the plan is in place", [&] { in_place.execute(x, y); });
+  BOOST_TEST(run.is_untouched());
+}
+
+BOOST_AUTO_TEST_CASE(host_memory_is_refused_unless_the_gpu_can_reach_it) {
+  const Run run("64");
+  const std::vector<std::complex<double>> ones(64, 1);
+  if (support::test_device().can_access(ones.data(), nullptr)) {
+    BOOST_TEST(!support::is_emulated());
+    return;
+  }
+  check_error(ErrorCode::invalid_argument, "not in memory that the GPU can reach",
+              [&] { run.plan.execute(ones.data(), run.output.data()); });
+  BOOST_TEST(run.is_untouched());
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_workspace_names_its_cause_and_nothing_is_written) {
+  const Run run("40009 batch=2");
+  const std::size_t bytes = run.plan.workspace_bytes();
+  BOOST_REQUIRE(bytes > 0);
+  const detail::DeviceMemory memory = support::test_device().allocate(bytes + 16);
+  const auto check = [&](Workspace workspace, const char* cause) {
+    check_error(ErrorCode::invalid_argument, cause,
+                [&] { run.plan.execute(run.input.data(), run.output.data(), workspace); });
+  };
+  check({memory.get(), bytes - 1}, "but the plan needs");
+  check({nullptr, bytes}, "the workspace pointer is null");
+  check({memory.get() + 8, bytes}, "not aligned to 16 bytes");
+  check({run.input.data(), bytes}, "the workspace and the input overlap");
+  BOOST_TEST(run.is_untouched());
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_batch_does_nothing) {
+  const Plan plan(parse_problem("1000003 batch=0"));
+  BOOST_TEST(plan.workspace_bytes() == 0U);
+  BOOST_CHECK_NO_THROW(plan.execute(nullptr, nullptr));
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_that_was_moved_from_says_so) {
+  Plan plan(parse_problem("8"));
+  const Plan other = std::move(plan);
+  BOOST_TEST((other.problem() == parse_problem("8")));
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  check_error(ErrorCode::invalid_argument, "moved from", [&] { plan.execute(nullptr, nullptr); });
+}
+
+BOOST_AUTO_TEST_CASE(running_out_of_memory_leaks_nothing_and_the_next_plan_works) {
+  emulator::EmulatedDevice device(detail::h200());
+  const support::DeviceOverride in_use(device);
+  device.limit_memory(1 << 20);
+  check_error(ErrorCode::out_of_memory, "cannot allocate", [] { Plan{parse_problem("40009")}; });
+  BOOST_TEST(device.allocated_bytes() == 0U);
+  support::check_right(parse_problem("1009 batch=5"));
+  BOOST_TEST(device.allocated_bytes() == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(the_test_device_reports_running_out_of_memory) {
+  check_error(ErrorCode::out_of_memory, "cannot allocate 1125899906842624 bytes",
+              [] { support::test_device().allocate(std::size_t{1} << 50); });
+  support::check_right(parse_problem("64 batch=64"));
+}
+
+BOOST_AUTO_TEST_CASE(without_a_gpu_there_is_an_error_and_no_fallback) {
+  detail::Device* const substitute = detail::substitute_device(nullptr);
+  try {
+    const Plan plan(parse_problem("8"));
+    BOOST_TEST(dynamic_cast<emulator::EmulatedDevice*>(&detail::current_device()) == nullptr);
+  } catch (const Error& error) {
+    BOOST_TEST((error.code() == ErrorCode::no_device));
+    BOOST_TEST(std::string(error.what()).starts_with("cannot find a GPU: "));
+  }
+  detail::substitute_device(substitute);
+}
+
+BOOST_AUTO_TEST_CASE(a_gpu_that_fits_no_kernel_is_unsupported) {
+  detail::DeviceDescription card = detail::h200();
+  card.shared_bytes_per_block = 0;
+  emulator::EmulatedDevice device(card);
+  const support::DeviceOverride in_use(device);
+  check_error(ErrorCode::unsupported_device, "has no kernels", [] { Plan{parse_problem("1000")}; });
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_describes_itself) {
+  const std::string text = Plan(parse_problem("inv f64 60x40009")).describe();
+  for (const char* part :
+       {"inv f64 60x40009\n", "60 = direct(", "40009 = bluestein(", " blocks of ", "workspace: "}) {
+    BOOST_TEST(text.find(part) != std::string::npos, text << " lacks " << part);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_row_of_nans_leaves_its_neighbours_bits_alone) {
+  for (const char* text : {"7 batch=3", "100 batch=3", "257 batch=3", "f64 1021 batch=3",
+                           "65536 batch=3", "40009 batch=3"}) {
+    const Run run(text);
+    run.plan.execute(run.input.data(), run.output.data());
+    const std::vector<support::Exact> clean = run.output.elements(run.output.read());
+    const std::int64_t n = run.problem.axes[0].length;
+    const std::int64_t row_bytes = n * detail::element_bytes(run.problem.precision);
+    support::test_device().fill(run.input.data() + row_bytes, std::byte{0xff}, row_bytes, nullptr);
+    run.plan.execute(run.input.data(), run.output.data());
+    const std::vector<support::Exact> dirty = run.output.elements(run.output.read());
+    BOOST_TEST(std::isnan(dirty[n].real()), text);
+    BOOST_TEST(std::equal(clean.begin(), clean.begin() + n, dirty.begin()), text);
+    BOOST_TEST(std::equal(clean.end() - n, clean.end(), dirty.end() - n), text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(one_plan_runs_on_many_threads) {
+  const Run run("20011 batch=2");
+  const auto result = [&] {
+    const GuardedBuffer output(run.problem, GuardedBuffer::Side::output);
+    const detail::OwnedStream stream = support::test_device().create_stream();
+    output.write(output.blank_image());
+    run.plan.execute(run.input.data(), output.data(), stream.get());
+    support::test_device().synchronise(stream.get());
+    return output.read();
+  };
+  std::vector<std::future<GuardedBuffer::Image>> results(4);
+  for (auto& each : results) each = std::async(std::launch::async, result);
+  const GuardedBuffer::Image expected = result();
+  for (auto& each : results) BOOST_TEST((each.get() == expected));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

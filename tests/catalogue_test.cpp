@@ -1,0 +1,105 @@
+#include "genfft/catalogue.hpp"
+
+#include "genfft/kernel_name.hpp"
+#include "genfft/print_sources.hpp"
+#include "lib/registry.hpp"
+#include "tests/support/checks.hpp"
+
+namespace {
+
+using namespace kilnfft::detail;
+
+std::vector<KernelSpec> kernels_for(const std::string& text) {
+  return genfft::enumerate_kernels({{"test", text}});
+}
+
+std::vector<int> lengths_for(const std::string& text) {
+  std::vector<int> lengths;
+  for (const KernelSpec& kernel : kernels_for(text)) {
+    if (is_fixed(kernel.family))
+      lengths.push_back(kernel.schedule.length() * kernel.consumer.length());
+  }
+  return lengths;
+}
+
+constexpr const char* sample =
+    "any_transform f32 registers=64 radices=2-5\n"
+    "rows f32 lengths=60-200 smooth=5 radices=2-16\n"
+    "fused f64 lengths=65536 radices=8,16\n";
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(catalogue)
+
+BOOST_AUTO_TEST_CASE(rules_choose_lengths) {
+  BOOST_TEST(lengths_for("rows f32 lengths=10-20 smooth=3 radices=2-4") ==
+             (std::vector{12, 16, 18}));
+  BOOST_TEST(lengths_for("rows f64 lengths=9-40 odd_parts=1,5 radices=2-8") ==
+             (std::vector{10, 16, 20, 32, 40}));
+  BOOST_TEST(lengths_for("rows f32 lengths=4489 radices=67") == std::vector{4489});
+  BOOST_TEST(lengths_for("fused f32 lengths=44100 radices=2-16") == std::vector{44100});
+}
+
+BOOST_AUTO_TEST_CASE(a_pin_takes_the_place_of_a_rules_choice) {
+  const auto kernels =
+      kernels_for("rows f32 lengths=256 radices=16\npin rows_f32_256_4x8x8_l2_t64_r40");
+  BOOST_REQUIRE(kernels.size() == 2);
+  BOOST_TEST(kernels.front().name() == "rows_f32_256_4x8x8_l2_t64_r40");
+}
+
+BOOST_AUTO_TEST_CASE(a_file_may_be_saved_in_other_ways) {
+  BOOST_TEST(
+      lengths_for("\xef\xbb\xbf# title\r\n\r\n\tROWS  F32\tlengths=64 Radices=8 # note\r\n") ==
+      std::vector{64});
+}
+
+BOOST_AUTO_TEST_CASE(every_fixed_kernels_name_reads_back) {
+  for (const KernelSpec& kernel : registry()) {
+    if (!is_fixed(kernel.family)) continue;
+    const KernelSpec read = genfft::parse_kernel_name(kernel.name());
+    BOOST_TEST((read.schedule == kernel.schedule && read.consumer == kernel.consumer),
+               kernel.name());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(output_is_deterministic) {
+  BOOST_TEST((genfft::print_sources(kernels_for(sample), 8) ==
+              genfft::print_sources(kernels_for(sample), 8)));
+}
+
+BOOST_AUTO_TEST_CASE(a_new_kernel_changes_one_shard) {
+  const auto before = genfft::print_sources(kernels_for(sample), 8);
+  const auto after = genfft::print_sources(
+      kernels_for(sample + std::string("rows f32 lengths=77 radices=7,11")), 8);
+  int changed = 0;
+  for (const auto& [name, text] : before) {
+    if (name.starts_with("shard") && after.at(name) != text) ++changed;
+  }
+  BOOST_TEST(changed == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"\n\ncolumns f32", "test, line 3: 'columns' is not one of the families"},
+      {"rows f16 lengths=8 radices=8", "'f16' is not f32 or f64"},
+      {"rows f32 radices=8", "needs lengths="},
+      {"rows f32 lengths=8", "needs radices="},
+      {"rows f32 lengths=8 radices=129", "'129' in radices= is not a number from 2 to 128"},
+      {"rows f32 lengths=8,,9 radices=8", "'' in lengths="},
+      {"rows f32 lengths=9-8 radices=8", "'9' in lengths="},
+      {"rows f32 lengths=8 radices=8 colour=red", "no use for colour="},
+      {"rows f32 lengths=8 lengths=9", "not a new key=value"},
+      {"rows f32 lengths=17 radices=2-16", "none of its lengths"},
+      {"any_transform f32 radices=2,4 registers=9", "from 24 to 255"},
+      {"pin rows_f32_64_8x8_l1_t32_r32);evil(", "is not a kernel's name"},
+      {"pin rows_f32_65_8x8_l1_t32_r32", "its radices make it rows_f32_64"},
+      {"pin rows_f32_64_8x8_l1_t33_r32", "multiple of 32"},
+      {"pin rows_f64_16384_32x32x16_l1_t256_r128", "does not fit"},
+      {"pin bluestein_f32_72_9x8_l1_t32_r32", "first radix must be even"},
+      {"pin rows_f32_8_8_l1_t32_r32\npin rows_f32_8_8_l1_t32_r32", "two rules both make"}};
+  for (const auto& [rule, cause] : cases) {
+    support::check_refused(cause, [text = rule] { kernels_for(text); });
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,117 @@
+#include <Eigen/Dense>
+#include <map>
+#include <numbers>
+#include <random>
+
+#include "genfft/codelet.hpp"
+#include "genfft/print_codelet.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/printed_codelets.hpp"
+
+namespace {
+
+using genfft::codelet_for;
+using Exact = std::complex<long double>;
+using Matrix = Eigen::Matrix<Exact, Eigen::Dynamic, Eigen::Dynamic>;
+using Values = std::vector<std::complex<double>>;
+
+Matrix dft_matrix(int n) {
+  return Matrix::NullaryExpr(n, n, [n](Eigen::Index f, Eigen::Index t) {
+    return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * (f * t % n) / n);
+  });
+}
+
+Values interpret_in_f32(const genfft::Codelet& codelet, Values x) {
+  std::vector<float> values;
+  for (const genfft::Node& node : codelet.nodes) {
+    const std::size_t i = values.size();
+    values.push_back(
+        node.is_input()
+            ? static_cast<float>(i % 2 == 0 ? x[i / 2].real() : x[i / 2].imag())
+            : std::fma(static_cast<float>(node.factor), values[node.right], values[node.left]));
+  }
+  for (std::size_t f = 0; f < x.size(); ++f) {
+    x[f] = {values[codelet.outputs[2 * f]], values[codelet.outputs[2 * f + 1]]};
+  }
+  return x;
+}
+
+// Over random inputs that fp32 holds exactly, of which the first `filled` are not zero.
+template <class Transform>
+double relative_error(int radix, int filled, Transform transform) {
+  constexpr int trials = 32;
+  std::minstd_rand random(radix);
+  std::uniform_real_distribution<float> uniform(-1, 1);
+  Matrix inputs = Matrix::Zero(radix, trials);
+  Matrix outputs(radix, trials);
+  for (int trial = 0; trial < trials; ++trial) {
+    Values x(radix);
+    for (int t = 0; t < filled; ++t) inputs(t, trial) = x[t] = {uniform(random), uniform(random)};
+    const Values y = transform(x);
+    for (int f = 0; f < radix; ++f) outputs(f, trial) = y[f];
+  }
+  const Matrix expected = dft_matrix(radix) * inputs;
+  return static_cast<double>((outputs - expected).norm() / expected.norm());
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(codelets)
+
+BOOST_AUTO_TEST_CASE(every_printed_codelet_is_a_dft_in_f64) {
+  for (int radix = genfft::min_radix; radix <= genfft::max_radix; ++radix) {
+    BOOST_TEST(relative_error(radix, radix, support::run_printed_codelet) < 4e-16,
+               "radix " << radix);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(every_codelet_is_a_dft_in_f32) {
+  for (int radix = genfft::min_radix; radix <= genfft::max_radix; ++radix) {
+    for (const bool is_half : {false, true}) {
+      if (is_half && radix % 2 != 0) continue;
+      const genfft::Codelet& codelet = codelet_for({radix, is_half});
+      const auto run = [&](const Values& x) { return interpret_in_f32(codelet, x); };
+      BOOST_TEST(relative_error(radix, is_half ? radix / 2 : radix, run) < 2e-7, "radix " << radix);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(no_codelet_is_longer_than_fftws) {
+  const std::map<int, int> fftw{{2, 4},    {3, 12},   {4, 16},   {5, 32},   {6, 36},
+                                {7, 60},   {8, 52},   {9, 80},   {10, 84},  {11, 140},
+                                {12, 96},  {13, 176}, {14, 148}, {15, 156}, {16, 144},
+                                {20, 208}, {25, 352}, {32, 372}, {64, 912}};
+  for (const auto& [radix, count] : fftw) {
+    const int allowed = radix == 13 || radix == 25 ? count + count / 10 : count;
+    BOOST_TEST(codelet_for({radix}).instructions() <= allowed, "radix " << radix);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_zero_half_saves_work) {
+  for (const int radix : {2, 10, 16, 32}) {
+    BOOST_TEST(codelet_for({radix, true}).instructions() <=
+               codelet_for({radix}).instructions() - 2 * radix);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(few_values_live_beside_the_data) {
+  for (int radix = genfft::min_radix; radix <= genfft::max_radix; ++radix) {
+    BOOST_TEST(codelet_for({radix}).peak_live_values() <= 2 * radix + radix / 2 + 1);
+  }
+  for (const int radix : {8, 16, 32, 64}) {
+    BOOST_TEST(codelet_for({radix}).peak_live_values() == 2 * radix + 1);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_banner_states_the_cost) {
+  BOOST_TEST(genfft::print_codelet(codelet_for({16})).find("// Radix 16: 144 instructions") !=
+             std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_radix_out_of_range_is_refused) {
+  for (const int radix : {-1, 0, 1, 129}) {
+    support::check_refused("outside the range 2 to 128", [&] { codelet_for({radix}); });
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,37 @@
+# The generated kernels again, by the host compiler. Many shards share a translation unit, so that
+# they share their codelets too.
+unit_count = 4
+units = []
+foreach unit : range(unit_count)
+  includes = []
+  foreach shard : range(unit, shard_count, unit_count)
+    includes += f'#include "shard_@shard@.cu"'
+  endforeach
+  units += configure_file(input: 'unit.cpp.in', output: f'unit_@unit@.cpp', configuration: {'includes': '\n'.join(includes)})
+endforeach
+
+emulator_includes = [project_includes, generated_includes, include_directories('.')]
+
+# Only the order of the build is wanted from kernel_list: it is written with the shards.
+emulated_kernels = static_library(
+  'emulated_kernels',
+  units,
+  kernel_list,
+  include_directories: emulator_includes,
+  cpp_args: ['-ffp-contract=off'],
+  override_options: ['optimization=1', 'debug=false'],
+  pic: true,
+)
+
+emulator = declare_dependency(
+  link_with: shared_library(
+    'emulator',
+    'emulated_device.cpp',
+    'grid.cpp',
+    kernel_list,
+    include_directories: emulator_includes,
+    dependencies: [kilnfft_internal, dependency('boost', modules: ['context'], static: true)],
+    link_with: emulated_kernels,
+  ),
+  dependencies: kilnfft_internal,
+)

@@ -1,0 +1,168 @@
+// Every kernel in the registry, and every body of every interpreter, with the planner overruled.
+#include "lib/model/layout.hpp"
+#include "lib/model/occupancy.hpp"
+#include "lib/registry.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/testbed.hpp"
+#include "tests/workloads/exercise.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+constexpr Side along{Order::along};
+constexpr Side across{Order::across};
+
+// Another card may have too little shared memory for a kernel, and then never plans with it.
+bool fits_device(const Recipe& recipe) {
+  return std::ranges::all_of(recipe.leaves, [](const Leaf& leaf) {
+    return resident_blocks(support::test_device().description(), leaf.schedule.threads,
+                           leaf.kernel->registers, shared_bytes_bound(leaf.schedule)) > 0;
+  });
+}
+
+// With a partly filled last tile, and every other time as a scaled inverse in place.
+void check_recipe(const Recipe& recipe, std::int64_t batch) {
+  static bool is_plain = false;
+  is_plain = !is_plain;
+  Problem problem = Problem::packed({recipe.length}, batch, recipe.leaves[0].kernel->precision);
+  if (!is_plain) {
+    problem.kind = Kind::inverse;
+    problem.placement = Placement::in_place;
+    problem.scale = -0.375;
+  }
+  BOOST_TEST_CONTEXT(recipe.leaves[0].kernel->name() << ": " << to_string(recipe)) {
+    support::check_right(problem, recipe);
+  }
+}
+
+Leaf leaf(const KernelSpec& kernel, Radices radices, Side input, Side output,
+          Flow flow = Flow::descend) {
+  const Schedule schedule{kernel.precision, flow, input, output, radices, 3, 64};
+  return {&kernel, schedule, schedule.length()};
+}
+
+void check_leaves(const std::vector<Leaf>& leaves) {
+  Recipe recipe{.leaves = leaves};
+  recipe.length = recipe.padded_length();
+  check_recipe(recipe, 4 + 2048 / recipe.length * 3);
+}
+
+template <class Check>
+void for_each_kernel(Family family, Check check) {
+  for (const KernelSpec& kernel : registry()) {
+    if (kernel.family == family) check(kernel);
+  }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(kernels)
+
+BOOST_AUTO_TEST_CASE(every_fixed_kernel) {
+  for (const KernelSpec& kernel : registry()) {
+    if (!is_fixed(kernel.family)) continue;
+    const Recipe recipe = workloads::exercise(kernel);
+    if (!fits_device(recipe)) {
+      BOOST_TEST(support::test_device().description().shared_bytes_per_block <
+                 h200().shared_bytes_per_block);
+      continue;
+    }
+    const int lanes = kernel.schedule.lanes;
+    const std::int64_t tiles = 2 + 4096 / (recipe.length * lanes);
+    check_recipe(recipe,
+                 recipe.leaves.size() == 1 ? tiles * lanes - 1 : 1 + 100000 / recipe.length);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
+  for_each_kernel(Family::any_transform, [](const KernelSpec& kernel) {
+    const auto& [first, inner, last] = kernel.repertoire;
+    const int head = first.list().front();
+    const int tail = last.list().front();
+    const Leaf after = leaf(kernel, {head, tail}, across, across);
+    const auto check_alone_and_in_columns = [&](Radices radices) {
+      check_leaves({leaf(kernel, radices, along, along)});
+      check_leaves({leaf(kernel, radices, across, along), after});
+    };
+    for (const int radix : first.list()) check_alone_and_in_columns({radix, tail});
+    for (const int radix : last.list()) check_alone_and_in_columns({head, radix});
+    for (const int radix : inner.list()) {
+      check_alone_and_in_columns({head, radix, tail});
+      check_leaves(
+          {leaf(kernel, {radix}, {Order::along, Step::staged}, {Order::across, Step::staged})});
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(every_radix_of_the_fused_interpreters) {
+  for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
+    const auto& [first, inner, last] = kernel.repertoire;
+    const int head = first.list().front();
+    const int tail = last.list().front();
+    const auto check_on_both_sides = [&](Radices radices) {
+      check_leaves(
+          {leaf(kernel, radices, across, along), leaf(kernel, {head, tail}, across, across)});
+      check_leaves(
+          {leaf(kernel, {head, tail}, across, along), leaf(kernel, radices, across, across)});
+    };
+    for (const int radix : first.list()) check_on_both_sides({radix, tail});
+    for (const int radix : inner.list()) check_on_both_sides({head, radix, tail});
+    for (const int radix : last.list()) check_on_both_sides({head, radix});
+  });
+}
+
+BOOST_AUTO_TEST_CASE(every_radix_of_the_convolution_interpreters) {
+  for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {
+    for (const int radix : kernel.repertoire.inner.list()) {
+      const Side chirped{Order::along, Step::staged_chirp};
+      Leaf bluestein = leaf(kernel, {radix, 4, radix}, chirped, chirped, Flow::round_trip);
+      bluestein.length = bluestein.length / 2 - 1;
+      check_leaves({bluestein});
+    }
+    for (const Radices& radices : {Radices{2}, Radices{4, 4}, Radices{8, 5}, Radices{4, 3, 4, 4}}) {
+      const Side permuted{Order::along, Step::rader};
+      Leaf rader = leaf(kernel, radices, permuted, permuted, Flow::round_trip);
+      ++rader.length;
+      check_leaves({rader});
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
+  for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {
+    const Side plain{Order::across, Step::staged};
+    const Side chirped{Order::across, Step::staged_chirp};
+    Recipe recipe{.algorithm = Algorithm::long_bluestein,
+                  .leaves = {leaf(kernel, {4, 3}, plain, plain, Flow::round_trip)}};
+    for (const Radices& radices : {Radices{5, 2}, Radices{3}, Radices{2, 2}}) {
+      recipe.leaves.insert(recipe.leaves.begin(), leaf(kernel, radices, chirped, plain));
+      recipe.leaves.push_back(leaf(kernel, radices, plain, chirped, Flow::ascend));
+      recipe.length = recipe.padded_length() / 2 - 3;
+      check_recipe(recipe, 7);
+      recipe.leaves.front().schedule.input = recipe.leaves.back().schedule.output = plain;
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(fused_passes_with_others_after_them) {
+  for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
+    const Radices radices{kernel.repertoire.first.list().front(),
+                          kernel.repertoire.last.list().front()};
+    for_each_kernel(Family::any_transform, [&](const KernelSpec& other) {
+      if (other.precision != kernel.precision) return;
+      Recipe recipe{
+          .leaves = {leaf(kernel, radices, across, along), leaf(kernel, radices, across, across)}};
+      for (const std::int64_t width : {2, 3}) {
+        recipe.leaves.push_back(leaf(other, {3, 2}, across, across));
+        recipe.length = recipe.padded_length();
+        recipe.fused_width = width;
+        check_recipe(recipe, 2);
+        check_recipe(recipe, 3);
+      }
+    });
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,90 @@
+#include <random>
+#include <set>
+
+#include "lib/model/cost.hpp"
+#include "lib/model/layout.hpp"
+#include "lib/model/occupancy.hpp"
+#include "lib/model/search.hpp"
+#include "lib/registry.hpp"
+#include "tests/support/checks.hpp"
+
+using namespace kilnfft::detail;
+using Numbers = std::vector<std::int64_t>;
+
+BOOST_AUTO_TEST_SUITE(model)
+
+BOOST_AUTO_TEST_CASE(divisors_divide_exactly) {
+  std::mt19937 random(1);
+  int wrong = 0;
+  for (std::uint32_t d = 1; d < 1 << 16; ++d) {
+    const std::uint32_t multiple = 65535 / d * d;
+    for (const std::uint32_t x : {0U, d - 1, d, multiple - 1, multiple, 65535U}) {
+      if (x / kilnfft::device::Divisor(d) != x / d) ++wrong;
+    }
+    const auto wide = static_cast<std::uint32_t>(std::max(random() >> (1 + d % 31), 1UL));
+    const std::uint32_t wide_multiple = INT32_MAX / wide * wide;
+    for (const std::uint32_t x :
+         {0U, wide - 1, wide, wide_multiple - 1, wide_multiple, 0x7fffffffU}) {
+      if (x / kilnfft::device::WideDivisor(wide) != x / wide) ++wrong;
+    }
+  }
+  BOOST_TEST(wrong == 0);
+}
+
+BOOST_AUTO_TEST_CASE(arithmetic_of_lengths) {
+  BOOST_TEST(prime_factors(99999) == (Numbers{3, 3, 41, 271}));
+  BOOST_TEST(divisors(72) == (Numbers{1, 2, 3, 4, 6, 8, 9, 12, 18, 24, 36, 72}));
+  BOOST_TEST(smooth_numbers(2, 16384, 7).size() == 399U);
+  BOOST_TEST(smooth_numbers(2, 16384, 13).size() == 905U);
+  BOOST_TEST(primitive_root_powers(7) == (std::vector{1, 3, 2, 6, 4, 5}));
+  BOOST_TEST((is_prime(1000003) && !is_prime(1) && !is_prime(10001)));
+}
+
+BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
+  const RadixSet radices{2, 3, 4, 5, 7, 8, 9, 16, 25};
+  for (const std::int64_t length : smooth_numbers(2, 3000, 7)) {
+    for (const Radices& each : candidate_radices({}, static_cast<int>(length),
+                                                 {radices, radices, radices}, Effort::quick)) {
+      const Schedule schedule{.radices = each, .lanes = 3, .threads = 64};
+      const Layout layout = choose_layout(schedule);
+      const auto times = time_positions(schedule, layout);
+      const auto frequencies = frequency_positions(schedule, layout);
+      const std::set places(times.begin(), times.end());
+      BOOST_TEST_CONTEXT(to_string(each)) {
+        BOOST_TEST(std::ssize(places) == length);
+        BOOST_TEST((places == std::set(frequencies.begin(), frequencies.end())));
+        BOOST_TEST(*places.rbegin() < layout.lane_pitch);
+        BOOST_TEST(shared_bytes(schedule, layout) <= shared_bytes_bound(schedule));
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(powers_of_two_have_no_bank_conflicts) {
+  for (const Radices& radices : {Radices{16, 16}, Radices{16, 16, 16}, Radices{32, 32, 16}}) {
+    BOOST_TEST(choose_layout({.radices = radices, .threads = 256}).conflict_factor == 1);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(occupancy_takes_the_scarcest_resource) {
+  BOOST_TEST(resident_blocks(h200(), 256, 64, 1000) == 4);
+  BOOST_TEST(resident_blocks(h200(), 256, 32, 64 << 10) == 3);
+  BOOST_TEST(resident_blocks(h200(), 32, 24, 0) == 32);
+  BOOST_TEST(resident_blocks(h200(), 1024, 72, 0) == 0);
+  BOOST_TEST(resident_blocks(rtx_5090(), 256, 64, 100 << 10) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(no_pass_is_predicted_to_beat_dram) {
+  const CostModel model(h200(), codelet_instructions());
+  for (const KernelSpec& kernel : registry()) {
+    if (kernel.family != Family::rows) continue;
+    const int n = kernel.schedule.length();
+    const std::int64_t batch = (1 << 26) / n;
+    const Demand demand = model.demand(kernel, kernel.schedule, {batch, batch, n, n, n});
+    const double copy =
+        2e6 * element_bytes(kernel.precision) * (1 << 26) / h200().dram_bytes_per_second;
+    BOOST_TEST(model.microseconds(kernel, kernel.schedule.threads, demand) > copy, kernel.name());
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,127 @@
+#include "lib/planner.hpp"
+
+#include <algorithm>
+
+#include "lib/lower.hpp"
+#include "lib/model/layout.hpp"
+#include "lib/model/occupancy.hpp"
+#include "lib/validate.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/workloads/random_lengths.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+Recipe recipe_for(const Problem& problem, const DeviceDescription& card = h200()) {
+  return choose_recipes(normalised(problem), card).at(0);
+}
+
+Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
+
+std::int64_t scratch_bytes(const Problem& problem) {
+  std::int64_t most = 0;
+  for (const Slice& slice :
+       lower(axis_tasks(normalised(problem)).at(0), recipe_for(problem), h200())) {
+    most = std::max(most, slice.scratch_elements * element_bytes(problem.precision));
+  }
+  return most;
+}
+
+void check_sound(const Problem& problem, const DeviceDescription& card) {
+  const Recipe recipe = recipe_for(problem, card);
+  const std::int64_t n = problem.axes[0].length;
+  BOOST_TEST_CONTEXT(to_string(problem) << " on " << card.name << " = " << to_string(recipe)) {
+    BOOST_TEST((recipe.algorithm == Algorithm::factors ? recipe.padded_length() == n
+                                                       : recipe.padded_length() >= 2 * n));
+    for (const auto& [kernel, schedule, length] : recipe.leaves) {
+      BOOST_TEST(schedule.threads <= kernel->max_threads());
+      BOOST_TEST(resident_blocks(card, schedule.threads, kernel->registers,
+                                 shared_bytes_bound(schedule)) > 0);
+    }
+    for (const Slice& slice : lower(axis_tasks(normalised(problem)).at(0), recipe, card)) {
+      for (const Launch& launch : slice.launches)
+        BOOST_TEST(launch.passes[0].tile_count() <= INT32_MAX);
+    }
+  }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(planner)
+
+BOOST_AUTO_TEST_CASE(every_card_gets_a_sound_recipe_up_to_the_longest_length) {
+  using workloads::LengthClass;
+  for (const LengthClass kind : {LengthClass::smooth, LengthClass::prime, LengthClass::any}) {
+    std::vector<std::int64_t> lengths = workloads::random_lengths({kind, 100, 1, max_length});
+    lengths.insert(lengths.end(), {max_length, max_length - 1});
+    for (const std::int64_t n : lengths) {
+      for (const DeviceDescription* card : {&h200(), &a100(), &rtx_5090()}) {
+        check_sound(Problem::packed({n}, 1 + (1 << 24) / n, support::precisions[n % 2]), *card);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_huge_batch_is_cut_into_grids_that_launch) {
+  check_sound(parse_problem("2 batch=1099511627776"), h200());
+  check_sound(parse_problem("65536 batch=4294967296"), h200());
+}
+
+BOOST_AUTO_TEST_CASE(the_same_problem_gets_the_same_recipe) {
+  for (const char* text : {"1000 batch=50", "f64 1000003", "529200 batch=100 in-place"}) {
+    BOOST_TEST(to_string(recipe_for(text)) == to_string(recipe_for(text)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(legs_too_far_apart_for_32_bits_are_staged) {
+  const Recipe recipe = recipe_for("64@4294967296:1 batch=1000@1:64");
+  BOOST_TEST(is_staged(recipe.leaves.front().schedule.input.step));
+}
+
+BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
+  for (const std::int64_t n : {40000, 65536, 65537, 1000003, 1 << 22, 10000019, 1 << 25}) {
+    Problem problem = Problem::packed({n}, 100000);
+    if (is_smooth(n, 5)) BOOST_TEST(scratch_bytes(problem) == 0);
+    for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
+      problem.placement = placement;
+      const std::int64_t padded_row = recipe_for(problem).padded_length() * 8;
+      BOOST_TEST(scratch_bytes(problem) <= std::max(scratch_budget_bytes, padded_row));
+    }
+  }
+}
+
+#if KILNFFT_DEFAULT_CATALOGUE
+
+BOOST_AUTO_TEST_CASE(every_smooth_row_that_fits_a_block_is_one_launch) {
+  for (const std::int64_t n : smooth_numbers(2, 16384, 13)) {
+    const Recipe recipe = recipe_for(Problem::packed({n}, (1 << 26) / n));
+    BOOST_TEST(to_string(recipe).starts_with("direct("), n << " = " << to_string(recipe));
+    BOOST_TEST((!is_smooth(n, 7) || recipe.leaves[0].kernel->family == Family::rows), n);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(each_algorithm_is_chosen_where_it_is_fastest) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"1023 batch=65600", "direct("},
+      {"2039 batch=32912", "bluestein(2039; 16x16x16)"},
+      {"16001 batch=4000", "rader(16001; "},
+      {"65536 batch=1024", "split(fused(direct(16x16), direct(16x16)))"},
+      {"44100 batch=1521", "split(fused("},
+      {"1000003 batch=67", "bluestein(1000003; split("}};
+  for (const auto& [text, start] : cases) {
+    BOOST_TEST(to_string(recipe_for(text)).starts_with(start), to_string(recipe_for(text)));
+  }
+  BOOST_TEST(recipe_for("67108864").leaves.size() == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(less_shared_memory_means_more_passes) {
+  const Problem problem = Problem::packed({16384}, 4096);
+  BOOST_TEST(recipe_for(problem, h200()).leaves.size() == 1U);
+  BOOST_TEST(recipe_for(problem, rtx_5090()).leaves.size() == 2U);
+}
+
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()

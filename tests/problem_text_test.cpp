@@ -1,0 +1,43 @@
+#include "tests/support/checks.hpp"
+
+using namespace kilnfft;
+
+BOOST_AUTO_TEST_SUITE(problem_text)
+
+BOOST_AUTO_TEST_CASE(text_reads_back_as_it_was_written) {
+  for (const char* text : {"c2c f32 4096", "inv f64 12x10 batch=3 in-place scale=0.125",
+                           "c2c f32 512@2240:512x512 batch=5@432:262144",
+                           "c2c f64 8@-1:3 batch=2x0", "c2c f32 7 scale=0.3333333333333333"}) {
+    BOOST_TEST(to_string(parse_problem(text)) == text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(lengths_are_packed_unless_they_have_strides) {
+  BOOST_TEST((parse_problem("4x5 batch=3") == Problem::packed({4, 5}, 3)));
+  const Problem problem = parse_problem("4@6:7x5 batch=3");
+  BOOST_TEST((problem.axes == std::vector<Dimension>{{4, 6, 7}, {5, 1, 1}}));
+  BOOST_TEST((problem.loops == std::vector<Dimension>{{3, 20, 20}}));
+}
+
+BOOST_AUTO_TEST_CASE(order_case_and_spacing_are_free) {
+  BOOST_TEST(to_string(parse_problem("  Batch=2\tIN-PLACE 8X4 F64 ")) ==
+             "c2c f64 8x4 batch=2 in-place");
+}
+
+BOOST_AUTO_TEST_CASE(bad_text_names_its_cause) {
+  const std::pair<const char*, const char*> cases[] = {{"", "it has no length"},
+                                                       {"r2c 8", "'r2c' is not one of"},
+                                                       {"8 16", "'16' comes after '8'"},
+                                                       {"f32 f64 8", "'f64' comes after 'f32'"},
+                                                       {"8x", "'' is not a whole number"},
+                                                       {"1e3", "'1e3' is not a whole number"},
+                                                       {"8@2", "needs both strides"},
+                                                       {"8 batch=", "'' is not a whole number"},
+                                                       {"8 scale=half", "'half' is not a number"},
+                                                       {"99999999999999999999", "is too large"}};
+  for (const auto& [bad, cause] : cases) {
+    support::check_error(ErrorCode::invalid_problem, cause, [text = bad] { parse_problem(text); });
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

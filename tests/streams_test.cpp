@@ -1,0 +1,132 @@
+// What only a GPU can show: many streams at once, a crowded device, and graphs.
+#define BOOST_TEST_MODULE streams
+#include <cuda_runtime_api.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "tests/support/checks.hpp"
+#include "tests/support/guarded_buffer.hpp"
+#include "tests/support/stream_kernels.hpp"
+#include "tests/support/testbed.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using support::GuardedBuffer;
+
+void require(cudaError_t status) {
+  BOOST_REQUIRE_MESSAGE(status == cudaSuccess, cudaGetErrorString(status));
+}
+
+// Fused out of place and through a ring, by fixed kernels and by interpreters, and in slices.
+constexpr const char* problems[] = {"f32 65536 batch=64", "f32 32768 batch=128 in-place",
+                                    "inv f32 44100 batch=96 in-place", "f64 48000 batch=48",
+                                    "f32 40009 batch=48"};
+
+// One stream's runs of a plan, each from the same input and compared with the same result.
+class Lane {
+ public:
+  Lane(const Problem& problem, const std::byte* input, const std::byte* expected)
+      : input_(input),
+        expected_(expected),
+        is_in_place_(problem.placement == Placement::in_place),
+        bytes_(problem.axes[0].length * problem.loops[0].length *
+               detail::element_bytes(problem.precision)) {
+    support::test_device().fill(differences_.get(), std::byte{0}, sizeof(unsigned), stream());
+  }
+
+  [[nodiscard]] Stream stream() const { return stream_.get(); }
+
+  void enqueue(const Plan& plan) const {
+    if (is_in_place_) {
+      support::test_device().copy(output_.get(), input_, bytes_, stream());
+    } else {
+      support::test_device().fill(output_.get(), std::byte{0xff}, bytes_, stream());
+    }
+    plan.execute(is_in_place_ ? output_.get() : input_, output_.get(), stream());
+    support::count_differences(output_.get(), expected_, bytes_, differences_.get(), stream());
+  }
+
+  [[nodiscard]] unsigned differences() const {
+    unsigned count = 0;
+    support::test_device().copy(&count, differences_.get(), sizeof count, stream());
+    support::test_device().synchronise(stream());
+    return count;
+  }
+
+ private:
+  const std::byte* input_;
+  const std::byte* expected_;
+  bool is_in_place_;
+  std::size_t bytes_;
+  detail::OwnedStream stream_ = support::test_device().create_stream();
+  detail::DeviceMemory output_ = support::test_device().allocate(bytes_);
+  detail::DeviceMemory differences_ = support::test_device().allocate(sizeof(unsigned));
+};
+
+// An input and its transform, made with the GPU to itself.
+struct Reference {
+  explicit Reference(const char* text) : problem(parse_problem(text)) {
+    input.write(input.random_image(1));
+    output.write(input.random_image(1));
+    Plan(problem).execute((problem.placement == Placement::in_place ? output : input).data(),
+                          output.data());
+    require(cudaDeviceSynchronize());
+  }
+
+  Problem problem;
+  GuardedBuffer input{problem, GuardedBuffer::Side::input};
+  GuardedBuffer output{problem, GuardedBuffer::Side::output};
+};
+
+struct NeedsGpu {
+  NeedsGpu() {
+    if (!support::is_emulated()) return;
+    constexpr int skipped = 77;  // to Meson
+    std::fputs("These tests need a GPU\n", stderr);
+    std::_Exit(skipped);
+  }
+};
+
+}  // namespace
+
+BOOST_TEST_GLOBAL_FIXTURE(NeedsGpu);
+
+BOOST_AUTO_TEST_CASE(a_thousand_runs_on_eight_streams_beside_a_hog_give_the_same_bits) {
+  const int multiprocessors = support::test_device().description().multiprocessors;
+  const detail::OwnedStream hogging = support::test_device().create_stream();
+  for (const char* text : problems) {
+    const Reference reference(text);
+    const Plan plan(reference.problem);
+    std::vector<Lane> lanes;
+    lanes.reserve(8);
+    for (int i = 0; i < 8; ++i) {
+      lanes.emplace_back(reference.problem, reference.input.data(), reference.output.data());
+    }
+    for (int run = 0; run < 1000; ++run) {
+      support::hog_gpu(3 * multiprocessors - run % 50, 1'000'000, hogging.get());
+      for (const Lane& lane : lanes) lane.enqueue(plan);
+    }
+    for (const Lane& lane : lanes) BOOST_TEST(lane.differences() == 0U, text);
+    require(cudaDeviceSynchronize());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(planning_and_running_inside_a_capture_replay_with_the_same_bits) {
+  for (const char* text : problems) {
+    const Reference reference(text);
+    const Lane lane(reference.problem, reference.input.data(), reference.output.data());
+    require(cudaStreamBeginCapture(lane.stream(), cudaStreamCaptureModeGlobal));
+    const Plan plan(reference.problem);
+    lane.enqueue(plan);
+    cudaGraph_t graph = nullptr;
+    require(cudaStreamEndCapture(lane.stream(), &graph));
+    cudaGraphExec_t replay = nullptr;
+    require(cudaGraphInstantiate(&replay, graph));
+    for (int run = 0; run < 1000; ++run) require(cudaGraphLaunch(replay, lane.stream()));
+    BOOST_TEST(lane.differences() == 0U, text);
+    require(cudaGraphExecDestroy(replay));
+    require(cudaGraphDestroy(graph));
+  }
+}

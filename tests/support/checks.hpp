@@ -1,0 +1,52 @@
+// Assertions that the suites share.
+#pragma once
+
+#include <boost/test/unit_test.hpp>
+#include <string>
+
+#include "kilnfft/kilnfft.hpp"
+#include "tests/support/verify.hpp"
+
+namespace support {
+
+inline constexpr kilnfft::Precision precisions[] = {kilnfft::Precision::f32,
+                                                    kilnfft::Precision::f64};
+
+// A failure names the problem in the form that kilnfft-verify replays.
+template <class... How>
+void check_right(const kilnfft::Problem& problem, const How&... how) {
+  BOOST_TEST_CONTEXT(to_string(problem)) {
+    try {
+      BOOST_TEST(verify(problem, how...).fault == "");
+    } catch (const kilnfft::Error& error) {
+      BOOST_ERROR(error.what());
+    }
+  }
+}
+
+// `action` must throw an Exception whose message holds `cause`.
+template <class Exception, class Action, class Inspect>
+void check_throws(const std::string& cause, Action action, Inspect inspect) {
+  try {
+    action();
+    BOOST_ERROR("nothing was thrown, though " << cause);
+  } catch (const Exception& error) {
+    BOOST_TEST(std::string(error.what()).find(cause) != std::string::npos,
+               "'" << error.what() << "' does not say '" << cause << "'");
+    inspect(error);
+  }
+}
+
+template <class Action>
+void check_error(kilnfft::ErrorCode code, const std::string& cause, Action action) {
+  check_throws<kilnfft::Error>(cause, action, [&](const kilnfft::Error& error) {
+    BOOST_TEST((error.code() == code), "wrong code for: " << error.what());
+  });
+}
+
+template <class Action>
+void check_refused(const std::string& cause, Action action) {
+  check_throws<std::invalid_argument>(cause, action, [](const std::invalid_argument&) {});
+}
+
+}  // namespace support

@@ -1,0 +1,15 @@
+// The kernels that the stream tests run beside the library's.
+#pragma once
+
+#include "kilnfft/kilnfft.hpp"
+
+namespace support {
+
+// Enqueues blocks that each hold a third of a multiprocessor for up to `most_cycles`.
+void hog_gpu(int blocks, long long most_cycles, kilnfft::Stream stream);
+
+// Adds the number of 4-byte words that differ to the unsigned at `count`.
+void count_differences(const void* a, const void* b, std::size_t bytes, void* count,
+                       kilnfft::Stream stream);
+
+}  // namespace support

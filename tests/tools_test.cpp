@@ -1,0 +1,111 @@
+// What kilnfft-verify and kilnfft-bench read, and what the benchmark writes.
+#include <cmath>
+#include <fstream>
+#include <sstream>
+
+#include "lib/model/number_theory.hpp"
+#include "perf/report.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/workloads/random_lengths.hpp"
+#include "tests/workloads/workload.hpp"
+
+namespace {
+
+using workloads::LengthClass;
+using workloads::random_lengths;
+
+std::vector<workloads::Workload> table_of(const std::string& text) {
+  std::istringstream stream(text);
+  return workloads::read_table(stream);
+}
+
+perf::Result result(const std::string& group, double ours, double theirs) {
+  return {group,
+          kilnfft::Problem::packed({4, 8}, 3),
+          {.kilnfft = {ours, 0.5}, .cufft = perf::Timing{theirs, 2, 1e-7}, .copy_microseconds = 5}};
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(tools)
+
+BOOST_AUTO_TEST_CASE(a_table_may_be_saved_in_other_ways) {
+  for (const char* text :
+       {"group,kind,precision,dims,batch\ng,inv,f64,4x5,3",
+        "\xef\xbb\xbfGroup;Kind;Precision;Dims;Batch\r\ng;INV;F64;4X5;3\r\n;;;;\r\n",
+        "My sizes\n\nbatch\tdims\tkind\tprecision\tgroup\n\n3\t4 x 5\tinv\tf64\tg\n",
+        "\"group\",\"kind\",precision,dims,batch,us\n# note\n\"g\", inv ,f64,4x5,3,\"1,5\""}) {
+    const auto table = table_of(text);
+    BOOST_REQUIRE(table.size() == 1);
+    BOOST_TEST(table[0].group == "g");
+    BOOST_TEST(table[0].name == "inv f64 4x5 batch=3");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(layouts_are_read_as_cufft_reads_them) {
+  const auto table = table_of(
+      "kind,precision,dims,batch,place,inembed,istride,idist,onembed,ostride,odist,ioffset,"
+      "ooffset\n"
+      "c2c,f32,512x512,5,out,1x2240,2,432,1x512,1,262144,2,4");
+  BOOST_TEST(table.at(0).name == "c2c f32 512@4480:512x512@2:1 batch=5@432:262144");
+  BOOST_TEST((table[0].input_offset == 2 && table[0].output_offset == 4));
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_table_names_its_line_and_cause) {
+  const std::string header = "kind,precision,dims,batch,istride\n";
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "no line names the columns"},
+      {header, "no rows"},
+      {header + "\nfft,f32,8,1", "line 3: kind is 'fft'"},
+      {header + "c2c,f32,8", "line 2: it has no batch"},
+      {header + "c2c,f32,8,1,024,7", "it has 6 cells"},
+      {header + "c2c,f32,8,1.0E+6", "not a whole number"},
+      {header + "c2c,f32,8,1,2", "it has no inembed"},
+      {"dims,dims\n", "two columns are named dims"}};
+  for (const auto& [bad, cause] : cases) {
+    support::check_refused(cause, [&text = bad] { table_of(text); });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_benchmarks_own_table_reads) {
+  std::ifstream file("perf/workloads.csv");
+  BOOST_TEST(
+      std::ranges::count(workloads::read_table(file), "block", &workloads::Workload::group) == 20);
+}
+
+BOOST_AUTO_TEST_CASE(draws_are_seeded_and_of_their_class) {
+  const workloads::Draw primes{LengthClass::prime, 50, 100, 5000};
+  BOOST_TEST(random_lengths(primes) == random_lengths(primes));
+  BOOST_TEST(random_lengths(primes) != random_lengths({LengthClass::prime, 50, 100, 5000, 13, 2}));
+  for (const std::int64_t n : random_lengths(primes)) {
+    BOOST_TEST((kilnfft::detail::is_prime(n) && n >= 100 && n <= 5000));
+  }
+  for (const std::int64_t n : random_lengths({LengthClass::smooth, 50, 100, 5000, 7})) {
+    BOOST_TEST((kilnfft::detail::is_smooth(n, 7) && n >= 100 && n <= 5000));
+  }
+  const std::int64_t median = random_lengths({LengthClass::any, 1001, 1, 1 << 20})[500];
+  BOOST_TEST((median > 500 && median < 2000));
+  support::check_refused("no length", [] { random_lengths({LengthClass::prime, 1, 24, 28}); });
+}
+
+BOOST_AUTO_TEST_CASE(the_summary_has_a_geometric_mean_for_each_group) {
+  const std::string text =
+      perf::summary({result("a", 10, 20), result("b", 10, 5), result("a", 10, 80)});
+  BOOST_TEST(
+      text.starts_with("a: geometric mean 4.000x cuFFT over 2 rows, lowest 2.000x\n"
+                       "b: geometric mean 0.500x cuFFT over 1 rows, lowest 0.500x\n"));
+}
+
+BOOST_AUTO_TEST_CASE(a_groups_name_stays_text_in_the_csv) {
+  BOOST_TEST(perf::csv_row(result("g", 10, 20)).starts_with("g,c2c,f32,4x8,3,10.00,20.00,,5.00,"));
+  BOOST_TEST(perf::csv_row(result("=a,\"b\"", 10, 20)).starts_with("\"'=a,\"\"b\"\"\",c2c,"));
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_result_is_a_disagreement) {
+  perf::Result compared = result("g", 10, 20);
+  BOOST_TEST(!perf::disagrees(compared));
+  compared.measurement.cufft = perf::Timing{.difference = std::nan("")};
+  BOOST_TEST(perf::disagrees(compared));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
