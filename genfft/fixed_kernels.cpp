@@ -54,7 +54,7 @@ void for_each_choice(Family family, Schedule outline, int length, const Repertoi
   for (const Radices& radices : candidate_radices(outline, length, repertoire, Effort::thorough)) {
     outline.radices = radices;
     const int registers = registers_for(outline);
-    const int max_threads = std::min(1024, resident_warps(registers) * warp_size);
+    const int max_threads = max_threads_for(registers);
     for_each_block_shape(outline, traffic.lanes, max_threads, [&](const Schedule& schedule) {
       Choice choice{{family, schedule.precision, registers, schedule}};
       choice.demand = model().demand(choice.kernel, schedule, traffic);
@@ -105,8 +105,8 @@ std::vector<Choice> fused_choices(Precision precision, int length, const Reperto
     if (first > 4 * second || second > 4 * first) continue;
     for (const int threads : {128, 256, 512}) {
       const auto best_few = [&](std::int64_t own, std::int64_t other, bool is_producer) {
-        Schedule outline = schedule_outline(Family::fused, precision);
-        if (!is_producer) outline.output.order = Order::across;
+        Schedule outline =
+            (is_producer ? schedule_outline : consumer_outline)(Family::fused, precision);
         outline.threads = threads;
         const Traffic traffic{batch_points / own,        other,      own, other,
                               is_producer ? own : other, is_producer};
@@ -123,9 +123,9 @@ std::vector<Choice> fused_choices(Precision precision, int length, const Reperto
           Choice both = producer;
           both.kernel.consumer = consumer.kernel.schedule;
           both.kernel.registers = std::max(producer.kernel.registers, consumer.kernel.registers);
-          both.demand = model().fused(producer.demand, consumer.demand,
-                                      std::int64_t{length} * element_bytes(precision));
-          both.microseconds = model().microseconds(both.kernel, threads, both.demand);
+          both.microseconds =
+              model().fused_microseconds(both.kernel, threads, producer.demand, consumer.demand,
+                                         std::int64_t{length} * element_bytes(precision));
           choices.push_back(both);
         }
       }
@@ -134,13 +134,51 @@ std::vector<Choice> fused_choices(Precision precision, int length, const Reperto
   return choices;
 }
 
+// The largest clusters are best: their tiles are small, so many share a multiprocessor.
+std::vector<Choice> cluster_choices(Precision precision, int length, const Repertoire& repertoire) {
+  constexpr int sector_bytes = 32;
+  std::vector<Choice> choices;
+  KernelSpec kernel{Family::cluster, precision, 0, schedule_outline(Family::cluster, precision),
+                    consumer_outline(Family::cluster, precision)};
+  Schedule& producer = kernel.schedule;
+  Schedule& consumer = kernel.consumer;
+  for (const int radix : repertoire.first.list()) {
+    const int columns = length / radix;
+    producer.radices = {radix};
+    consumer.lanes = std::max(ceil_div(radix, h200().max_cluster_blocks()),
+                              sector_bytes / element_bytes(precision));
+    producer.lanes = round_up(ceil_div(columns, ceil_div(radix, consumer.lanes)), 8);
+    if (length % radix != 0 || std::int64_t{columns} * consumer.lanes > max_tile_points) continue;
+    for (const Radices& radices :
+         candidate_radices(consumer, columns, repertoire, Effort::thorough)) {
+      consumer.radices = radices;
+      consumer.threads = 0;
+      kernel.registers = std::max(registers_for(producer), registers_for(consumer));
+      if (cluster_blocks(producer, consumer) < 2) continue;
+      for (const int threads : thread_choices(consumer, max_threads_for(kernel.registers))) {
+        producer.threads = consumer.threads = threads;
+        choices.push_back(
+            {kernel, {}, model().cluster_microseconds(kernel, batch_points / length)});
+      }
+    }
+  }
+  return choices;
+}
+
+std::vector<Choice> choices_for(Family family, Precision precision, int length,
+                                const Repertoire& repertoire) {
+  switch (family) {
+    case Family::fused: return fused_choices(precision, length, repertoire);
+    case Family::cluster: return cluster_choices(precision, length, repertoire);
+    default: return single_pass_choices(family, precision, length, repertoire);
+  }
+}
+
 }  // namespace
 
 std::vector<KernelSpec> best_fixed_kernels(Family family, Precision precision, int length,
                                            const Repertoire& repertoire, std::size_t count) {
-  std::vector<Choice> choices = family == Family::fused
-                                    ? fused_choices(precision, length, repertoire)
-                                    : single_pass_choices(family, precision, length, repertoire);
+  std::vector<Choice> choices = choices_for(family, precision, length, repertoire);
   std::ranges::stable_sort(choices, {}, &Choice::microseconds);
   std::vector<KernelSpec> kernels;
   for (const Choice& choice : choices) {
@@ -151,7 +189,8 @@ std::vector<KernelSpec> best_fixed_kernels(Family family, Precision precision, i
              other.consumer.radices == choice.kernel.consumer.radices &&
              other.schedule.input == choice.kernel.schedule.input;
     };
-    if (std::ranges::count_if(kernels, is_alike) < 2) kernels.push_back(choice.kernel);
+    const bool is_new = std::ranges::count(kernels, choice.kernel.name(), &KernelSpec::name) == 0;
+    if (is_new && std::ranges::count_if(kernels, is_alike) < 2) kernels.push_back(choice.kernel);
   }
   return kernels;
 }

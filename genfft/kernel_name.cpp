@@ -52,7 +52,13 @@ void check_buildable(const KernelSpec& kernel) {
             "only rows can be packed, with one radix and a thread for each lane");
   }
   require(is_fused(kernel.family) != kernel.consumer.radices.empty(),
-          "a fused kernel has two tiles, and any other has one");
+          "a fused or cluster kernel has two tiles, and any other has one");
+  if (kernel.family == Family::cluster) {
+    const int blocks = cluster_blocks(kernel.schedule, kernel.consumer);
+    require(
+        kernel.schedule.radices.size() == 1 && blocks > 1 && blocks <= h200().max_cluster_blocks(),
+        "a cluster scatters by one radix, and its two tiles must each cut the row in 2 to 8");
+  }
 }
 
 }  // namespace
@@ -72,7 +78,7 @@ kilnfft::Precision parse_precision(const std::string& word) {
 
 KernelSpec parse_kernel_name(const std::string& name) {
   static const std::regex form(
-      R"(([a-z_]+)_(f32|f64)_\d+_((?:\d{1,3}x)*\d{1,3})_l(\d{1,4})(?:_((?:\d{1,3}x)*\d{1,3})_l(\d{1,4}))?)"
+      R"(([a-z_]+)_(f32|f64)_\d+_((?:\d{1,3}x)*\d{1,3})_l(\d{1,5})(?:_((?:\d{1,3}x)*\d{1,3})_l(\d{1,4}))?)"
       R"(_t(\d{1,4})_r(\d{1,3})(_packed)?)");
   std::smatch part;
   require(name.size() < 100 && std::regex_match(name, part, form),
@@ -87,8 +93,8 @@ KernelSpec parse_kernel_name(const std::string& name) {
   schedule.threads = std::stoi(part[7]);
   if (part[9].matched) schedule.input.step = schedule.output.step = Step::packed;
   if (part[5].matched) {
-    kernel.consumer = schedule;
-    kernel.consumer.output.order = Order::across;
+    kernel.consumer = consumer_outline(kernel.family, kernel.precision);
+    kernel.consumer.threads = schedule.threads;
     read_tile(kernel.consumer, part[5], part[6]);
   }
   read_tile(schedule, part[3], part[4]);

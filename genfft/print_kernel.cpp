@@ -31,6 +31,11 @@ const char* real_type(const KernelSpec& kernel) {
   return kernel.precision == kilnfft::Precision::f32 ? "float" : "double";
 }
 
+const char* argument_name(const KernelSpec& kernel) {
+  if (is_fused(kernel.family)) return "fused";
+  return is_fixed(kernel.family) ? "pass" : "arguments";
+}
+
 std::string print(const Walk<>& walk) {
   return fmt::format("{{{}, Order::{}, {}}}", walk.count,
                      walk.order == Order::along ? "along" : "across", walk.run.value());
@@ -127,6 +132,22 @@ Lines print_fused(const KernelSpec& kernel) {
   return lines;
 }
 
+Lines print_cluster(const KernelSpec& kernel) {
+  const Layout layout = choose_layout(kernel.consumer);
+  const int slab = kernel.consumer.length() / kernel.consumer.radices[0];
+  const auto locate = [&](const char* name, const char* side, const std::string& shape) {
+    return fmt::format(
+        "const auto {} = locate_tile<{}>(fused.{}.pass, block_index(),\n      {}, {{}});", name,
+        real_type(kernel), side, shape);
+  };
+  Lines lines{locate("columns", "producer", print_shape(kernel.schedule, {})),
+              locate("tile", "consumer", print_shape(kernel.consumer, layout)),
+              fmt::format("scatter<{}>(columns, tile, {{.length = {}, .padding = {}}});",
+                          kernel.schedule.length(), slab, layout.slab_pitch - slab)};
+  append(lines, print_tile(kernel.consumer, layout));
+  return lines;
+}
+
 Lines print_interpreter(const KernelSpec& kernel) {
   const auto alias = [](const char* name, const RadixSet& radices) {
     return fmt::format("using {} = RadixSet<{}>;", name, fmt::join(radices.list(), ", "));
@@ -136,11 +157,10 @@ Lines print_interpreter(const KernelSpec& kernel) {
     return {alias("Radices", inner),
             fmt::format("run_convolution<{}, Radices>(arguments);", real_type(kernel))};
   }
+  const char* const function = is_fused(kernel.family) ? "run_fused" : "run_transform";
   return {alias("First", first), alias("Inner", inner), alias("Last", last),
-          fmt::format(fmt::runtime(is_fused(kernel.family)
-                                       ? "run_fused<{}, First, Inner, Last>(fused);"
-                                       : "run_transform<{}, First, Inner, Last>(arguments);"),
-                      real_type(kernel))};
+          fmt::format("{}<{}, First, Inner, Last>({});", function, real_type(kernel),
+                      argument_name(kernel))};
 }
 
 Lines print_body(const KernelSpec& kernel) {
@@ -148,12 +168,8 @@ Lines print_body(const KernelSpec& kernel) {
     return {fmt::format("fill_table(arguments, {});", table_kernel_threads)};
   }
   if (!is_fixed(kernel.family)) return print_interpreter(kernel);
+  if (kernel.family == Family::cluster) return print_cluster(kernel);
   return is_fused(kernel.family) ? print_fused(kernel) : print_single_pass(kernel);
-}
-
-const char* argument_name(const KernelSpec& kernel) {
-  if (is_fused(kernel.family)) return "fused";
-  return is_fixed(kernel.family) ? "pass" : "arguments";
 }
 
 }  // namespace

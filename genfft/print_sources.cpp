@@ -66,7 +66,8 @@ std::string print_entries(const std::vector<KernelSpec>& kernels) {
 }
 
 std::string print(const Side& side) {
-  constexpr std::array steps = {"direct", "chirp", "packed", "staged", "staged_chirp", "rader"};
+  constexpr std::array steps = {"direct", "chirp",  "scatter",      "gathered",
+                                "packed", "staged", "staged_chirp", "rader"};
   return fmt::format("{{Order::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
                      steps.at(static_cast<std::size_t>(side.step)));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/model/cost.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/number_theory.hpp"
 
@@ -34,7 +35,7 @@ device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device
     }
   }
   const int bytes = element_bytes(pass.leaf.schedule.precision);
-  if (between_neighbours != spacing || interleaved * bytes > device.l2_bytes / 7) return {};
+  if (between_neighbours != spacing || interleaved * bytes > prefetch_window(device)) return {};
 
   const bool is_late = prefetch_moment(pass.leaf.schedule) == device::Moment::after_loading;
   const std::int64_t lead =
@@ -108,8 +109,11 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }
+  if (bound.grid.kernel->family == Family::cluster) {
+    bound.grid.cluster_blocks = cluster_blocks(first.leaf.schedule, launch.passes[1].leaf.schedule);
+  }
   // Where L2 holds an intermediate, it has no room to spare for a prefetch.
-  if (launch.passes.size() == 2) {
+  if (launch.fusion.units > 0) {
     bind_fusion(launch, bound);
   } else if (first.convolution.size() <= 1) {
     bound.arguments.producer.pass.prefetch = plan_prefetch(first, device);

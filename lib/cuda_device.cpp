@@ -186,14 +186,21 @@ class CudaDevice final : public Device {
   void launch(const Grid& grid, const void* arguments, Stream stream) override {
     const Visit visit(ordinal_);
     void* parameters[] = {const_cast<void*>(arguments)};
-    cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    SmallList<cudaLaunchAttribute, 2> attributes;
+    if (kernels_wait_) {
+      attributes.push_back({.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                            .val = {.programmaticStreamSerializationAllowed = 1}});
+    }
+    if (grid.cluster_blocks > 1) {
+      attributes.push_back({.id = cudaLaunchAttributeClusterDimension,
+                            .val = {.clusterDim = {unsigned(grid.cluster_blocks), 1, 1}}});
+    }
     const cudaLaunchConfig_t configuration{.gridDim = dim3(grid.blocks),
                                            .blockDim = dim3(grid.threads),
                                            .dynamicSmemBytes = std::size_t(grid.shared_bytes),
                                            .stream = stream,
-                                           .attrs = &overlap,
-                                           .numAttrs = kernels_wait_ ? 1U : 0U};
+                                           .attrs = attributes.begin(),
+                                           .numAttrs = unsigned(attributes.size())};
     check(cudaLaunchKernelExC(&configuration, entry_point(*grid.kernel), parameters),
           "launch a kernel");
   }

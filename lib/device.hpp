@@ -17,6 +17,7 @@ struct Grid {
   std::uint32_t blocks = 0;
   int threads = 0;
   int shared_bytes = 0;
+  int cluster_blocks = 1;
 };
 
 // Memory or a stream that gives itself back.

@@ -89,9 +89,9 @@ void Executable::repeat(const BoundSlice& slice, std::size_t loops, const std::b
     arguments.producer.pass.input =
         launch.reads == Buffer::source ? source : writable(launch.reads);
     arguments.producer.pass.output = writable(launch.between);
+    arguments.consumer.pass.input = writable(launch.between);
+    arguments.consumer.pass.output = writable(launch.writes);
     if (arguments.units > 0) {
-      arguments.consumer.pass.input = writable(launch.between);
-      arguments.consumer.pass.output = writable(launch.writes);
       arguments.counters = reinterpret_cast<std::uint32_t*>(workspace + scratch_bytes_);
       device_.fill(arguments.counters, std::byte{0},
                    device::FusedArguments::counter_bytes(arguments.units), stream);

@@ -83,7 +83,7 @@ Choice LeafChooser::direct(const PassRequest& request) {
   interpret(Step::direct, Step::direct);
   // Staging costs a trip through shared memory, which only a prime radix or a short row repays.
   constexpr int short_row = 256;
-  if (best.microseconds == never || request.length < short_row) {
+  if (best.microseconds == never || (request.length < short_row && request.input == Order::along)) {
     interpret(Step::direct, Step::staged);
     interpret(Step::staged, Step::direct);
     interpret(Step::staged, Step::staged);
@@ -102,16 +102,14 @@ Choice LeafChooser::by_convolution(const PassRequest& request) {
   };
   if (n > 2 && is_prime(n)) interpret(Step::rader, n - 1);
 
-  bool has_fixed = false;
-  if (has_contiguous_rows(request)) {
-    const auto longer = from_length(kernels_of(Family::bluestein, precision_), 2 * n);
-    for (const KernelSpec& kernel : longer.first(std::min(longer.size(), padded_candidates))) {
-      const Choice choice = fixed(kernel, kernel.schedule, request);
-      has_fixed = has_fixed || choice.microseconds < never;
-      keep_better(best, choice);
-    }
+  // The catalogue leaves out any padded length that a longer one beats.
+  const auto long_enough = from_length(kernels_of(Family::bluestein, precision_), 2 * n);
+  Choice bluestein;
+  if (has_contiguous_rows(request) && !long_enough.empty()) {
+    bluestein = fixed(long_enough.front(), long_enough.front().schedule, request);
   }
-  if (!has_fixed) {
+  keep_better(best, bluestein);
+  if (bluestein.microseconds == never) {
     std::vector<std::int64_t> lengths = smooth_numbers(2 * n, 3 * n, 5);
     lengths.resize(std::min(lengths.size(), padded_candidates));
     for (const std::int64_t length : lengths) interpret(Step::staged_chirp, length);
@@ -124,8 +122,8 @@ FusedChoice LeafChooser::fused(const PassRequest& producer, const PassRequest& c
   FusedChoice best;
   const auto pair = [&](const Choice& first, const Choice& second) {
     if (first.microseconds == never || second.microseconds == never) return;
-    const Demand both = model_.fused(first.demand, second.demand, unit_bytes);
-    const double time = model_.microseconds(*first.leaf.kernel, first.leaf.schedule.threads, both);
+    const double time = model_.fused_microseconds(*first.leaf.kernel, first.leaf.schedule.threads,
+                                                  first.demand, second.demand, unit_bytes);
     keep_better(best, {first.leaf, second.leaf, time});
   };
   for (const KernelSpec& kernel : kernels_of(Family::fused, precision_)) {
@@ -145,6 +143,19 @@ FusedChoice LeafChooser::fused(const PassRequest& producer, const PassRequest& c
       };
       pair(side(producer), side(consumer));
     }
+  }
+  return best;
+}
+
+FusedChoice LeafChooser::clustered(std::int64_t length, std::int64_t rows) const {
+  FusedChoice best;
+  for (const KernelSpec& kernel : kernels_of(Family::cluster, precision_)) {
+    const Schedule& producer = kernel.schedule;
+    const Schedule& consumer = kernel.consumer;
+    if (std::int64_t{producer.length()} * consumer.length() != length) continue;
+    keep_better(best, {{&kernel, producer, producer.length()},
+                       {&kernel, consumer, consumer.length()},
+                       model_.cluster_microseconds(kernel, rows)});
   }
   return best;
 }
@@ -186,10 +197,16 @@ const std::vector<Radices>& LeafChooser::radices_for(const KernelSpec& kernel,
   if (is_new && length <= max_tile_points) {
     entry->second =
         candidate_radices(outline, static_cast<int>(length), kernel.repertoire, Effort::quick);
-    // An interpreter has no body that both reads and writes global memory.
-    if (!is_staged(outline.input.step) && !is_staged(outline.output.step)) {
-      std::erase_if(entry->second, [](const Radices& radices) { return radices.size() < 2; });
-    }
+    std::erase_if(entry->second, [&, schedule = outline](const Radices& radices) mutable {
+      schedule.radices = radices;
+      const auto does_it_with_less = [&](const KernelSpec& other) {
+        return other.registers < kernel.registers && can_run(schedule, other.repertoire);
+      };
+      // An interpreter has no body that both reads and writes global memory.
+      return (radices.size() < 2 && !is_staged(outline.input.step) &&
+              !is_staged(outline.output.step)) ||
+             std::ranges::any_of(kernels_of(kernel.family, precision_), does_it_with_less);
+    });
   }
   return entry->second;
 }

@@ -8,12 +8,17 @@
 #include <tuple>
 #include <vector>
 
+#include "codelets/device/arguments.hpp"
 #include "lib/model/cost.hpp"
 #include "lib/recipe.hpp"
 
 namespace kilnfft::detail {
 
 inline constexpr double never = std::numeric_limits<double>::infinity();
+
+// A column tile needs several lanes, so its transforms cannot be much longer than this.
+inline constexpr std::int64_t longest_column = 4096;
+inline constexpr int most_passes = device::max_filter_digits;
 
 // A pass, as far as choosing needs to know it.
 struct PassRequest {
@@ -45,6 +50,7 @@ class LeafChooser {
  public:
   LeafChooser(Precision precision, const DeviceDescription& device);
 
+  [[nodiscard]] const DeviceDescription& device() const { return model_.device(); }
   [[nodiscard]] bool can_do_directly(std::int64_t length);
 
   // A DFT by codelets alone.
@@ -53,6 +59,8 @@ class LeafChooser {
   [[nodiscard]] Choice by_convolution(const PassRequest& request);
   [[nodiscard]] FusedChoice fused(const PassRequest& producer, const PassRequest& consumer,
                                   std::int64_t unit_bytes);
+  // For `rows` contiguous rows.
+  [[nodiscard]] FusedChoice clustered(std::int64_t length, std::int64_t rows) const;
 
   // The best schedule like `outline` for the interpreters of a family.
   [[nodiscard]] Choice interpreted(Family family, const Schedule& outline, std::int64_t length,

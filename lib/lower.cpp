@@ -135,7 +135,7 @@ std::vector<Digit> with_unit_first(std::vector<Digit> digits, std::size_t last,
 
 Slice lower_factors(const AxisTask& task, const Recipe& recipe, const DeviceDescription& device) {
   const std::size_t count = recipe.leaves.size();
-  const bool needs_scratch = task.is_in_place && count > 1;
+  const bool needs_scratch = task.is_in_place && count > 1 && !recipe.is_clustered();
   const bool has_ring = needs_scratch && recipe.is_fused() && count == 2;
   const Buffer between = needs_scratch ? Buffer::scratch : Buffer::target;
   const std::vector<Digit> digits = factor_digits(task, recipe, has_ring);
@@ -157,7 +157,9 @@ Slice lower_factors(const AxisTask& task, const Recipe& recipe, const DeviceDesc
     const std::size_t unit_loops = count == 2 ? 1 : 2;
     const std::int64_t unit = order[0].length * order[1].length * recipe.fused_width;
     Launch launch{.passes = {pass(order, 0, unit_loops), pass(order, 1, unit_loops)}};
-    launch.fusion = plan_fusion(launch, recipe.length / unit * task.members(), device);
+    if (!recipe.is_clustered()) {
+      launch.fusion = plan_fusion(launch, recipe.length / unit * task.members(), device);
+    }
     if (has_ring) {
       launch.fusion.slot_elements = unit;
       slice.scratch_elements = unit * launch.fusion.ring_slots;
@@ -214,16 +216,16 @@ std::int64_t slice_capacity(const AxisTask& task, const Recipe& recipe,
   std::int64_t capacity = max_tiles;
   for (const Leaf& leaf : recipe.leaves)
     capacity = std::min(capacity, max_tiles / (padded / leaf.length));
-  if (recipe.is_fused()) {
+  if (recipe.is_fused() && !recipe.is_clustered()) {
     const std::int64_t unit =
         recipe.leaves[0].length * recipe.leaves[1].length * recipe.fused_width;
     capacity = std::min(capacity, max_fused_units / (padded / unit));
   }
   const std::size_t launches = recipe.leaves.size() - (recipe.is_fused() ? 1 : 0);
   if (launches > 1 && (task.is_in_place || recipe.algorithm == Algorithm::long_bluestein)) {
-    const std::int64_t counters = recipe.is_fused() ? 1 << 20 : 0;
-    capacity = std::min(
-        capacity, members_in_scratch(padded * element_bytes(task.precision) + counters, device));
+    // A fused launch's counters come out of the same budget.
+    const std::int64_t counters = recipe.is_fused() ? padded / 16 : 0;
+    capacity = std::min(capacity, members_in_scratch(task, padded + counters, device));
   }
   return std::max<std::int64_t>(capacity, 1);
 }
@@ -238,9 +240,12 @@ std::int64_t Pass::tile_count() const {
 
 // Short members stay in L2 from one launch to the next. Long ones cannot, and gain more from
 // sharing their tables and launches.
-std::int64_t members_in_scratch(std::int64_t member_bytes, const DeviceDescription& device) {
-  const std::int64_t in_l2 = std::min(device.l2_bytes * 2 / 5, scratch_budget_bytes) / member_bytes;
-  return in_l2 >= 8 ? in_l2 : std::max<std::int64_t>(scratch_budget_bytes / member_bytes, 1);
+std::int64_t members_in_scratch(const AxisTask& task, std::int64_t elements,
+                                const DeviceDescription& device) {
+  const std::int64_t bytes = elements * element_bytes(task.precision);
+  const std::int64_t in_l2 = std::min(device.l2_bytes * 2 / 5, scratch_budget_bytes) / bytes;
+  return std::clamp<std::int64_t>(in_l2 >= 8 ? in_l2 : scratch_budget_bytes / bytes, 1,
+                                  task.members());
 }
 
 std::vector<AxisTask> axis_tasks(const Problem& problem) {

@@ -4,6 +4,7 @@ library = static_library(
   'cuda_device.cpp',
   'executable.cpp',
   'leaf_chooser.cpp',
+  'long_bluestein.cpp',
   'lower.cpp',
   'plan.cpp',
   'planner.cpp',

@@ -24,6 +24,9 @@ struct AxisTask {
     for (const Dimension& loop : loops) count *= loop.length;
     return count;
   }
+  [[nodiscard]] double slices_of(std::int64_t slice_members) const {
+    return static_cast<double>(members()) / static_cast<double>(slice_members);
+  }
 };
 
 enum class Buffer : std::uint8_t { source, target, scratch };

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "kilnfft/error.hpp"
 #include "lib/leaf_chooser.hpp"
+#include "lib/long_bluestein.hpp"
 #include "lib/lower.hpp"
 #include "lib/model/number_theory.hpp"
 #include "lib/model/search.hpp"
@@ -14,10 +14,6 @@ namespace kilnfft::detail {
 namespace {
 
 using Lengths = std::vector<std::int64_t>;
-
-// A column tile needs several lanes, so its transforms cannot be much longer than this.
-constexpr std::int64_t longest_column = 4096;
-constexpr int most_passes = device::max_filter_digits;
 
 // Threads run along a transform if nothing else lies closer together in memory.
 Order order_of(const AxisTask& task, std::int64_t Dimension::*stride) {
@@ -50,12 +46,16 @@ class AxisPlanner {
 
   Recipe choose() && {
     consider_factors({n_});
-    // A split crosses memory again. It can pay only if one pass is slower than two copies, or
-    // leaves multiprocessors idle.
+    if (may_be_beaten_by(2) && task_.axis.input_stride == 1 && task_.axis.output_stride == 1) {
+      const FusedChoice choice = chooser_.clustered(n_, task_.members());
+      consider({.length = n_,
+                .leaves = {choice.producer, choice.consumer},
+                .microseconds = choice.microseconds});
+    }
     for (int passes = 2; passes <= most_passes && may_be_beaten_by(passes); ++passes) {
       consider_splits({}, n_, passes);
     }
-    if (may_convolve_ && may_be_beaten_by(5)) consider_long_bluestein();
+    if (may_convolve_ && may_be_beaten_by(5)) consider(choose_long_bluestein(task_, chooser_));
     if (best_.microseconds == never) {
       throw Error(ErrorCode::unsupported_device,
                   "this build's catalogue has no kernels that transform length " +
@@ -74,14 +74,6 @@ class AxisPlanner {
 
   void consider(Recipe recipe) {
     if (recipe.microseconds < best_.microseconds) best_ = std::move(recipe);
-  }
-
-  // The batch goes through scratch a slice at a time, each with launches of its own.
-  [[nodiscard]] std::int64_t members_per_slice(std::int64_t length) const {
-    return std::min(members_in_scratch(length * bytes_, device_), task_.members());
-  }
-  [[nodiscard]] double slices(std::int64_t members) const {
-    return static_cast<double>(task_.members()) / static_cast<double>(members);
   }
 
   // Pass i of the split that lower.cpp describes.
@@ -127,14 +119,15 @@ class AxisPlanner {
 
   void consider_factors(const Lengths& lengths) {
     const bool is_sliced = task_.is_in_place && lengths.size() > 1;
-    const std::int64_t members = is_sliced ? members_per_slice(n_) : task_.members();
+    const std::int64_t members =
+        is_sliced ? members_in_scratch(task_, n_, device_) : task_.members();
     Recipe recipe{.length = n_};
     double after_second = 0;
     for (std::size_t i = lengths.size(); i-- > 0;) {
       if (i == 1) after_second = recipe.microseconds;
       const Choice choice = choose_pass(request_for(lengths, i, members));
       recipe.leaves.insert(recipe.leaves.begin(), choice.leaf);
-      recipe.microseconds += slices(members) * choice.microseconds;
+      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
       if (choice.microseconds == never) return;
     }
     consider(recipe);
@@ -160,7 +153,7 @@ class AxisPlanner {
       recipe.leaves[0] = choice.producer;
       recipe.leaves[1] = choice.consumer;
       recipe.fused_width = width;
-      recipe.microseconds += slices(members) * choice.microseconds;
+      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
       consider(recipe);
     }
   }
@@ -186,95 +179,6 @@ class AxisPlanner {
       consider_splits(chosen, rest / factor, passes - 1);
       if (--tries_left == 0) break;
     }
-  }
-
-  // A pass of the long Bluestein form, over columns or, if there is just one, the core's rows.
-  [[nodiscard]] PassRequest padded_request(std::int64_t padded, std::int64_t length,
-                                           std::int64_t columns, bool is_outermost) const {
-    const Order order = columns > 1 ? Order::across : Order::along;
-    const std::int64_t transforms = members_per_slice(padded) * (padded / length);
-    const std::int64_t pitch = columns > 1 ? columns : length;
-    // The outermost passes move half of the padded length on one side, and all of it on the other.
-    const std::int64_t stride = is_outermost ? std::max(std::abs(task_.axis.input_stride),
-                                                        std::abs(task_.axis.output_stride))
-                                             : 1;
-    return {length,
-            order,
-            order,
-            columns * std::max<std::int64_t>(stride, 1),
-            columns * std::max<std::int64_t>(stride, 1),
-            false,
-            {transforms, columns > 1 ? columns : padded / length,
-             is_outermost ? 3 * length / 4 : length, pitch, pitch, columns > 1}};
-  }
-
-  void consider_padded(std::int64_t padded, std::span<const Choice> passes) {
-    Recipe recipe{.algorithm = Algorithm::long_bluestein, .length = n_};
-    for (const Choice& pass : passes) {
-      recipe.leaves.push_back(pass.leaf);
-      recipe.microseconds += slices(members_per_slice(padded)) * pass.microseconds;
-    }
-    consider(recipe);
-  }
-
-  void consider_long_bluestein() {
-    constexpr int columns_per_core = 2;
-    const auto descents = kernels_of(Family::chirp_in, task_.precision);
-    const auto ascents = kernels_of(Family::chirp_out, task_.precision);
-    bool has_fixed = false;
-    for (const KernelSpec& core : kernels_of(Family::convolve, task_.precision)) {
-      const std::int64_t columns = core.schedule.length();
-      int tries_left = columns_per_core;
-      for (const KernelSpec& descent : descents) {
-        const std::int64_t length = descent.schedule.length();
-        const std::int64_t padded = length * columns;
-        const auto ascent = std::ranges::find(
-            ascents, length, [](const KernelSpec& kernel) { return kernel.schedule.length(); });
-        if (padded < 2 * n_ || padded > INT32_MAX || ascent == ascents.end()) continue;
-        const PassRequest outer = padded_request(padded, length, columns, true);
-        const Choice passes[] = {
-            chooser_.fixed(descent, descent.schedule, outer),
-            chooser_.fixed(core, core.schedule, padded_request(padded, columns, 1, false)),
-            chooser_.fixed(*ascent, ascent->schedule, outer)};
-        consider_padded(padded, passes);
-        has_fixed =
-            has_fixed || std::ranges::max(passes, {}, &Choice::microseconds).microseconds < never;
-        if (--tries_left == 0) break;
-      }
-    }
-    if (has_fixed) return;
-    for (const std::int64_t columns : {256, 1024, 4096}) {
-      for (int passes = 1; passes < most_passes; ++passes)
-        consider_interpreted_bluestein(columns, passes);
-    }
-  }
-
-  // `outer_passes` descents of nearly equal smooth lengths, round a core of `columns`.
-  void consider_interpreted_bluestein(std::int64_t columns, int outer_passes) {
-    Lengths lengths;
-    std::int64_t padded = columns;
-    for (int left = outer_passes; left > 0; --left) {
-      const double even = std::pow(static_cast<double>(ceil_div(2 * n_, padded)), 1.0 / left);
-      const auto least =
-          std::max<std::int64_t>(2, left == 1 ? ceil_div(2 * n_, padded) : std::lround(even));
-      if (least > longest_column) return;
-      lengths.push_back(smooth_numbers(least, 2 * least, 5).front());
-      padded *= lengths.back();
-    }
-    const auto pass = [&](Flow flow, Step input, Step output, const PassRequest& request) {
-      const Schedule outline{
-          task_.precision, flow, {request.input, input}, {request.output, output}};
-      return chooser_.interpreted(Family::any_convolution, outline, request.length, request);
-    };
-    std::vector<Choice> passes{pass(Flow::round_trip, Step::staged, Step::staged,
-                                    padded_request(padded, columns, 1, false))};
-    for (std::size_t i = lengths.size(); i-- > 0; columns *= lengths[i]) {
-      const PassRequest request = padded_request(padded, lengths[i], columns, i == 0);
-      const Step end = i == 0 ? Step::staged_chirp : Step::staged;
-      passes.insert(passes.begin(), pass(Flow::descend, end, Step::staged, request));
-      passes.push_back(pass(Flow::ascend, Step::staged, end, request));
-    }
-    consider_padded(padded, passes);
   }
 
   const AxisTask& task_;

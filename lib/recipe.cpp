@@ -38,6 +38,9 @@ std::int64_t Recipe::padded_length() const {
 
 std::string to_string(const Recipe& recipe) {
   if (recipe.leaves.size() == 1) return to_string(recipe.leaves.front());
+  if (recipe.is_clustered()) {
+    return "cluster(" + to_string(recipe.leaves[0]) + ", " + to_string(recipe.leaves[1]) + ")";
+  }
   std::string split = split_text(forward_leaves(recipe), recipe.is_fused());
   if (recipe.algorithm == Algorithm::factors) return split;
   return "bluestein(" + std::to_string(recipe.length) + "; " + split + ")";

@@ -34,6 +34,9 @@ struct Recipe {
   double microseconds = 0;  // predicted
 
   [[nodiscard]] bool is_fused() const { return detail::is_fused(leaves.front().kernel->family); }
+  [[nodiscard]] bool is_clustered() const {
+    return leaves.front().kernel->family == Family::cluster;
+  }
   [[nodiscard]] std::int64_t padded_length() const;
 };
 

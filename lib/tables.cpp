@@ -65,15 +65,14 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
     arguments.output_positions = upload(rader_positions(inverse_powers(powers), times, layout));
     return;
   }
-  if (schedule.input.step == Step::packed) return;
   const auto positions = [&](bool holds_frequencies) {
     return upload(holds_frequencies ? frequency_positions(schedule, layout)
                                     : time_positions(schedule, layout));
   };
-  if (is_staged(schedule.input.step)) {
+  if (is_swept(schedule.input.step)) {
     arguments.input_positions = positions(schedule.flow == Flow::ascend);
   }
-  if (is_staged(schedule.output.step)) {
+  if (is_swept(schedule.output.step)) {
     arguments.output_positions = positions(schedule.flow == Flow::descend);
   }
 }

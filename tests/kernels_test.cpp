@@ -14,8 +14,12 @@ using namespace kilnfft::detail;
 constexpr Side along{Order::along};
 constexpr Side across{Order::across};
 
-// Another card may have too little shared memory for a kernel, and then never plans with it.
+// Another card may lack the shared memory or the clusters for a kernel, and then never plans with
+// it.
 bool fits_device(const Recipe& recipe) {
+  if (recipe.is_clustered() && support::test_device().description().max_cluster_blocks() == 1) {
+    return false;
+  }
   return std::ranges::all_of(recipe.leaves, [](const Leaf& leaf) {
     return resident_blocks(support::test_device().description(), leaf.schedule.threads,
                            leaf.kernel->registers, shared_bytes_bound(leaf.schedule)) > 0;

@@ -58,8 +58,9 @@ BOOST_AUTO_TEST_CASE(lengths_at_the_edges_of_the_algorithms) {
 
 // A batch this large changes the plan: passes fuse, rings wrap round, and scratch is used again.
 BOOST_AUTO_TEST_CASE(large_batches) {
-  for (const char* text : {"f32 32768 batch=150 in-place", "inv f32 30030 batch=130",
-                           "f64 16411 batch=101", "f32 34816 batch=120 in-place"}) {
+  for (const char* text :
+       {"f32 65536 batch=100 in-place", "f32 32768 batch=40 in-place", "inv f32 30030 batch=130",
+        "f64 16411 batch=101", "f32 34816 batch=120 in-place"}) {
     support::check_right(parse_problem(text));
   }
 }

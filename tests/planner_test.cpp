@@ -105,10 +105,11 @@ BOOST_AUTO_TEST_CASE(every_smooth_row_that_fits_a_block_is_one_launch) {
 BOOST_AUTO_TEST_CASE(each_algorithm_is_chosen_where_it_is_fastest) {
   const std::pair<const char*, const char*> cases[] = {
       {"1023 batch=65600", "direct("},
-      {"2039 batch=32912", "bluestein(2039; 16x16x16)"},
+      {"2039 batch=32912", "bluestein(2039; "},
       {"16001 batch=4000", "rader(16001; "},
       {"65536 batch=1024", "split(fused(direct(16x16), direct(16x16)))"},
-      {"44100 batch=1521", "split(fused("},
+      {"32768 batch=2048", "cluster(direct(32), direct(32x32))"},
+      {"100000 batch=671", "split(fused("},
       {"1000003 batch=67", "bluestein(1000003; split("}};
   for (const auto& [text, start] : cases) {
     BOOST_TEST(to_string(recipe_for(text)).starts_with(start), to_string(recipe_for(text)));
@@ -120,6 +121,11 @@ BOOST_AUTO_TEST_CASE(less_shared_memory_means_more_passes) {
   const Problem problem = Problem::packed({16384}, 4096);
   BOOST_TEST(recipe_for(problem, h200()).leaves.size() == 1U);
   BOOST_TEST(recipe_for(problem, rtx_5090()).leaves.size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(a_card_without_clusters_goes_through_l2) {
+  BOOST_TEST(
+      to_string(recipe_for(Problem::packed({32768}, 2048), a100())).starts_with("split(fused("));
 }
 
 #endif

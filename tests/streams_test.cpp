@@ -19,9 +19,13 @@ void require(cudaError_t status) {
   BOOST_REQUIRE_MESSAGE(status == cudaSuccess, cudaGetErrorString(status));
 }
 
-// Fused out of place and through a ring, by fixed kernels and by interpreters, and in slices.
-constexpr const char* problems[] = {"f32 65536 batch=64", "f32 32768 batch=128 in-place",
-                                    "inv f32 44100 batch=96 in-place", "f64 48000 batch=48",
+// Fused out of place and through a ring, by fixed kernels and by interpreters, in clusters, and in
+// slices.
+constexpr const char* problems[] = {"f32 65536 batch=64",
+                                    "f32 131072 batch=48 in-place",
+                                    "inv f32 30030 batch=160 in-place",
+                                    "f32 32768 batch=128 in-place",
+                                    "f64 48000 batch=48",
                                     "f32 40009 batch=48"};
 
 // One stream's runs of a plan, each from the same input and compared with the same result.

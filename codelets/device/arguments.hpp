@@ -74,7 +74,7 @@ struct ProgramArguments {
 };
 
 // Two passes in one launch. Their tiles fall into units: a consumer tile needs every producer tile
-// of its unit, and no other.
+// of its unit, and no other. A cluster is a unit, and needs nothing here but the two passes.
 struct FusedArguments {
   ProgramArguments producer;
   ProgramArguments consumer;

@@ -1,6 +1,7 @@
 // All that a generated kernel calls, but for its codelets.
 #pragma once
 
+#include "codelets/device/cluster.cuh"
 #include "codelets/device/fused.cuh"
 #include "codelets/device/interpreter.cuh"
 #include "codelets/device/packed.cuh"

@@ -28,13 +28,16 @@ enum class Order : std::uint8_t { along, across };
 enum class Step : std::uint8_t {
   direct,        // straight to or from a butterfly's registers
   chirp,         // the same, times Bluestein's chirp, padded with zeros or cropped
+  scatter,       // from a butterfly's registers to the shared memory of a cluster's blocks
+  gathered,      // there already, from such a scatter
   packed,        // by one linear copy of the whole tile, for short rows with no gaps between them
   staged,        // by a copy of its own, in any order of threads
   staged_chirp,  // the same, with the chirp
   rader,         // staged, in Rader's order
 };
 
-KILNFFT_EVERYWHERE bool is_staged(Step step) { return step >= Step::packed; }
+KILNFFT_EVERYWHERE bool is_staged(Step step) { return step >= Step::gathered; }
+KILNFFT_EVERYWHERE bool is_swept(Step step) { return step >= Step::staged; }
 KILNFFT_EVERYWHERE bool has_chirp(Step step) {
   return step == Step::chirp || step == Step::staged_chirp;
 }

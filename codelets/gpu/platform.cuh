@@ -86,6 +86,63 @@ KILNFFT_INLINE void follow_previous_launch() {
 #endif
 }
 
+// Clusters. Blocks send pairs to each other's shared memory, and each waits on an mbarrier of its
+// own that counts the bytes arriving; unlike a cluster barrier, that needs no memory fence. The
+// planner never picks these kernels for a GPU that has no clusters.
+#if __CUDA_ARCH__ >= 900
+KILNFFT_INLINE std::uint32_t arrivals() {
+  __shared__ std::uint64_t mbarrier;
+  return static_cast<std::uint32_t>(__cvta_generic_to_shared(&mbarrier));
+}
+
+// Returns once every block of the cluster is ready to receive.
+KILNFFT_INLINE void expect_bytes(std::uint32_t bytes) {
+  if (threadIdx.x == 0) {
+    asm volatile(
+        "mbarrier.init.shared.b64 [%0], 1;"
+        "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
+        "fence.mbarrier_init.release.cluster;" ::"r"(arrivals()),
+        "r"(bytes)
+        : "memory");
+  }
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+// To the same place in the shared memory of the cluster's block `rank`.
+template <class Real>
+KILNFFT_INLINE void send_pair(std::uint32_t rank, void* place, Real a, Real b) {
+  const auto remote = [rank](std::uint32_t address) {
+    asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+    return address;
+  };
+  const std::uint32_t target = remote(static_cast<std::uint32_t>(__cvta_generic_to_shared(place)));
+  if constexpr (sizeof(Real) == sizeof(float)) {
+    asm volatile(
+        "st.async.shared::cluster.mbarrier::complete_tx::bytes.v2.f32 [%0], {%1, %2}, [%3];" ::"r"(
+            target),
+        "f"(a), "f"(b), "r"(remote(arrivals())));
+  } else {
+    asm volatile(
+        "st.async.shared::cluster.mbarrier::complete_tx::bytes.v2.f64 [%0], {%1, %2}, [%3];" ::"r"(
+            target),
+        "d"(a), "d"(b), "r"(remote(arrivals())));
+  }
+}
+
+KILNFFT_INLINE void await_bytes() {
+  asm volatile(
+      "{ .reg .pred done;"
+      "retry: mbarrier.try_wait.parity.shared.b64 done, [%0], 0;"
+      "@!done bra retry; }" ::"r"(arrivals())
+      : "memory");
+}
+#else
+KILNFFT_INLINE void expect_bytes(std::uint32_t) { __trap(); }
+template <class Real>
+KILNFFT_INLINE void send_pair(std::uint32_t, void*, Real, Real) {}
+KILNFFT_INLINE void await_bytes() {}
+#endif
+
 // The next three are called by the whole block.
 
 // Numbers the blocks in the order in which they start.

@@ -16,14 +16,23 @@ using device::Action;
 constexpr int sector_bytes = 32;
 constexpr int line_bytes = 128;
 
+constexpr auto stored_powers = [] {
+  std::array<int, max_radix + 1> counts{};
+  for (int radix = 2; radix <= max_radix; ++radix)
+    counts[radix] = device::StoredPowers(radix).count();
+  return counts;
+}();
+
 // What one tile demands, added up stage by stage.
 class TileDemand {
  public:
   TileDemand(const DeviceDescription& device, const Schedule& schedule, const Traffic& traffic,
-             bool is_interpreted)
+             const KernelSpec& kernel)
       : schedule_(schedule),
         traffic_(traffic),
-        is_interpreted_(is_interpreted),
+        is_interpreted_(!is_fixed(kernel.family)),
+        registers_(kernel.registers),
+        near_elements_(prefetch_window(device) / element_bytes(schedule.precision)),
         bytes_(element_bytes(schedule.precision)),
         length_(schedule.length()),
         warps_(schedule.threads / warp_size),
@@ -31,11 +40,11 @@ class TileDemand {
                                ? 1
                                : 1 + cost::fp64_share * (device.fp32_to_fp64_ratio - 1)),
         instructions_(warps_ *
-                      (is_interpreted ? cost::interpreted_prologue : cost::fixed_prologue)) {}
+                      (is_interpreted_ ? cost::interpreted_prologue : cost::fixed_prologue)) {}
 
   void add_stage(const StageRole& role, int codelet_instructions) {
     const int radix = schedule_.radices[role.digit];
-    const int powers = device::StoredPowers(radix).count();
+    const int powers = stored_powers[radix];
     const bool has_time = role.digit + 1 < schedule_.radices.size() ||
                           (is_interpreted_ && !role.writes_output && role.action != Action::pivot);
     const int tables = (has_time ? 1 : 0) + (traffic_.in_columns ? 1 : 0);
@@ -46,8 +55,9 @@ class TileDemand {
       arithmetic += codelet_instructions + 4 * radix;
       table_loads += radix;
     }
+    const int spills = is_interpreted_ ? std::max(0, radix * bytes_ / 3 + 30 - registers_) : 0;
     const double per_butterfly =
-        arithmetic_weight_ * arithmetic + table_loads + 2 * radix +
+        cost::spill * spills + arithmetic_weight_ * arithmetic + table_loads + 2 * radix +
         (is_interpreted_ ? cost::interpreted_butterfly + cost::interpreted_leg * radix
                          : cost::fixed_butterfly);
     const int butterflies = length_ / radix * schedule_.lanes;
@@ -63,7 +73,11 @@ class TileDemand {
     const int shared_accesses = (role.reads_input ? 0 : 1) + (role.writes_output ? 0 : 1);
     add_wavefronts(butterflies * (radix * shared_accesses * conflicts(role) + table_loads));
     if (role.reads_input) add_input(length_ / radix, rounds);
-    if (role.writes_output) add_global(schedule_.output, length_ / radix, true);
+    if (schedule_.output.step == Step::scatter) {
+      add_wavefronts(cost::remote_store * butterflies * radix);
+    } else if (role.writes_output) {
+      add_global(schedule_.output, length_ / radix, true);
+    }
   }
 
   void add_staged_copy(bool is_store) {
@@ -77,7 +91,9 @@ class TileDemand {
     }
     const device::Sweep sweep = make_sweep(schedule_, side.order);
     const int batches = ceil_div<int>(static_cast<int>(sweep.steps), device::staged_batch);
-    const double instructions = batches * device::staged_batch * cost::staged_element;
+    const double instructions =
+        batches * device::staged_batch *
+        (side.order == Order::along ? cost::staged_element : cost::staged_element_across);
     instructions_ += warps_ * instructions;
     latency_ += batches * cost::round_latency + instructions * cost::instruction_latency;
     add_wavefronts(length_ * schedule_.lanes *
@@ -98,8 +114,13 @@ class TileDemand {
     const double memory = moved_bytes_ / bytes_per_cycle;
     const double latency = cost::start_latency + latency_ + cost::own_issue * issue +
                            cost::own_load_store * load_store_ + cost::own_memory * memory;
-    return {tiles,          tiles * issue,   tiles * load_store_,
-            tiles * memory, tiles * latency, shared_bytes_bound(schedule_)};
+    return {.tiles = tiles,
+            .issue = tiles * std::max(issue, cost::block_start),
+            .load_store = tiles * load_store_,
+            .memory = tiles * memory,
+            .latency = tiles * latency,
+            .line_bytes = tiles * line_bytes_,
+            .shared_bytes = shared_bytes_bound(schedule_)};
   }
 
  private:
@@ -125,18 +146,22 @@ class TileDemand {
     const bool is_across = side.order == Order::across;
     const int neighbours = is_across ? schedule_.lanes : spacing;
     const double run = std::min(neighbours, warp_size) * bytes_;
-    const std::int64_t starts =
-        (neighbours | (is_store ? traffic_.output_pitch : traffic_.input_pitch)) * bytes_;
+    const std::int64_t pitch = std::abs(is_store ? traffic_.output_pitch : traffic_.input_pitch);
+    const std::int64_t starts = (neighbours | pitch) * bytes_;
     const auto waste = [&](int granule) {
       return static_cast<double>(granule - std::min<std::int64_t>(starts & -starts, granule)) / run;
     };
     const double elements = static_cast<double>(traffic_.length) * filled_lanes();
     double share = 1 + waste(sector_bytes) *
                            (is_store ? cost::wasted_store_sectors : cost::wasted_load_sectors);
-    if (is_across) {
+    // A cluster's blocks fill their shared lines at the same time.
+    if (is_across && schedule_.input.step != Step::gathered) {
       share += is_store ? cost::scattered_stores + cost::wasted_store_lines * waste(line_bytes)
                         : cost::scattered_loads + cost::wasted_load_lines * waste(line_bytes);
     }
+    // Runs spread too widely for neighbouring tiles to share DRAM pages and prefetches.
+    if (is_across && pitch * length_ > near_elements_) share += cost::far_runs * line_bytes / run;
+    if (!is_store) line_bytes_ += (1 + waste(line_bytes)) * elements * bytes_;
     moved_bytes_ += share * elements * bytes_;
     load_store_ += cost::cycles_per_line * (1 + waste(line_bytes)) * elements * bytes_ / line_bytes;
     if (has_chirp(side.step)) {
@@ -154,6 +179,8 @@ class TileDemand {
   const Schedule& schedule_;
   const Traffic& traffic_;
   bool is_interpreted_;
+  int registers_;
+  std::int64_t near_elements_;
   int bytes_;
   int length_;
   int warps_;
@@ -161,19 +188,30 @@ class TileDemand {
   double instructions_;
   double load_store_ = 0;
   double moved_bytes_ = 0;
+  double line_bytes_ = 0;
   double latency_ = 0;
 };
+
+Demand operator+(const Demand& a, const Demand& b) {
+  return {a.tiles + b.tiles,
+          a.issue + b.issue,
+          a.load_store + b.load_store,
+          a.memory + b.memory,
+          a.latency + b.latency,
+          a.line_bytes + b.line_bytes,
+          std::max(a.shared_bytes, b.shared_bytes)};
+}
 
 }  // namespace
 
 Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
                          const Traffic& traffic) const {
-  TileDemand tile(device_, schedule, traffic, !is_fixed(kernel.family));
+  TileDemand tile(device_, schedule, traffic, kernel);
   for (const StageRole& role : stage_roles(schedule)) {
     tile.add_stage(role, instructions_[schedule.radices[role.digit]]);
   }
-  if (is_staged(schedule.input.step)) tile.add_staged_copy(false);
-  if (is_staged(schedule.output.step)) tile.add_staged_copy(true);
+  if (schedule.input.step >= Step::packed) tile.add_staged_copy(false);
+  if (schedule.output.step >= Step::packed) tile.add_staged_copy(true);
   if (schedule.flow == Flow::round_trip && traffic.length == schedule.length()) {
     tile.add_long_table(schedule.length() * schedule.lanes);
   }
@@ -181,7 +219,8 @@ Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
                              ceil_div(traffic.transforms, traffic.lanes);
   const double bytes_per_cycle = cost::dram_efficiency * device_.dram_bytes_per_second /
                                  device_.clock_hertz / device_.multiprocessors;
-  return tile.for_tiles(static_cast<double>(tiles), bytes_per_cycle);
+  return tile.for_tiles(static_cast<double>(tiles),
+                        traffic.is_in_l2 ? bytes_per_cycle / cost::l2_memory : bytes_per_cycle);
 }
 
 double CostModel::microseconds(const KernelSpec& kernel, int threads, const Demand& demand) const {
@@ -192,35 +231,55 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const double most_tiles = std::ceil(demand.tiles / device_.multiprocessors);
   const double busiest = most_tiles / demand.tiles;
   const double resident = std::min<double>(room, most_tiles);
-  const bool is_l1_small =
-      resident * demand.shared_bytes > 0.85 * device_.shared_bytes_per_multiprocessor;
+  // A load holds its lines in L1 until it returns, and L1 is what shared memory leaves.
+  constexpr int carve_out_step = 32 << 10;
+  const double unused =
+      device_.shared_bytes_per_multiprocessor - resident * (demand.shared_bytes + 1024);
+  const double l1_bytes = (1 + std::floor(std::max(unused, 0.0) / carve_out_step)) * carve_out_step;
+  // The 4-norm is the soft maximum.
   double sum = 0;
   for (const double cycles :
        {demand.issue * busiest, demand.load_store * busiest, demand.latency * busiest / resident,
+        demand.line_bytes * busiest * cost::line_latency / l1_bytes,
         demand.memory / device_.multiprocessors}) {
-    sum += std::pow(cycles, cost::softness);
+    sum += cycles * cycles * cycles * cycles;
   }
-  const double cycles = std::pow(sum, 1 / cost::softness) * (is_l1_small ? 1 + cost::small_l1 : 1) +
-                        cost::drain * demand.latency / demand.tiles;
+  const double cycles = std::sqrt(std::sqrt(sum)) + cost::drain * demand.latency / demand.tiles;
   return cost::launch_microseconds + 1e6 * cycles / device_.clock_hertz;
 }
 
 double CostModel::least_microseconds(const DeviceDescription& device, double bytes, int passes) {
   const double copy = 1e6 * bytes / (cost::dram_efficiency * device.dram_bytes_per_second);
-  return (passes - 2 + 2 * cost::fused_memory) * copy + passes * cost::launch_microseconds;
+  return (passes - 2 + cost::least_two_passes) * copy + passes * cost::launch_microseconds;
 }
 
-Demand CostModel::fused(const Demand& producer, const Demand& consumer,
-                        std::int64_t unit_bytes) const {
-  const double share = static_cast<double>(unit_bytes) / static_cast<double>(device_.l2_bytes);
-  const double tiles = producer.tiles + consumer.tiles;
-  return {.tiles = tiles,
-          .issue = producer.issue + consumer.issue,
-          .load_store = producer.load_store + consumer.load_store,
-          .memory = (producer.memory + consumer.memory) *
-                    (cost::fused_memory + cost::l2_overflow * share * share),
-          .latency = producer.latency + consumer.latency + tiles * cost::fused_latency,
-          .shared_bytes = std::max(producer.shared_bytes, consumer.shared_bytes)};
+double CostModel::cluster_microseconds(const KernelSpec& kernel, std::int64_t rows) const {
+  const int blocks = cluster_blocks(kernel.schedule, kernel.consumer);
+  if (blocks > device_.max_cluster_blocks()) return std::numeric_limits<double>::infinity();
+  const int digits = kernel.schedule.length();
+  const int columns = kernel.consumer.length();
+  const Demand scatter =
+      demand(kernel, kernel.schedule, {rows * columns, columns, digits, columns, columns, true});
+  const Demand gather =
+      demand(kernel, kernel.consumer, {rows * digits, digits, columns, digits, digits});
+  Demand both = scatter + gather;
+  both.tiles = gather.tiles;
+  both.memory *= cost::cluster_memory;
+  both.latency += both.tiles * cost::cluster_latency;
+  return microseconds(kernel, kernel.schedule.threads, both);
+}
+
+double CostModel::fused_microseconds(const KernelSpec& kernel, int threads, const Demand& producer,
+                                     const Demand& consumer, std::int64_t unit_bytes) const {
+  Demand both = producer + consumer;
+  // L2 holds a unit, and the producer's head start, which grows with the tiles in progress.
+  const double in_progress = static_cast<double>(both.shared_bytes) * device_.multiprocessors *
+                             resident_blocks(device_, threads, kernel.registers, both.shared_bytes);
+  const double share = (cost::unit_weight * static_cast<double>(unit_bytes) + in_progress) /
+                       static_cast<double>(device_.l2_bytes);
+  both.memory *= cost::fused_memory + cost::l2_overflow * share * share * share;
+  both.latency += both.tiles * cost::fused_latency;
+  return cost::clearing_microseconds + microseconds(kernel, threads, both);
 }
 
 }  // namespace kilnfft::detail

@@ -1,8 +1,8 @@
 // Predicts how long a pass takes. genfft and the planner both choose by this and by nothing else.
 //
-// A tile makes demands on four things: instruction issue, the load/store unit, the memory system,
-// and time itself, as a chain of latencies that only other resident blocks can hide. The pass runs
-// at the pace of a soft maximum of the four.
+// A tile makes demands on five things: instruction issue, the load/store unit, the memory system,
+// room in L1 for its loads in flight, and time itself, as a chain of latencies that only other
+// resident blocks can hide. The pass runs at the pace of a soft maximum of the five.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,11 @@ struct Traffic {
   std::int64_t input_pitch = 1;
   std::int64_t output_pitch = 1;
   bool in_columns = false;
+  bool is_in_l2 = false;  // most of its data, from one launch to the next
 };
+
+// The longest stretch of interleaved columns that is fetched into L2 ahead of the tiles.
+inline std::int64_t prefetch_window(const DeviceDescription& device) { return device.l2_bytes / 7; }
 
 // Cycles of one multiprocessor for all of a pass's tiles.
 struct Demand {
@@ -32,7 +36,8 @@ struct Demand {
   double load_store = 0;
   double memory = 0;
   double latency = 0;
-  int shared_bytes = 0;  // of one tile
+  double line_bytes = 0;  // of L1 that its loads occupy
+  int shared_bytes = 0;   // of one tile
 };
 
 class CostModel {
@@ -50,8 +55,12 @@ class CostModel {
                                     const Demand& demand) const;
 
   // Two passes in one launch, with `unit_bytes` passing through L2 at a time.
-  [[nodiscard]] Demand fused(const Demand& producer, const Demand& consumer,
-                             std::int64_t unit_bytes) const;
+  [[nodiscard]] double fused_microseconds(const KernelSpec& kernel, int threads,
+                                          const Demand& producer, const Demand& consumer,
+                                          std::int64_t unit_bytes) const;
+
+  // Of a cluster kernel's launch on contiguous rows; infinite if the device has no such clusters.
+  [[nodiscard]] double cluster_microseconds(const KernelSpec& kernel, std::int64_t rows) const;
 
   // What no recipe of two or more passes, each moving `bytes`, can beat.
   static double least_microseconds(const DeviceDescription& device, double bytes, int passes);

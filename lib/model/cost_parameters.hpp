@@ -5,52 +5,65 @@
 namespace kilnfft::detail::cost {
 
 // Instructions of a warp, beside arithmetic and memory accesses.
-inline constexpr double fixed_prologue = 16.4;
-inline constexpr double interpreted_prologue = 25;
-inline constexpr double fixed_butterfly = 22.5;
-inline constexpr double interpreted_butterfly = 42.2;
-inline constexpr double interpreted_leg = 3.71;
-inline constexpr double interpreted_dispatch = 14;
-inline constexpr double packed_element = 10.6;
-inline constexpr double staged_element = 36.3;
-inline constexpr double cycles_per_instruction = 0.326;
-inline constexpr double fp64_share = 0.93;  // of the extra cycles that its slower pipe takes
+inline constexpr double fixed_prologue = 12.9;
+inline constexpr double interpreted_prologue = 10.6;
+inline constexpr double fixed_butterfly = 12.4;
+inline constexpr double interpreted_butterfly = 60.7;
+inline constexpr double interpreted_leg = 3.68;
+inline constexpr double interpreted_dispatch = 5.65;
+inline constexpr double packed_element = 15.9;
+inline constexpr double staged_element = 45.7;
+inline constexpr double staged_element_across = 59.8;
+inline constexpr double spill = 5.83;       // for each register too few
+inline constexpr double block_start = 247;  // cycles, at least, from one block to the next
+inline constexpr double cycles_per_instruction = 0.33;
+inline constexpr double fp64_share = 0.749;  // of the extra cycles that its slower pipe takes
 
 // Cycles of the load/store unit.
-inline constexpr double cycles_per_wavefront = 0.521;
-inline constexpr double bank_conflicts = 1.56;  // more, where the first radix cannot avoid them
-inline constexpr double rader_conflicts = 14.6;
-inline constexpr double cycles_per_line = 0.277;
+inline constexpr double cycles_per_wavefront = 0.959;
+inline constexpr double bank_conflicts = 0.555;  // more, where the first radix cannot avoid them
+inline constexpr double rader_conflicts = 3.02;
+inline constexpr double cycles_per_line = 0.12;
 
 // Time in the memory system, as shares of a plain copy's.
-inline constexpr double dram_efficiency = 0.909;
-inline constexpr double wasted_load_sectors = 0.0654;
-inline constexpr double wasted_store_sectors = 0.722;
-inline constexpr double wasted_load_lines = 0.0938;  // of scattered runs
-inline constexpr double wasted_store_lines = 0.473;
-inline constexpr double scattered_loads = 0.0114;
-inline constexpr double scattered_stores = 0.289;
-inline constexpr double long_table = 0.3;
-inline constexpr double small_l1 = 0.057;  // when tiles take all the shared memory
+inline constexpr double dram_efficiency = 0.92;
+inline constexpr double wasted_load_sectors = 0.0855;
+inline constexpr double wasted_store_sectors = 0.959;
+inline constexpr double wasted_load_lines = 0.233;  // of scattered runs
+inline constexpr double wasted_store_lines = 0.219;
+inline constexpr double scattered_loads = 0.0057;
+inline constexpr double scattered_stores = 0.0444;
+inline constexpr double long_table = 0.701;
+inline constexpr double l2_memory = 0.62;
+inline constexpr double far_runs = 0.199;
 
 // A tile's chain of latencies, in cycles, and how much of its own work lengthens that.
-inline constexpr double start_latency = 103;
-inline constexpr double load_latency = 1180;
-inline constexpr double scattered_load_latency = 54;  // more, as nothing prefetches it
-inline constexpr double round_latency = 140;
-inline constexpr double interpreted_latency = 149;
-inline constexpr double instruction_latency = 1.23;
-inline constexpr double own_issue = 0.381;
-inline constexpr double own_load_store = 0.731;
-inline constexpr double own_memory = 0.275;
+inline constexpr double start_latency = 74.8;
+inline constexpr double load_latency = 838;
+inline constexpr double scattered_load_latency = 61.3;  // more, as nothing prefetches it
+inline constexpr double line_latency = 441;
+inline constexpr double round_latency = 55;
+inline constexpr double interpreted_latency = 181;
+inline constexpr double instruction_latency = 2.48;
+inline constexpr double own_issue = 0.0558;
+inline constexpr double own_load_store = 0.656;
+inline constexpr double own_memory = 0.401;
 
 // Fused launches.
-inline constexpr double fused_memory = 0.763;
-inline constexpr double fused_latency = 1920;
-inline constexpr double l2_overflow = 0.284;  // per square of the share of L2 that a unit takes
+inline constexpr double fused_memory = 0.791;
+inline constexpr double fused_latency = 1660;
+inline constexpr double clearing_microseconds = 4;  // of the counters
+inline constexpr double unit_weight = 0.231;
+inline constexpr double l2_overflow = 0.638;  // for each cube of the share of L2 in use
 
-inline constexpr double softness = 3.63;  // the power of the norm that stands for a maximum
+// Clusters.
+inline constexpr double remote_store = 4.59;  // in local ones
+inline constexpr double cluster_memory = 1.35;
+inline constexpr double cluster_latency = 1100;
+
+// Copies' worth of time that no two passes beat, however they are fused.
+inline constexpr double least_two_passes = 1.25;
 inline constexpr double launch_microseconds = 2.5;
-inline constexpr double drain = 0.506;  // chains that a launch waits for at its end
+inline constexpr double drain = 0.527;  // chains that a launch waits for at its end
 
 }  // namespace kilnfft::detail::cost

@@ -18,6 +18,8 @@ struct DeviceDescription {
   double clock_hertz = 0;
   double dram_bytes_per_second = 0;  // the peak
   int fp32_to_fp64_ratio = 0;
+
+  [[nodiscard]] int max_cluster_blocks() const { return compute_capability >= 90 ? 8 : 1; }
 };
 
 // Cards to plan for when none is at hand.

@@ -24,7 +24,7 @@ std::vector<int> RadixSet::list() const {
 int KernelSpec::max_threads() const {
   if (is_fixed(family)) return schedule.threads;
   if (family == Family::tables) return table_kernel_threads;
-  return std::min(1024, resident_warps(registers) * warp_size);
+  return max_threads_for(registers);
 }
 
 std::string KernelSpec::name() const {
@@ -38,7 +38,7 @@ std::string KernelSpec::name() const {
   }
 
   text += std::to_string(schedule.length() * consumer.length()) + tile_name(schedule);
-  if (family == Family::fused) text += tile_name(consumer);
+  if (is_fused(family)) text += tile_name(consumer);
   text += "_t" + std::to_string(schedule.threads) + "_r" + std::to_string(registers);
   if (schedule.input.step == Step::packed) text += "_packed";
   return text;
@@ -62,9 +62,19 @@ Schedule schedule_outline(Family family, Precision precision) {
       outline.output = {Order::across, Step::chirp};
       break;
     case Family::fused: outline.input.order = Order::across; break;
+    case Family::cluster:
+      outline.input.order = Order::across;
+      outline.output = {Order::across, Step::scatter};
+      break;
     default: break;
   }
   return outline;
+}
+
+Schedule consumer_outline(Family family, Precision precision) {
+  return {.precision = precision,
+          .input = {Order::across, family == Family::cluster ? Step::gathered : Step::direct},
+          .output = {Order::across}};
 }
 
 }  // namespace kilnfft::detail

@@ -46,7 +46,8 @@ enum class Family : std::uint8_t {
   chirp_in,   // its first pass, where the padded length is too long for a block
   convolve,   // its middle pass
   chirp_out,  // its last pass
-  fused,      // the two passes of one long row
+  fused,      // the two passes of one long row, through L2
+  cluster,    // one long row in the shared memory of a cluster
   // With the schedule as an argument:
   any_transform,
   any_convolution,
@@ -54,13 +55,14 @@ enum class Family : std::uint8_t {
   tables,
 };
 
-inline constexpr std::array<std::string_view, 10> family_names = {
-    "rows",  "bluestein",     "chirp_in",        "convolve",  "chirp_out",
-    "fused", "any_transform", "any_convolution", "any_fused", "tables"};
+inline constexpr std::array<std::string_view, 11> family_names = {
+    "rows",    "bluestein",     "chirp_in",        "convolve",  "chirp_out", "fused",
+    "cluster", "any_transform", "any_convolution", "any_fused", "tables"};
 
 constexpr bool is_fixed(Family family) { return family < Family::any_transform; }
+// Whether a launch does two passes: a producer's and a consumer's.
 constexpr bool is_fused(Family family) {
-  return family == Family::fused || family == Family::any_fused;
+  return family == Family::fused || family == Family::any_fused || family == Family::cluster;
 }
 
 inline constexpr int table_kernel_threads = 256;
@@ -80,5 +82,6 @@ struct KernelSpec {
 
 // A schedule with the flow, orders and steps that a fixed family's kernels have.
 Schedule schedule_outline(Family family, Precision precision);
+Schedule consumer_outline(Family family, Precision precision);
 
 }  // namespace kilnfft::detail

@@ -133,8 +133,9 @@ int shared_bytes_bound(const Schedule& schedule) {
 }
 
 device::Moment prefetch_moment(const Schedule& schedule) {
-  return shared_bytes_bound(schedule) > large_tile_bytes ? device::Moment::after_loading
-                                                         : device::Moment::start;
+  const bool is_large =
+      shared_bytes_bound(schedule) > large_tile_bytes || schedule.output.step == Step::scatter;
+  return is_large ? device::Moment::after_loading : device::Moment::start;
 }
 
 // Long lanes each get a team of threads; short ones are walked whole, several at a time.
@@ -196,10 +197,10 @@ device::Program make_program(const Schedule& schedule, const Layout& layout) {
                    .load = schedule.input.step,
                    .store = schedule.output.step,
                    .prefetch = prefetch_moment(schedule)};
-  if (is_staged(schedule.input.step)) {
+  if (is_swept(schedule.input.step)) {
     program.staged_input = make_sweep(schedule, schedule.input.order);
   }
-  if (is_staged(schedule.output.step)) {
+  if (is_swept(schedule.output.step)) {
     program.staged_output = make_sweep(schedule, schedule.output.order);
   }
   for (const StageRole& role : stage_roles(schedule)) {

@@ -18,6 +18,10 @@ constexpr int resident_warps(int registers) {
   return 4 * (16384 / (warp_size * round_up(registers, 8)));
 }
 
+constexpr int max_threads_for(int registers) {
+  return std::min(1024, resident_warps(registers) * warp_size);
+}
+
 // Zero if such a block cannot run at all.
 inline int resident_blocks(const DeviceDescription& device, int threads, int registers,
                            int tile_bytes) {

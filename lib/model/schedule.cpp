@@ -1,5 +1,7 @@
 #include "lib/model/schedule.hpp"
 
+#include "lib/model/number_theory.hpp"
+
 namespace kilnfft::detail {
 
 SmallList<StageRole, 2 * device::max_radices - 1> stage_roles(const Schedule& schedule) {
@@ -23,6 +25,11 @@ SmallList<StageRole, 2 * device::max_radices - 1> stage_roles(const Schedule& sc
     roles.push_back(role);
   }
   return roles;
+}
+
+int cluster_blocks(const Schedule& producer, const Schedule& consumer) {
+  const int blocks = ceil_div(producer.length(), consumer.lanes);
+  return blocks == ceil_div(consumer.length(), producer.lanes) ? blocks : 0;
 }
 
 std::string to_string(const Radices& radices) {

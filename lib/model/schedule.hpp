@@ -60,6 +60,9 @@ struct StageRole {
 
 SmallList<StageRole, 2 * device::max_radices - 1> stage_roles(const Schedule& schedule);
 
+// The blocks that share a row, each with one tile of either pass; zero if the tiles do not pair up.
+int cluster_blocks(const Schedule& producer, const Schedule& consumer);
+
 // As in "16x16x16".
 std::string to_string(const Radices& radices);
 

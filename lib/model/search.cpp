@@ -28,18 +28,6 @@ void complete(const Radices& chosen, int rest, int count, std::span<const int> f
   }
 }
 
-bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
-  // Only half of the legs of a chirped stage exist.
-  const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
-  if (is_chirped && schedule.radices[0] % 2 != 0) return false;
-  return std::ranges::all_of(stage_roles(schedule), [&](const StageRole& role) {
-    const RadixSet& place = role.reads_input     ? repertoire.first
-                            : role.writes_output ? repertoire.last
-                                                 : repertoire.inner;
-    return place.contains(schedule.radices[role.digit]);
-  });
-}
-
 // The ends decide how memory is accessed; the order between them matters little.
 std::vector<Radices> orderings(const Radices& falling, Schedule schedule,
                                const Repertoire& repertoire) {
@@ -86,6 +74,20 @@ SmallList<int, 4> lane_choices(const Schedule& schedule, std::int64_t available)
   return choices;
 }
 
+}  // namespace
+
+bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
+  // Only half of the legs of a chirped stage exist.
+  const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
+  if (is_chirped && schedule.radices[0] % 2 != 0) return false;
+  return std::ranges::all_of(stage_roles(schedule), [&](const StageRole& role) {
+    const RadixSet& place = role.reads_input     ? repertoire.first
+                            : role.writes_output ? repertoire.last
+                                                 : repertoire.inner;
+    return place.contains(schedule.radices[role.digit]);
+  });
+}
+
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   if (schedule.threads > 0) return {schedule.threads};
   if (schedule.radices.empty()) return {round_up(schedule.lanes, warp_size)};
@@ -102,8 +104,6 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   add_new(choices, even_rounds(ceil_div(points / largest, 2), max_threads));
   return choices;
 }
-
-}  // namespace
 
 std::vector<Radices> candidate_radices(const Schedule& outline, int length,
                                        const Repertoire& repertoire, Effort effort) {

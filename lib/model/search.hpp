@@ -15,6 +15,9 @@ inline constexpr int max_tile_points = (1 << 15) - 1;
 // The planner must be quick; genfft can afford to look further.
 enum class Effort : std::uint8_t { quick, thorough };
 
+// Whether a repertoire has each of a schedule's stages.
+bool can_run(const Schedule& schedule, const Repertoire& repertoire);
+
 // The ways to write `length` with a repertoire's radices, for a schedule like `outline`: those with
 // the fewest stages or one more, and of them the most even.
 std::vector<Radices> candidate_radices(const Schedule& outline, int length,
@@ -24,5 +27,8 @@ std::vector<Radices> candidate_radices(const Schedule& outline, int length,
 // has threads, only the lanes vary.
 void for_each_block_shape(Schedule outline, std::int64_t available_lanes, int max_threads,
                           const std::function<void(const Schedule&)>& visit);
+
+// The thread counts worth trying for a schedule's radices and lanes.
+SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads);
 
 }  // namespace kilnfft::detail

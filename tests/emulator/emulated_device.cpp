@@ -101,6 +101,8 @@ void EmulatedDevice::launch(const Grid& grid, const void* arguments, Stream /*st
   require(grid.threads > 0 && grid.threads <= kernel.max_threads() &&
               resident_blocks(card_, grid.threads, kernel.registers, grid.shared_bytes) > 0,
           name + " has a block that does not fit the " + card_.name);
+  require(grid.cluster_blocks >= 1 && grid.cluster_blocks <= card_.max_cluster_blocks(),
+          name + " has a cluster that does not fit the " + card_.name);
   const std::string fault =
       run_grid(grid, allocations_, [&] { entry_points[index_of(kernel)](arguments); });
   require(fault.empty(), name + ": " + fault);

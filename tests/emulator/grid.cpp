@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/context/fiber.hpp>
+#include <cstring>
 #include <numeric>
 #include <random>
 #include <span>
@@ -16,7 +17,7 @@ namespace {
 
 using boost::context::fiber;
 
-constexpr std::size_t most_threads = 1024;
+constexpr std::size_t most_threads = std::size_t{8} * 1024;
 constexpr std::byte poison{0xff};  // a NaN in either precision
 
 #ifdef __SANITIZE_ADDRESS__
@@ -27,7 +28,7 @@ constexpr std::size_t shared_guard_bytes = 16 << 10;
 
 // Hands a thread the same stack for every block. Its odd size spreads the stacks over the cache.
 struct StackOf {
-  static constexpr std::size_t bytes = (128 << 10) + 576;
+  static constexpr std::size_t bytes = (64 << 10) + 576;
 
   std::uint32_t thread;
 
@@ -38,9 +39,19 @@ struct StackOf {
   static void deallocate(boost::context::stack_context& /*stack*/) {}
 };
 
+struct Block {
+  std::vector<std::byte> shared;
+  std::vector<fiber> fibers;
+  bool is_running = false;
+  std::int64_t awaited_bytes = 0;
+};
+
 struct Launch {
   const Allocations* allocations = nullptr;
+  std::size_t shared_bytes = 0;
+  std::vector<Block> cluster;
   fiber scheduler;
+  int at_cluster_barrier = 0;
   std::string first_fault;
 };
 
@@ -53,27 +64,49 @@ std::vector<std::uint32_t> shuffled_indices(std::uint32_t count, std::minstd_ran
   return indices;
 }
 
-// Each thread runs alone up to the next barrier, so one that is missing shows as a wrong result.
-void run_block(int threads, const std::function<void()>& kernel, std::minstd_rand& random) {
-  std::vector<fiber> fibers;
-  fibers.reserve(threads);
-  for (std::uint32_t thread = 0; std::cmp_less(thread, threads); ++thread) {
-    fibers.emplace_back(std::allocator_arg, StackOf{thread}, [&kernel](fiber&& scheduler) {
-      launch.scheduler = std::move(scheduler);
-      kernel();
-      return std::move(launch.scheduler);
-    });
-  }
-  for (int waiting = threads; waiting > 0;) {
-    waiting = 0;
+// Runs to the block's end or its next cluster barrier. Each thread runs alone from one barrier to
+// the next, so one that is missing shows as a wrong result.
+void advance(Block& block, std::minstd_rand& random) {
+  const auto threads = static_cast<int>(block.fibers.size());
+  running.shared = block.shared.data();
+  block.is_running = true;
+  launch.at_cluster_barrier = 0;
+  while (block.is_running && launch.at_cluster_barrier == 0) {
+    int waiting = 0;
     for (const std::uint32_t thread : shuffled_indices(threads, random)) {
-      if (!fibers[thread]) continue;
+      fiber& next = block.fibers[thread];
+      if (!next) continue;
       running.thread = thread;
-      fibers[thread] = std::move(fibers[thread]).resume();
-      if (fibers[thread]) ++waiting;
+      next = std::move(next).resume();
+      if (next) ++waiting;
     }
-    if (waiting > 0 && waiting < threads) fault("only some threads reached a barrier");
+    if (waiting % threads != 0 || launch.at_cluster_barrier % threads != 0) {
+      fault("only some threads reached a barrier");
+    }
+    block.is_running = waiting > 0;
   }
+}
+
+void run_cluster(std::uint32_t first_block, int threads, const std::function<void()>& kernel,
+                 std::minstd_rand& random) {
+  std::uint32_t stack = 0;
+  for (Block& block : launch.cluster) {
+    std::fill_n(block.shared.begin(), launch.shared_bytes, poison);
+    block.fibers.resize(threads);
+    for (fiber& thread : block.fibers) {
+      thread = fiber(std::allocator_arg, StackOf{stack++}, [&kernel](fiber&& scheduler) {
+        launch.scheduler = std::move(scheduler);
+        kernel();
+        return std::move(launch.scheduler);
+      });
+    }
+  }
+  do {
+    for (const std::uint32_t rank : shuffled_indices(launch.cluster.size(), random)) {
+      running.block = first_block + rank;
+      advance(launch.cluster[rank], random);
+    }
+  } while (std::ranges::any_of(launch.cluster, &Block::is_running));
 }
 
 }  // namespace
@@ -88,18 +121,23 @@ bool contains(const Allocations& allocations, const void* address, std::size_t b
 std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& allocations,
                      const std::function<void()>& kernel) {
   static std::minstd_rand random;  // NOLINT(cert-msc51-cpp): a failure must repeat
-  std::vector<std::byte> shared(grid.shared_bytes + shared_guard_bytes, poison);
   launch.allocations = &allocations;
+  launch.shared_bytes = grid.shared_bytes;
   launch.first_fault.clear();
-  for (const std::uint32_t block : shuffled_indices(grid.blocks, random)) {
-    std::fill_n(shared.begin(), grid.shared_bytes, poison);
-    running = {.block = block, .shared = shared.data()};
-    run_block(grid.threads, kernel, random);
-    if (!launch.first_fault.empty()) break;
+  launch.cluster.resize(grid.cluster_blocks);
+  for (Block& block : launch.cluster) {
+    block.shared = std::vector(grid.shared_bytes + shared_guard_bytes, poison);
   }
-  const auto guard = std::span(shared).subspan(grid.shared_bytes);
-  if (std::ranges::count(guard, poison) != std::ssize(guard)) {
-    fault("a write went past the end of shared memory");
+  if (grid.blocks % grid.cluster_blocks != 0) fault("the grid is not a whole number of clusters");
+  for (const std::uint32_t cluster : shuffled_indices(grid.blocks / grid.cluster_blocks, random)) {
+    if (!launch.first_fault.empty()) break;
+    run_cluster(cluster * grid.cluster_blocks, grid.threads, kernel, random);
+  }
+  for (const Block& block : launch.cluster) {
+    const auto guard = std::span(block.shared).subspan(grid.shared_bytes);
+    if (std::ranges::count(guard, poison) != std::ssize(guard)) {
+      fault("a write went past the end of shared memory");
+    }
   }
   running = {};
   launch.allocations = nullptr;
@@ -109,6 +147,27 @@ std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& alloc
 void barrier() {
   fiber scheduler = std::move(launch.scheduler).resume();
   launch.scheduler = std::move(scheduler);
+}
+
+void cluster_barrier() {
+  ++launch.at_cluster_barrier;
+  barrier();
+}
+
+void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes) {
+  const auto offset = static_cast<std::size_t>(static_cast<std::byte*>(place) - running.shared);
+  if (rank >= launch.cluster.size() || offset + bytes > launch.shared_bytes) {
+    fault("an access is outside the cluster's shared memory");
+  } else if (Block& block = launch.cluster[rank]; block.is_running) {
+    std::memcpy(&block.shared[offset], value, bytes);
+    block.awaited_bytes -= static_cast<std::int64_t>(bytes);
+  } else {
+    fault("an access is to a block that has not started, or has ended");
+  }
+}
+
+std::int64_t& awaited_bytes() {
+  return launch.cluster[running.block % launch.cluster.size()].awaited_bytes;
 }
 
 void fault(const char* what) {

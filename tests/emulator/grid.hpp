@@ -1,4 +1,5 @@
-// Runs a grid on the host: one block at a time, a fiber for each thread, both in shuffled order.
+// Runs a grid on the host: one cluster of blocks at a time, a fiber for each thread, all in
+// shuffled order.
 #pragma once
 
 #include <cstddef>
@@ -31,9 +32,15 @@ struct Thread {
 extern Thread running;
 
 void barrier();
+void cluster_barrier();
 void fault(const char* what);
 
 // Reports a fault unless the access is aligned to its size and inside one allocation.
 bool check_access(const void* address, std::size_t bytes);
+
+// Copies to the same place in the shared memory of the cluster's block `rank`, which must be
+// running, and takes that many from the bytes that it awaits.
+void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes);
+std::int64_t& awaited_bytes();
 
 }  // namespace emulator

@@ -64,6 +64,22 @@ inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
 
 inline void follow_previous_launch() {}
 
+inline void expect_bytes(std::uint32_t bytes) {
+  if (thread_index() == 0) emulator::awaited_bytes() = bytes;
+  emulator::cluster_barrier();
+}
+
+template <class Real>
+void send_pair(std::uint32_t rank, void* place, Real a, Real b) {
+  const Real pair[] = {a, b};
+  emulator::send(rank, place, pair, sizeof pair);
+}
+
+inline void await_bytes() {
+  emulator::cluster_barrier();
+  if (emulator::awaited_bytes() != 0) emulator::fault("a block got other bytes than it expects");
+}
+
 inline void count_block(std::uint32_t* counter) {
   barrier();
   if (thread_index() == 0 && emulator::check_access(counter, sizeof *counter)) ++*counter;

@@ -32,6 +32,7 @@ Recipe exercise(const KernelSpec& kernel) {
     case Family::bluestein:
       return {.length = length / 2 - 1, .leaves = {{&kernel, kernel.schedule, length / 2 - 1}}};
     case Family::fused:
+    case Family::cluster:
       return {.length = std::int64_t{length} * kernel.consumer.length(),
               .leaves = {leaf_of(kernel), {&kernel, kernel.consumer, kernel.consumer.length()}}};
     default: break;

@@ -1,0 +1,48 @@
+// A row too long for one block, held in the shared memory of a cluster of blocks.
+//
+// Each block runs a share of the first stage's butterflies straight from global memory, and sends
+// leg q to the block that owns frequency digit q. What a block has then gathered is an ordinary
+// tile, with a lane for each digit that it owns, so the row crosses L2 once each way and no more.
+// Loads, exchange and arithmetic overlap between the clusters that share a multiprocessor.
+#pragma once
+
+#include "codelets/device/direct.cuh"
+#include "codelets/device/twiddle.cuh"
+
+namespace kilnfft::device {
+
+// How the gathered tile pads each lane.
+struct Slabs {
+  std::uint32_t length;
+  std::uint32_t padding;
+};
+
+// `columns` is this block's share of the first stage, with a lane for each butterfly. Returns once
+// `tile` is complete in shared memory.
+template <int Radix, class Real>
+KILNFFT_DEVICE void scatter(const Tile<Real>& columns, const Tile<Real>& tile, Slabs slabs) {
+  expect_bytes(tile.lanes * tile.shape.length * sizeof(Complex<Real>));
+  KILNFFT_ROLLED
+  for (std::uint32_t first = 0; first < columns.shape.lanes; first += columns.shape.threads) {
+    const std::uint32_t lane = first + thread_index();
+    if (lane >= columns.lanes) break;
+    Complex<Real> v[Radix];
+    load_legs(columns, {lane, 0}, 1, v);
+    const Powers<Real, Radix> w = column_twiddles<Radix>(columns, Stage<Constant>{}, lane);
+    dft(v);
+    w.apply(v);
+
+    const auto time = static_cast<std::uint32_t>(columns.column) + lane;
+    const std::uint32_t position = time + time / slabs.length * slabs.padding;
+    KILNFFT_UNROLL
+    for (std::uint32_t leg = 0; leg < Radix; ++leg) {
+      const std::uint32_t owner = leg / tile.shape.lanes;
+      send_pair(owner, tile.shared_lane(leg - owner * tile.shape.lanes) + position, v[leg].re,
+                v[leg].im);
+    }
+  }
+  prefetch_ahead(columns, Moment::after_loading);
+  await_bytes();
+}
+
+}  // namespace kilnfft::device
