@@ -108,6 +108,10 @@ std::vector<int> read_lengths(Settings& settings) {
       return std::ranges::count(odd_parts, static_cast<int>(n >> std::countr_zero(n))) == 0;
     });
   }
+  if (settings.has("except")) {
+    const std::vector<int> excepted = settings.list("except", 2, longest_fixed_length);
+    std::erase_if(lengths, [&](int n) { return std::ranges::count(excepted, n) > 0; });
+  }
   if (settings.has("smooth")) {
     const int largest_prime = settings.single("smooth", 2, max_radix);
     std::erase_if(lengths, [&](int n) { return !is_smooth(n, largest_prime); });
@@ -207,6 +211,28 @@ std::vector<KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& file
     }
   }
   return std::move(rules).kernels();
+}
+
+void check_complete(const std::vector<KernelSpec>& kernels) {
+  for (const Family family : {Family::any_transform, Family::any_convolution}) {
+    for (const char* precision : {"f32", "f64"}) {
+      const auto serves = [&](const KernelSpec& kernel) {
+        const auto& [first, inner, last] = kernel.repertoire;
+        bool has_all = kernel.family == family && kernel.precision == parse_precision(precision);
+        for (const int radix : {2, 3, 4, 5, 8}) {
+          has_all =
+              has_all && first.contains(radix) && inner.contains(radix) && last.contains(radix);
+        }
+        return has_all;
+      };
+      if (std::ranges::none_of(kernels, serves)) {
+        throw std::invalid_argument(
+            fmt::format("to be right for every length, the catalogue needs at least the rule "
+                        "'{} {} registers=128 radices=2-5,8'",
+                        family_names.at(static_cast<std::size_t>(family)), precision));
+      }
+    }
+  }
 }
 
 }  // namespace genfft

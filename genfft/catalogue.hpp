@@ -18,4 +18,7 @@ struct CatalogueFile {
 std::vector<kilnfft::detail::KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files,
                                                            std::size_t candidates = 1);
 
+// Throws std::invalid_argument unless these kernels can transform every length in both precisions.
+void check_complete(const std::vector<kilnfft::detail::KernelSpec>& kernels);
+
 }  // namespace genfft

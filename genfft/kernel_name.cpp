@@ -1,6 +1,7 @@
 #include "genfft/kernel_name.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <regex>

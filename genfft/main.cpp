@@ -109,6 +109,7 @@ void generate(const Request& request) {
     for (const auto& kernel : kernels) fmt::print("{}\n", kernel.name());
     return;
   }
+  genfft::check_complete(kernels);
   const auto files = genfft::print_sources(kernels, request.shards);
   create_directories(path(request.output));
   for (const auto& [name, text] : files) update(path(request.output) / name, text);

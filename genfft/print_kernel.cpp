@@ -1,6 +1,7 @@
 #include "genfft/print_kernel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,8 +1,10 @@
 #include "genfft/print_sources.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 #include <utility>
 
@@ -24,6 +26,14 @@ std::uint32_t stable_hash(const std::string& text) {
   return hash;
 }
 
+// Kernels whose lengths differ by a power of two share codelets, and tend to be used together.
+// Sharing a shard, they compile faster, compress better and load once.
+std::string kinship(const KernelSpec& kernel) {
+  const unsigned length = kernel.schedule.length() * kernel.consumer.length();
+  return fmt::format("{} {} {}", family_names.at(static_cast<std::size_t>(kernel.family)),
+                     element_bytes(kernel.precision), length >> std::countr_zero(length));
+}
+
 // An interpreter is as large as dozens of fixed kernels, and a module loads whole, so each has a
 // shard to itself. They come first, so that the longest compilations start first.
 std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels, int shard_count) {
@@ -38,7 +48,7 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
   shards.resize(shard_count);
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
-    shards[alone + stable_hash(kernel.name()) % (shard_count - alone)].push_back(kernel);
+    shards[alone + stable_hash(kinship(kernel)) % (shard_count - alone)].push_back(kernel);
   }
   return shards;
 }

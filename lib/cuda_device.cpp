@@ -142,11 +142,12 @@ class CudaDevice final : public Device {
   }
 
   [[nodiscard]] bool can_access(const void* address, Stream stream) const override {
-    if (reads_host_memory_) return true;
     const Visit visit(ordinal_);
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, address), "look up a pointer");
-    if (attributes.type != cudaMemoryTypeUnregistered) return true;
+    // Another GPU's memory has no address here without peer access.
+    if (attributes.type != cudaMemoryTypeUnregistered) return attributes.devicePointer != nullptr;
+    if (reads_host_memory_) return true;
     // Memory that a graph will allocate does not exist yet.
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     check(cudaStreamIsCapturing(stream, &capture), "query a stream");

@@ -17,14 +17,13 @@ std::string describe(const Grid& grid, const std::vector<Dimension>& repeats) {
 
 }  // namespace
 
-Executable::Executable(const Problem& problem, const std::vector<Recipe>& recipes, Device& device,
-                       Stream setup, Lifetime lifetime)
+Executable::Executable(const Problem& problem, const std::vector<Recipe>& recipes, Device& device)
     : problem_(problem),
       device_(device),
       input_span_(detail::input_span(problem)),
       output_span_(detail::output_span(problem)),
       description_(to_string(problem) + "\n") {
-  TableBuilder tables(device, setup, lifetime);
+  TableBuilder tables(device);
   const std::vector<AxisTask> tasks = axis_tasks(normalised(problem));
   for (std::size_t axis = 0; axis < tasks.size(); ++axis) {
     const Recipe& recipe = recipes.at(axis);
@@ -34,7 +33,7 @@ Executable::Executable(const Problem& problem, const std::vector<Recipe>& recipe
     }
   }
   description_ += "  workspace: " + std::to_string(workspace_bytes()) + " bytes\n";
-  tables_ = std::move(tables).release();
+  tables_ = std::move(tables).finish();
 }
 
 void Executable::add_slice(const Slice& slice, bool reads_output, TableBuilder& tables) {

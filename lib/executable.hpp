@@ -14,9 +14,8 @@ namespace kilnfft::detail {
 
 class Executable {
  public:
-  // Takes a recipe for each of axis_tasks(). The tables are ready when `setup` is done.
-  Executable(const Problem& problem, const std::vector<Recipe>& recipes, Device& device,
-             Stream setup, Lifetime lifetime);
+  // Takes a recipe for each of axis_tasks(), and waits for its tables.
+  Executable(const Problem& problem, const std::vector<Recipe>& recipes, Device& device);
 
   // Checks nothing. A null workspace is taken from the stream-ordered pool.
   void enqueue(const std::byte* input, std::byte* output, std::byte* workspace,

@@ -74,7 +74,12 @@ Choice LeafChooser::direct(const PassRequest& request) {
   // A fixed kernel that has the GPU to itself has already beaten the interpreters' schedules.
   if (best.microseconds < never && best.demand.tiles >= model_.device().multiprocessors)
     return best;
+  keep_better(best, direct_by_interpreter(request));
+  return best;
+}
 
+Choice LeafChooser::direct_by_interpreter(const PassRequest& request) {
+  Choice best;
   const auto interpret = [&](Step input, Step output) {
     keep_better(best,
                 interpreted(Family::any_transform, outline_for(precision_, request, input, output),

@@ -55,6 +55,7 @@ class LeafChooser {
 
   // A DFT by codelets alone.
   [[nodiscard]] Choice direct(const PassRequest& request);
+  [[nodiscard]] Choice direct_by_interpreter(const PassRequest& request);
   // By Rader's or Bluestein's algorithm.
   [[nodiscard]] Choice by_convolution(const PassRequest& request);
   [[nodiscard]] FusedChoice fused(const PassRequest& producer, const PassRequest& consumer,

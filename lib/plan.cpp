@@ -89,10 +89,7 @@ Plan::Plan(const Problem& problem) {
   const Problem sound = detail::normalised(problem);
   detail::Device& device = detail::current_device();
   const auto recipes = detail::choose_recipes(sound, device.description());
-  const detail::OwnedStream setup = device.create_stream();
-  executable_ = std::make_shared<const Executable>(problem, recipes, device, setup.get(),
-                                                   detail::Lifetime::lasting);
-  device.synchronise(setup.get());
+  executable_ = std::make_shared<const Executable>(problem, recipes, device);
 }
 
 void Plan::execute(const void* input, void* output, Stream stream) const {

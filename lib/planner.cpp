@@ -34,11 +34,11 @@ Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
 
 class AxisPlanner {
  public:
-  AxisPlanner(const AxisTask& task, const DeviceDescription& device, Convolutions convolutions)
+  AxisPlanner(const AxisTask& task, const DeviceDescription& device, Purpose purpose)
       : task_(task),
         device_(device),
         chooser_(task.precision, device),
-        may_convolve_(convolutions == Convolutions::allowed),
+        is_for_speed_(purpose == Purpose::speed),
         n_(task.axis.length),
         bytes_(element_bytes(task.precision)),
         input_order_(order_of(task, &Dimension::input_stride)),
@@ -46,7 +46,7 @@ class AxisPlanner {
 
   Recipe choose() && {
     consider_factors({n_});
-    if (may_be_beaten_by(2) && task_.axis.input_stride == 1 && task_.axis.output_stride == 1) {
+    if (is_for_speed_ && task_.axis.input_stride == 1 && task_.axis.output_stride == 1) {
       const FusedChoice choice = chooser_.clustered(n_, task_.members());
       consider({.length = n_,
                 .leaves = {choice.producer, choice.consumer},
@@ -55,7 +55,7 @@ class AxisPlanner {
     for (int passes = 2; passes <= most_passes && may_be_beaten_by(passes); ++passes) {
       consider_splits({}, n_, passes);
     }
-    if (may_convolve_ && may_be_beaten_by(5)) consider(choose_long_bluestein(task_, chooser_));
+    if (is_for_speed_ && may_be_beaten_by(5)) consider(choose_long_bluestein(task_, chooser_));
     if (best_.microseconds == never) {
       throw Error(ErrorCode::unsupported_device,
                   "this build's catalogue has no kernels that transform length " +
@@ -67,6 +67,7 @@ class AxisPlanner {
  private:
   // Whether the best so far is slower than so many passes could be, the first two of them fused.
   [[nodiscard]] bool may_be_beaten_by(int passes) const {
+    if (!is_for_speed_) return best_.microseconds == never;
     const double bytes =
         2.0 * bytes_ * static_cast<double>(n_) * static_cast<double>(task_.members());
     return best_.microseconds > CostModel::least_microseconds(device_, bytes, passes);
@@ -107,9 +108,10 @@ class AxisPlanner {
 
   // Only the last pass has no twiddles after it, and so only it can be a convolution.
   Choice choose_pass(const PassRequest& request) {
-    Choice choice = chooser_.direct(request);
+    if (!is_for_speed_) return chooser_.direct_by_interpreter(request);
+    const Choice choice = chooser_.direct(request);
     constexpr int cheap_prime = 13;
-    if (may_convolve_ && !request.traffic.in_columns &&
+    if (!request.traffic.in_columns &&
         (choice.microseconds == never || !is_smooth(request.length, cheap_prime))) {
       const Choice other = chooser_.by_convolution(request);
       if (other.microseconds < choice.microseconds) return other;
@@ -131,7 +133,8 @@ class AxisPlanner {
       if (choice.microseconds == never) return;
     }
     consider(recipe);
-    if (lengths.size() > 1 && input_order_ == Order::along && output_order_ == Order::along) {
+    if (is_for_speed_ && lengths.size() > 1 && input_order_ == Order::along &&
+        output_order_ == Order::along) {
       recipe.microseconds = after_second;
       consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
     }
@@ -177,14 +180,14 @@ class AxisPlanner {
       if (!chooser_.can_do_directly(factor)) continue;
       chosen.back() = factor;
       consider_splits(chosen, rest / factor, passes - 1);
-      if (--tries_left == 0) break;
+      if (--tries_left == 0 || !may_be_beaten_by(total_passes)) break;
     }
   }
 
   const AxisTask& task_;
   const DeviceDescription& device_;
   LeafChooser chooser_;
-  bool may_convolve_;
+  bool is_for_speed_;
   std::int64_t n_;
   int bytes_;
   Order input_order_;
@@ -195,10 +198,10 @@ class AxisPlanner {
 }  // namespace
 
 std::vector<Recipe> choose_recipes(const Problem& problem, const DeviceDescription& device,
-                                   Convolutions convolutions) {
+                                   Purpose purpose) {
   std::vector<Recipe> recipes;
   for (const AxisTask& task : axis_tasks(problem)) {
-    recipes.push_back(AxisPlanner(task, device, convolutions).choose());
+    recipes.push_back(AxisPlanner(task, device, purpose).choose());
   }
   return recipes;
 }

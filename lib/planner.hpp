@@ -9,11 +9,15 @@
 
 namespace kilnfft::detail {
 
-// A filter's own transform must not need a filter.
-enum class Convolutions : std::uint8_t { allowed, forbidden };
+enum class Purpose : std::uint8_t {
+  speed,
+  // A filter's transform runs once, while another plan is made. It must not need a filter or
+  // workspace itself, and should load no kernel but the plain interpreter.
+  filter,
+};
 
 // A recipe for each of axis_tasks(problem); the problem must be normalised.
 std::vector<Recipe> choose_recipes(const Problem& problem, const DeviceDescription& device,
-                                   Convolutions convolutions = Convolutions::allowed);
+                                   Purpose purpose = Purpose::speed);
 
 }  // namespace kilnfft::detail

@@ -54,7 +54,8 @@ template <class Number>
 Number parse_number(std::string_view text) {
   Number number{};
   const auto [end, status] = std::from_chars(text.begin(), text.end(), number);
-  if (status == std::errc::result_out_of_range) refuse("'" + std::string(text) + "' is too large");
+  if (status == std::errc::result_out_of_range)
+    refuse("'" + std::string(text) + "' is out of range");
   if (status != std::errc{} || end != text.end()) {
     refuse("'" + std::string(text) + "' is not a " +
            (std::is_integral_v<Number> ? "whole number" : "number"));

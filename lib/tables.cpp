@@ -41,8 +41,12 @@ std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
 
 }  // namespace
 
-TableBuilder::TableBuilder(Device& device, Stream stream, Lifetime lifetime)
-    : device_(device), stream_(stream), lifetime_(lifetime) {}
+TableBuilder::TableBuilder(Device& device) : device_(device), stream_(device.create_stream()) {}
+
+std::vector<DeviceMemory> TableBuilder::finish() && {
+  device_.synchronise(stream_.get());
+  return std::move(memory_);
+}
 
 void TableBuilder::attach(const Pass& pass, const Layout& layout,
                           device::PassArguments& arguments) {
@@ -82,8 +86,7 @@ const std::byte* TableBuilder::once(const std::string& key, std::size_t bytes, B
   if (bytes == 0) return nullptr;
   const std::byte*& table = built_[key];
   if (table == nullptr) {
-    memory_.push_back(lifetime_ == Lifetime::lasting ? device_.allocate(bytes)
-                                                     : device_.allocate_on(stream_, bytes));
+    memory_.push_back(device_.allocate(bytes));
     std::byte* const memory = memory_.back().get();
     build(memory);
     table = memory;
@@ -137,7 +140,7 @@ const void* TableBuilder::filter(const Pass& pass) {
 
   return once(key, length * element_bytes(schedule.precision), [&](std::byte* memory) {
     const std::int64_t wide_bytes = length * element_bytes(Precision::f64);
-    const DeviceMemory wide = device_.allocate_on(stream_, 2 * wide_bytes);
+    const DeviceMemory wide = device_.allocate(2 * wide_bytes);
     device::TableArguments response{.kind = TableKind::wrapped_chirp,
                                     .count = length,
                                     .modulus = pass.signal_length,
@@ -151,9 +154,8 @@ const void* TableBuilder::filter(const Pass& pass) {
 
     const Problem problem = Problem::packed({length}, 1, Precision::f64);
     const Executable transform(
-        problem, choose_recipes(problem, device_.description(), Convolutions::forbidden), device_,
-        stream_, Lifetime::stream_ordered);
-    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_);
+        problem, choose_recipes(problem, device_.description(), Purpose::filter), device_);
+    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_.get());
 
     device::TableArguments narrowed{.kind = TableKind::filter,
                                     .is_f32 = schedule.precision == Precision::f32,
@@ -162,6 +164,7 @@ const void* TableBuilder::filter(const Pass& pass) {
                                     .output = memory};
     std::ranges::copy(pass.convolution, narrowed.digits);
     fill(narrowed);
+    device_.synchronise(stream_.get());
   });
 }
 
@@ -169,8 +172,10 @@ const std::uint16_t* TableBuilder::upload(const std::vector<std::uint16_t>& valu
   const std::size_t bytes = values.size() * sizeof(std::uint16_t);
   const std::string key =
       "list " + std::string(reinterpret_cast<const char*>(values.data()), bytes);
-  return reinterpret_cast<const std::uint16_t*>(once(
-      key, bytes, [&](std::byte* memory) { device_.copy(memory, values.data(), bytes, stream_); }));
+  return reinterpret_cast<const std::uint16_t*>(once(key, bytes, [&](std::byte* memory) {
+    device_.copy(memory, values.data(), bytes, stream_.get());
+    device_.synchronise(stream_.get());
+  }));
 }
 
 void TableBuilder::fill(const device::TableArguments& table) {
@@ -178,7 +183,7 @@ void TableBuilder::fill(const device::TableArguments& table) {
   device_.prepare(kernel);
   const auto blocks = ceil_div<std::int64_t>(table.count, table_kernel_threads);
   device_.launch({&kernel, static_cast<std::uint32_t>(blocks), table_kernel_threads, 0}, &table,
-                 stream_);
+                 stream_.get());
 }
 
 }  // namespace kilnfft::detail

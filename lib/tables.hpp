@@ -13,18 +13,16 @@
 
 namespace kilnfft::detail {
 
-// Tables for a plan that users keep, or for one that runs once while another is being made.
-enum class Lifetime : std::uint8_t { lasting, stream_ordered };
-
-// Builds each table once, however many passes use it. They are ready when the stream is done.
+// Builds each table once, however many passes use it, on a stream of its own.
 class TableBuilder {
  public:
-  TableBuilder(Device& device, Stream stream, Lifetime lifetime);
+  explicit TableBuilder(Device& device);
 
   // Points the arguments at every table that the pass needs.
   void attach(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
 
-  std::vector<DeviceMemory> release() && { return std::move(memory_); }
+  // Waits until the tables are ready.
+  std::vector<DeviceMemory> finish() &&;
 
  private:
   template <class Build>
@@ -37,8 +35,7 @@ class TableBuilder {
   void fill(const device::TableArguments& table);
 
   Device& device_;
-  Stream stream_;
-  Lifetime lifetime_;
+  OwnedStream stream_;
   std::vector<DeviceMemory> memory_;
   std::map<std::string, const std::byte*> built_;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "kilnfft/error.hpp"
 #include "lib/model/schedule.hpp"
@@ -49,10 +48,11 @@ void check_values(const Problem& problem) {
   for (const Dimension& loop : problem.loops) {
     if (loop.length < 0) refuse(problem, "a batch cannot be negative");
   }
-  const double largest = problem.precision == Precision::f32 ? std::numeric_limits<float>::max()
-                                                             : std::numeric_limits<double>::max();
-  if (std::isnan(problem.scale) || std::abs(problem.scale) > largest) {
-    refuse(problem, "the scale must be finite in the problem's precision");
+  const int scale_class = problem.precision == Precision::f32
+                              ? std::fpclassify(static_cast<float>(problem.scale))
+                              : std::fpclassify(problem.scale);
+  if (scale_class != FP_NORMAL && problem.scale != 0) {
+    refuse(problem, "the scale must be finite, and not underflow, in the problem's precision");
   }
 }
 

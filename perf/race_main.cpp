@@ -31,7 +31,7 @@ double best_time(const KernelSpec& kernel, const Track& track) {
   const Problem problem = Problem::packed(
       {recipe.length}, batch_bytes / element_bytes(kernel.precision) / recipe.length,
       kernel.precision);
-  const Executable plan(problem, {recipe}, current_device(), nullptr, Lifetime::stream_ordered);
+  const Executable plan(problem, {recipe}, current_device());
   std::vector<double> times(repeats);
   for (double& time : times) {
     time = perf::cold_microseconds([&] {

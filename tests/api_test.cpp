@@ -43,6 +43,7 @@ BOOST_AUTO_TEST_CASE(an_unsound_problem_names_its_cause) {
       {"8 batch=-1", "a batch cannot be negative"},
       {"8 scale=nan", "the scale must be finite"},
       {"f32 8 scale=1e39", "the scale must be finite"},
+      {"f32 8 scale=1e-46", "and not underflow"},
       {"8@1:0", "the output overlaps itself"},
       {"8 batch=2@8:7", "the output overlaps itself"},
       {"8@2:1 in-place", "strides must be equal"},

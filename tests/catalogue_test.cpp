@@ -32,7 +32,7 @@ constexpr const char* sample =
 BOOST_AUTO_TEST_SUITE(catalogue)
 
 BOOST_AUTO_TEST_CASE(rules_choose_lengths) {
-  BOOST_TEST(lengths_for("rows f32 lengths=10-20 smooth=3 radices=2-4") ==
+  BOOST_TEST(lengths_for("rows f32 lengths=9-20 except=9 smooth=3 radices=2-4") ==
              (std::vector{12, 16, 18}));
   BOOST_TEST(lengths_for("rows f64 lengths=9-40 odd_parts=1,5 radices=2-8") ==
              (std::vector{10, 16, 20, 32, 40}));
@@ -76,6 +76,12 @@ BOOST_AUTO_TEST_CASE(a_new_kernel_changes_one_shard) {
     if (name.starts_with("shard") && after.at(name) != text) ++changed;
   }
   BOOST_TEST(changed == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_catalogue_that_misses_lengths_is_refused) {
+  BOOST_CHECK_NO_THROW(genfft::check_complete({registry().begin(), registry().end()}));
+  support::check_refused("needs at least the rule 'any_transform f32",
+                         [] { genfft::check_complete(kernels_for(sample)); });
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {

@@ -70,6 +70,7 @@ endforeach
 
 test('verify a problem', verify, args: ['inv f64 12x10 batch=3 in-place', '--every', '--max=9'], timeout: 300)
 test('verify reports a fault', verify, args: ['f32 8@1:0'], should_fail: true)
+test('verify refuses an idle option', verify, args: ['--like', 'f64', '64'], should_fail: true)
 
 # Streams and graphs are CUDA's own, so these report a skip where there is no GPU.
 test(

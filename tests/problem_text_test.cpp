@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(bad_text_names_its_cause) {
                                                        {"8@2", "needs both strides"},
                                                        {"8 batch=", "'' is not a whole number"},
                                                        {"8 scale=half", "'half' is not a number"},
-                                                       {"99999999999999999999", "is too large"}};
+                                                       {"99999999999999999999", "is out of range"}};
   for (const auto& [bad, cause] : cases) {
     support::check_error(ErrorCode::invalid_problem, cause, [text = bad] { parse_problem(text); });
   }

@@ -124,6 +124,7 @@ BOOST_AUTO_TEST_CASE(planning_and_running_inside_a_capture_replay_with_the_same_
     require(cudaStreamBeginCapture(lane.stream(), cudaStreamCaptureModeGlobal));
     const Plan plan(reference.problem);
     lane.enqueue(plan);
+    BOOST_TEST(Plan(reference.problem).describe() == plan.describe());  // and is destroyed
     cudaGraph_t graph = nullptr;
     require(cudaStreamEndCapture(lane.stream(), &graph));
     cudaGraphExec_t replay = nullptr;

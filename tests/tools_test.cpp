@@ -31,7 +31,8 @@ BOOST_AUTO_TEST_SUITE(tools)
 
 BOOST_AUTO_TEST_CASE(a_table_may_be_saved_in_other_ways) {
   for (const char* text :
-       {"group,kind,precision,dims,batch\ng,inv,f64,4x5,3",
+       {"# needs kind,dims,batch\ngroup,kind,precision,dims,batch,note\ng,inv,f64,4x5,3,\"a\nb\"",
+        "group,kind,precision,dims,batch\ng,inv,f64,4x5,3",
         "\xef\xbb\xbfGroup;Kind;Precision;Dims;Batch\r\ng;INV;F64;4X5;3\r\n;;;;\r\n",
         "My sizes\n\nbatch\tdims\tkind\tprecision\tgroup\n\n3\t4 x 5\tinv\tf64\tg\n",
         "\"group\",\"kind\",precision,dims,batch,us\n# note\n\"g\", inv ,f64,4x5,3,\"1,5\""}) {
@@ -61,6 +62,7 @@ BOOST_AUTO_TEST_CASE(a_bad_table_names_its_line_and_cause) {
       {header + "c2c,f32,8,1,024,7", "it has 6 cells"},
       {header + "c2c,f32,8,1.0E+6", "not a whole number"},
       {header + "c2c,f32,8,1,2", "it has no inembed"},
+      {header + "c2c,f32,\"8,1\nc2c,f32,8,1", "line 2: a quotation mark is never closed"},
       {"dims,dims\n", "two columns are named dims"}};
   for (const auto& [bad, cause] : cases) {
     support::check_refused(cause, [&text = bad] { table_of(text); });

@@ -61,8 +61,8 @@ inline constexpr double remote_store = 4.59;  // in local ones
 inline constexpr double cluster_memory = 1.35;
 inline constexpr double cluster_latency = 1100;
 
-// Copies' worth of time that no two passes beat, however they are fused.
-inline constexpr double least_two_passes = 1.25;
+// Copies' worth of time that no two passes beat, even through L2.
+inline constexpr double least_two_passes = 1.65;
 inline constexpr double launch_microseconds = 2.5;
 inline constexpr double drain = 0.527;  // chains that a launch waits for at its end
 

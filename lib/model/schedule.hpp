@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <numeric>
+#include <ranges>
 #include <string>
 
 #include "codelets/device/program.hpp"
@@ -58,7 +59,33 @@ struct StageRole {
   Order order = Order::along;
 };
 
-SmallList<StageRole, 2 * device::max_radices - 1> stage_roles(const Schedule& schedule);
+constexpr int stage_count(const Schedule& schedule) {
+  return schedule.flow == Flow::round_trip ? 2 * schedule.radices.size() - 1
+                                           : schedule.radices.size();
+}
+
+constexpr StageRole stage_role(const Schedule& schedule, int stage) {
+  using device::Action;
+  const int digits = schedule.radices.size();
+  const int last = stage_count(schedule) - 1;
+  const bool ascends = schedule.flow == Flow::ascend || stage >= digits;
+  StageRole role{.action = ascends ? Action::ascend : Action::descend,
+                 .digit = ascends ? last - stage : stage,
+                 .reads_input = stage == 0 && !is_staged(schedule.input.step),
+                 .writes_output = stage == last && !is_staged(schedule.output.step)};
+  if (schedule.flow == Flow::round_trip && stage == digits - 1) role.action = Action::pivot;
+  // A stage that touches global memory must follow its order; the others go across if any does.
+  const bool follows_output =
+      role.writes_output || (!role.reads_input && schedule.input.order == Order::along);
+  role.order = follows_output ? schedule.output.order : schedule.input.order;
+  return role;
+}
+
+// A view, which needs the schedule to outlive it.
+inline auto stage_roles(const Schedule& schedule) {
+  return std::views::iota(0, stage_count(schedule)) |
+         std::views::transform([&schedule](int stage) { return stage_role(schedule, stage); });
+}
 
 // The blocks that share a row, each with one tile of either pass; zero if the tiles do not pair up.
 int cluster_blocks(const Schedule& producer, const Schedule& consumer);

@@ -106,8 +106,7 @@ Verdict verify(const Problem& problem, Offsets offsets) {
 }
 
 Verdict verify(const Problem& problem, const detail::Recipe& recipe) {
-  const detail::Executable plan(problem, {recipe}, test_device(), nullptr,
-                                detail::Lifetime::lasting);
+  const detail::Executable plan(problem, {recipe}, test_device());
   const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
     plan.enqueue(input, output, static_cast<std::byte*>(workspace.data), nullptr);
   };

@@ -49,7 +49,6 @@ std::vector<std::int64_t> chosen_lengths(const options::variables_map& given, Dr
     std::iota(lengths.begin(), lengths.end(), draw.least);
     return lengths;
   }
-  if (!given.contains("random")) return {};
   const std::map<std::string, LengthClass> classes{
       {"smooth", LengthClass::smooth}, {"prime", LengthClass::prime}, {"any", LengthClass::any}};
   const auto name = given["random"].as<std::string>();
@@ -66,6 +65,15 @@ std::vector<std::string> list(const options::variables_map& given, const std::st
 }
 
 void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) {
+  if (!line.options.contains("random") && !line.options.contains("every")) {
+    for (const char* name : {"count", "min", "max", "largest-prime", "seed", "bytes", "like"}) {
+      if (line.options.contains(name) && !line.options[name].defaulted()) {
+        throw std::invalid_argument(fmt::format("--{} needs --random or --every", name));
+      }
+    }
+    return;
+  }
+  if (batch_bytes < 1) throw std::invalid_argument("--bytes must be at least 1");
   std::vector<std::string> likes = list(line.options, "like");
   if (likes.empty()) likes = {"f32"};
   for (const std::string& like : likes) {

@@ -1,6 +1,7 @@
 #include "tests/workloads/workload.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
@@ -151,16 +152,25 @@ std::vector<Workload> read_table(std::istream& text) {
   char separator = 0;
   int number = 1;
   for (std::string line; std::getline(text, line); ++number) {
+    if (boost::trim_left_copy(line).starts_with('#')) continue;
+    // A line break inside quotes belongs to the cell.
+    const int first_line = number;
+    for (std::string more;
+         !header.empty() && std::ranges::count(line, '"') % 2 == 1 && std::getline(text, more);
+         ++number) {
+      line += ' ' + more;
+    }
     try {
       if (!header.empty()) {
+        if (std::ranges::count(line, '"') % 2 == 1) refuse("a quotation mark is never closed");
         const Cells cells = split_cells(line, separator);
-        if (!cells.empty() && !line.starts_with('#')) table.push_back(read_row({header, cells}));
+        if (!cells.empty()) table.push_back(read_row({header, cells}));
       }
       for (const char candidate : {',', ';', '\t'}) {
         if (header.empty()) header = as_header(line, separator = candidate);
       }
     } catch (const std::invalid_argument& error) {
-      refuse(fmt::format("line {}: {}", number, error.what()));
+      refuse(fmt::format("line {}: {}", first_line, error.what()));
     }
   }
   if (header.empty()) {
