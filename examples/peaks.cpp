@@ -21,7 +21,7 @@ std::complex<double> turn(std::int64_t numerator) {
 }
 
 Signal noisy_tones() {
-  std::minstd_rand random;  // NOLINT(cert-msc51-cpp): the same signal every time
+  std::minstd_rand random;
   std::uniform_real_distribution<double> noise(-1, 1);
   Signal x(n);
   for (std::int64_t t = 0; t < n; ++t) {

@@ -67,10 +67,9 @@ void for_each_choice(Family family, Schedule outline, int length, const Repertoi
 Traffic typical_traffic(Family family, int length) {
   const bool is_padded = family != Family::rows && family != Family::convolve;
   const bool in_columns = family == Family::chirp_in || family == Family::chirp_out;
+  std::int64_t pitch = in_columns ? typical_columns : length;
   // A padded signal's length is any at all, so its rows are not aligned.
-  const std::int64_t pitch = family == Family::bluestein ? 1
-                             : in_columns                ? typical_columns
-                                                         : length;
+  if (family == Family::bluestein) pitch = 1;
   return {.transforms = batch_points / length,
           .lanes = in_columns ? typical_columns : batch_points / length,
           .length = is_padded ? length / 2 : length,

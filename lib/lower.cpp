@@ -233,7 +233,7 @@ std::int64_t slice_capacity(const AxisTask& task, const Recipe& recipe,
 }  // namespace
 
 std::int64_t Pass::tile_count() const {
-  std::int64_t count = ceil_div<std::int64_t>(lanes.length, leaf.schedule.lanes);
+  auto count = ceil_div<std::int64_t>(lanes.length, leaf.schedule.lanes);
   for (const Extent& loop : loops) count *= loop.length;
   return count;
 }

@@ -16,7 +16,7 @@ namespace {
 using Lengths = std::vector<std::int64_t>;
 
 // Threads run along a transform if nothing else lies closer together in memory.
-Order order_of(const AxisTask& task, std::int64_t Dimension::*stride) {
+Order order_of(const AxisTask& task, std::int64_t Dimension::* stride) {
   const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
     return loop.*stride == 0 || std::abs(task.axis.*stride) <= std::abs(loop.*stride);
   });
@@ -84,24 +84,24 @@ class AxisPlanner {
     for (std::size_t earlier = 0; earlier < i; ++earlier) done *= lengths[earlier];
     const std::int64_t columns = n_ / done / lengths[i];
     const std::int64_t output_stride = done * task_.axis.output_stride;
+    const bool is_whole = lengths.size() == 1;
+    const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
     PassRequest request{.length = lengths[i],
-                        .input = lengths.size() == 1 ? input_order_ : Order::across,
+                        .input = is_whole ? input_order_ : Order::across,
                         .output = i == 0 ? output_order_ : Order::across,
                         .input_stride = i == 0 ? columns * task_.axis.input_stride : output_stride,
                         .output_stride = output_stride,
-                        .is_packed = lengths.size() == 1 && task_.loops.size() <= 1};
-    const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
-    request.is_packed = request.is_packed && batch.input_stride == n_ && batch.output_stride == n_;
-    const bool has_batch_lanes = lengths.size() == 1 || output_order_ == Order::across;
+                        .is_packed = is_whole && task_.loops.size() <= 1 &&
+                                     batch.input_stride == n_ && batch.output_stride == n_};
+    const bool has_batch_lanes = is_whole || output_order_ == Order::across;
     const std::int64_t own_lanes = i == 0 ? lengths.back() : lengths.front();
+    const std::int64_t output_row = is_whole ? batch.output_stride : lengths[i];
     request.traffic = {
         .transforms = members * (n_ / lengths[i]),
         .lanes = has_batch_lanes ? std::min(batch.length, members) : own_lanes,
         .length = lengths[i],
         .input_pitch = request.input == Order::across ? request.input_stride : batch.input_stride,
-        .output_pitch = request.output == Order::across ? output_stride
-                        : lengths.size() == 1           ? batch.output_stride
-                                                        : lengths[i],
+        .output_pitch = request.output == Order::across ? output_stride : output_row,
         .in_columns = columns > 1};
     return request;
   }
@@ -141,7 +141,7 @@ class AxisPlanner {
   }
 
   // `rest` has the time of the passes after the second.
-  void consider_fusing(const Lengths& lengths, Recipe rest, std::int64_t members) {
+  void consider_fusing(const Lengths& lengths, const Recipe& rest, std::int64_t members) {
     const std::int64_t plane_bytes = lengths[0] * lengths[1] * bytes_;
     const std::int64_t most_bytes = std::min(device_.l2_bytes / 3, scratch_budget_bytes / 4);
     Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());

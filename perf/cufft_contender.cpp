@@ -20,7 +20,7 @@ struct Embedding {
   long long distance = 1;
 };
 
-std::optional<Embedding> embedding(const Problem& problem, std::int64_t Dimension::*stride) {
+std::optional<Embedding> embedding(const Problem& problem, std::int64_t Dimension::* stride) {
   Embedding side{.embed = {problem.axes.front().length}, .stride = problem.axes.back().*stride};
   for (std::size_t axis = 1; axis < problem.axes.size(); ++axis) {
     const std::int64_t outer = problem.axes[axis - 1].*stride;

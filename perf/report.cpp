@@ -12,7 +12,7 @@ namespace {
 
 using Peer = std::optional<Timing> Measurement::*;
 
-std::string cell(const std::optional<Timing>& timing, double Timing::*field, const char* format) {
+std::string cell(const std::optional<Timing>& timing, double Timing::* field, const char* format) {
   return timing ? fmt::format(fmt::runtime(format), *timing.*field) : "";
 }
 
@@ -86,7 +86,7 @@ std::string csv_row(const Result& result) {
   for (const kilnfft::Dimension& axis : problem.axes) lengths.push_back(axis.length);
   std::int64_t batch = 1;
   for (const kilnfft::Dimension& loop : problem.loops) batch *= loop.length;
-  const auto peers = [&times = times](double Timing::*field, const char* format) {
+  const auto peers = [&times = times](double Timing::* field, const char* format) {
     return cell(times.cufft, field, format) + "," + cell(times.vkfft, field, format);
   };
   return fmt::format(

@@ -24,11 +24,13 @@ Matrix dft_matrix(int n) {
 Values interpret_in_f32(const genfft::Codelet& codelet, Values x) {
   std::vector<float> values;
   for (const genfft::Node& node : codelet.nodes) {
-    const std::size_t i = values.size();
-    values.push_back(
-        node.is_input()
-            ? static_cast<float>(i % 2 == 0 ? x[i / 2].real() : x[i / 2].imag())
-            : std::fma(static_cast<float>(node.factor), values[node.right], values[node.left]));
+    if (node.is_input()) {
+      const std::complex<double> sample = x[values.size() / 2];
+      values.push_back(static_cast<float>(values.size() % 2 == 0 ? sample.real() : sample.imag()));
+    } else {
+      values.push_back(
+          std::fma(static_cast<float>(node.factor), values[node.right], values[node.left]));
+    }
   }
   for (std::size_t f = 0; f < x.size(); ++f) {
     x[f] = {values[codelet.outputs[2 * f]], values[codelet.outputs[2 * f + 1]]};

@@ -45,7 +45,7 @@ class ProblemDrawer {
 
  private:
   // In any order, with gaps, and now and then backwards.
-  void lay_out(std::vector<Dimension*> all, std::int64_t Dimension::*stride) {
+  void lay_out(std::vector<Dimension*> all, std::int64_t Dimension::* stride) {
     std::ranges::shuffle(all, random_);
     std::int64_t next = below(4) == 0 ? 2 : 1;
     for (Dimension* dimension : all) {

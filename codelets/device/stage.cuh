@@ -81,7 +81,7 @@ KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Co
 // The last digit's twiddles are all 1. Where that is not known at compile time, applying them
 // costs less than a branch round them.
 KILNFFT_INLINE bool has_time_twiddles(const Stage<Constant>& stage) { return stage.remaining > 1; }
-KILNFFT_INLINE bool has_time_twiddles(const Stage<Divisor>&) { return true; }
+KILNFFT_INLINE bool has_time_twiddles(const Stage<Divisor>& /*stage*/) { return true; }
 
 template <int Radix, Port from, Port to, class Real, class By = Constant>
 KILNFFT_DEVICE void descend(const Tile<Real>& tile, const Stage<By>& stage) {

@@ -135,10 +135,10 @@ class TileDemand {
     load_store_ += cost::cycles_per_wavefront * elements * bytes_ / line_bytes;
   }
 
-  void add_input(int spacing, int rounds) {
-    add_global(schedule_.input, spacing, false);
+  void add_input(int run, int waits) {
+    add_global(schedule_.input, run, false);
     const bool is_scattered = schedule_.input.order == Order::across;
-    latency_ += rounds * (cost::load_latency + (is_scattered ? cost::scattered_load_latency : 0));
+    latency_ += waits * (cost::load_latency + (is_scattered ? cost::scattered_load_latency : 0));
   }
 
   // A warp touches runs of neighbouring elements, and pays for the sectors and lines that they cut.

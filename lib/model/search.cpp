@@ -81,10 +81,9 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
   const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
   if (is_chirped && schedule.radices[0] % 2 != 0) return false;
   return std::ranges::all_of(stage_roles(schedule), [&](const StageRole& role) {
-    const RadixSet& place = role.reads_input     ? repertoire.first
-                            : role.writes_output ? repertoire.last
-                                                 : repertoire.inner;
-    return place.contains(schedule.radices[role.digit]);
+    const int radix = schedule.radices[role.digit];
+    if (role.reads_input) return repertoire.first.contains(radix);
+    return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
   });
 }
 

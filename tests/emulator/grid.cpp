@@ -120,7 +120,7 @@ bool contains(const Allocations& allocations, const void* address, std::size_t b
 
 std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& allocations,
                      const std::function<void()>& kernel) {
-  static std::minstd_rand random;  // NOLINT(cert-msc51-cpp): a failure must repeat
+  static std::minstd_rand random;  // unseeded, so that a failure repeats
   launch.allocations = &allocations;
   launch.shared_bytes = grid.shared_bytes;
   launch.first_fault.clear();

@@ -25,8 +25,7 @@ void run_if_it_fits(std::vector<std::complex<double>>& values) {
 std::vector<std::complex<double>> run_printed_codelet(std::vector<std::complex<double>> values) {
   [&]<int... Steps>(std::integer_sequence<int, Steps...>) {
     (run_if_it_fits<Steps + 2>(values), ...);
-  }
-  (std::make_integer_sequence<int, 127>{});
+  }(std::make_integer_sequence<int, 127>{});
   return values;
 }
 

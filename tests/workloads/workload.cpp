@@ -81,7 +81,7 @@ class Row {
 };
 
 // As in cufftPlanMany: embed[0] never counts.
-void read_strides(const Row& row, const std::string& embed_column, std::int64_t Dimension::*stride,
+void read_strides(const Row& row, const std::string& embed_column, std::int64_t Dimension::* stride,
                   Problem& problem) {
   const std::string stride_column = embed_column.substr(0, 1) + "stride";
   const std::string distance_column = embed_column.substr(0, 1) + "dist";
