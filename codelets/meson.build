@@ -4,7 +4,7 @@ if catalogue == 'minimal'
   shard_count = 8
   catalogue = files('minimal.catalogue')
 else
-  shard_count = 12 + 68 * candidates
+  shard_count = 12 + 44 * candidates
   if catalogue != 'default'
     catalogue = files(meson.global_source_root() / catalogue)
   elif candidates > 1
@@ -40,7 +40,8 @@ foreach shard : range(shard_count)
   shards += generated[2 + shard]
 endforeach
 
-nvcc_arguments = ['--compress-mode=size']
+# The host side of a shard is only launch stubs, which throw nothing.
+nvcc_arguments = ['--compress-mode=size', '-Xcompiler=-fno-exceptions,-fno-asynchronous-unwind-tables']
 foreach arch : get_option('architectures')
   nvcc_arguments += f'-gencode=arch=compute_@arch@,code=sm_@arch@'
 endforeach

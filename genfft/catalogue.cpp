@@ -112,6 +112,11 @@ std::vector<int> read_lengths(Settings& settings) {
     const std::vector<int> excepted = settings.list("except", 2, longest_fixed_length);
     std::erase_if(lengths, [&](int n) { return std::ranges::count(excepted, n) > 0; });
   }
+  if (settings.has("largest_prime")) {
+    const std::vector<int> primes = settings.list("largest_prime", 2, max_radix);
+    std::erase_if(lengths,
+                  [&](int n) { return std::ranges::count(primes, prime_factors(n).back()) == 0; });
+  }
   if (settings.has("smooth")) {
     const int largest_prime = settings.single("smooth", 2, max_radix);
     std::erase_if(lengths, [&](int n) { return !is_smooth(n, largest_prime); });

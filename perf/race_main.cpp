@@ -56,7 +56,9 @@ void race() {
       best = std::min(best, result);
     }
   }
-  fmt::print("# The fastest candidate for each length on an {}, from kilnfft-race.\n", card);
+  fmt::print(
+      "# The fastest schedule timed for each length on an {}. kilnfft-race writes such a file.\n",
+      card);
   for (const auto& [key, winner] : winners) fmt::print("pin {}\n", winner.second);
 }
 

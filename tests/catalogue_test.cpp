@@ -36,6 +36,8 @@ BOOST_AUTO_TEST_CASE(rules_choose_lengths) {
              (std::vector{12, 16, 18}));
   BOOST_TEST(lengths_for("rows f64 lengths=9-40 odd_parts=1,5 radices=2-8") ==
              (std::vector{10, 16, 20, 32, 40}));
+  BOOST_TEST(lengths_for("rows f32 lengths=9-22 largest_prime=7 radices=2-7") ==
+             (std::vector{14, 21}));
   BOOST_TEST(lengths_for("rows f32 lengths=4489 radices=67") == std::vector{4489});
   BOOST_TEST(lengths_for("fused f32 lengths=44100 radices=2-16") == std::vector{44100});
 }
