@@ -4,7 +4,7 @@ if catalogue == 'minimal'
   shard_count = 8
   catalogue = files('minimal.catalogue')
 else
-  shard_count = 12 + 44 * candidates
+  shard_count = 12 + 38 * candidates
   if catalogue != 'default'
     catalogue = files(meson.global_source_root() / catalogue)
   elif candidates > 1

@@ -42,13 +42,19 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
     if (!is_fixed(kernel.family)) shards.push_back({kernel});
   }
   const std::size_t alone = shards.size();
-  if (std::cmp_greater_equal(alone, shard_count)) {
-    throw std::invalid_argument(fmt::format("this catalogue needs more than {} shards", alone));
+  if (std::cmp_less(shard_count, alone + 2)) {
+    throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", alone + 2));
   }
   shards.resize(shard_count);
+  // A plan loads one kernel of the two large families, but up to three of the others, which
+  // therefore get smaller shards.
+  const std::size_t small = (shard_count - alone + 2) / 3;
+  const std::size_t large = shard_count - alone - small;
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
-    shards[alone + stable_hash(kinship(kernel)) % (shard_count - alone)].push_back(kernel);
+    const std::uint32_t hash = stable_hash(kinship(kernel));
+    const bool is_numerous = kernel.family == Family::rows || kernel.family == Family::cluster;
+    shards[alone + (is_numerous ? hash % large : large + hash % small)].push_back(kernel);
   }
   return shards;
 }

@@ -100,12 +100,15 @@ KILNFFT_INLINE void expect_bytes(std::uint32_t bytes) {
   if (threadIdx.x == 0) {
     asm volatile(
         "mbarrier.init.shared.b64 [%0], 1;"
-        "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
-        "fence.mbarrier_init.release.cluster;" ::"r"(arrivals()),
-        "r"(bytes)
+        "fence.mbarrier_init.release.cluster;" ::"r"(arrivals())
         : "memory");
   }
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+  // Bytes may already be arriving, but the phase cannot end before this one arrival.
+  if (threadIdx.x == 0) {
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(arrivals()), "r"(bytes)
+                 : "memory");
+  }
 }
 
 // To the same place in the shared memory of the cluster's block `rank`.
