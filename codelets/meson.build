@@ -1,10 +1,10 @@
 catalogue = get_option('catalogue')
 candidates = get_option('candidates')
 if catalogue == 'minimal'
-  shard_count = 8
+  shard_count = 14
   catalogue = files('minimal.catalogue')
 else
-  shard_count = 12 + 38 * candidates
+  shard_count = 24 + 72 * candidates
   if catalogue != 'default'
     catalogue = files(meson.global_source_root() / catalogue)
   elif candidates > 1

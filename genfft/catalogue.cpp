@@ -6,6 +6,7 @@
 #include <bit>
 #include <cctype>
 #include <charconv>
+#include <iterator>
 #include <map>
 #include <set>
 #include <sstream>
@@ -21,14 +22,15 @@ namespace genfft {
 namespace {
 
 using namespace kilnfft::detail;
+using kilnfft::Precision;
 
 constexpr int longest_fixed_length = 1 << 24;
 
 // The key=value words of one rule. Each must be used.
 class Settings {
  public:
-  explicit Settings(std::istream& words) {
-    for (std::string word; words >> word;) {
+  explicit Settings(const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
       const std::size_t equals = word.find('=');
       if (equals == std::string::npos ||
           !values_.emplace(word.substr(0, equals), word.substr(equals + 1)).second) {
@@ -124,10 +126,11 @@ std::vector<int> read_lengths(Settings& settings) {
   return lengths;
 }
 
-auto sort_key(const KernelSpec& kernel) {
-  return std::tuple(kernel.family, kernel.precision,
-                    kernel.schedule.length() * kernel.consumer.length());
+auto sort_key(const KernelSpec& kernel, int points) {
+  return std::tuple(kernel.family, kernel.precision, points, kernel.variant);
 }
+
+auto sort_key(const KernelSpec& kernel) { return sort_key(kernel, kernel.points()); }
 
 // The words of a line, in lower case, without its comment.
 std::istringstream words_of(std::string line) {
@@ -146,22 +149,32 @@ class Catalogue {
     std::string second;
     if (!(words >> first) || (first == "pin") != is_reading_pins) return;
     words >> second;
-    Settings settings(words);
+    std::vector<std::string> rest{std::istream_iterator<std::string>(words), {}};
     if (is_reading_pins) {
       kernels_.push_back(parse_kernel_name(second));
       settled_.insert(sort_key(kernels_.back()));
-    } else if (const Family family = parse_family(first); is_fixed(family)) {
-      add_fixed(family, parse_precision(second), settings);
+      Settings(rest).check_all_used();
+      return;
+    }
+    KernelSpec kernel{.family = parse_family(first), .precision = parse_precision(second)};
+    if (!rest.empty() && rest.front().find('=') == std::string::npos) {
+      kernel.variant = parse_variant(rest.front(), kernel.family, kernel.precision);
+      rest.erase(rest.begin());
+    }
+    Settings settings(rest);
+    if (is_fixed(kernel.family)) {
+      add_fixed(kernel_outline(kernel.family, kernel.precision, kernel.variant), settings);
     } else {
-      kernels_.push_back({.family = family,
-                          .precision = parse_precision(second),
-                          .registers = settings.single("registers", 24, 255),
-                          .repertoire = read_repertoire(settings)});
+      kernel.registers = settings.single("registers", 24, 255);
+      kernel.repertoire = read_repertoire(settings);
+      kernels_.push_back(kernel);
     }
     settings.check_all_used();
   }
 
   std::vector<KernelSpec> kernels() && {
+    kernels_.push_back({.family = Family::exchange, .precision = Precision::f32, .registers = 64});
+    kernels_.push_back({.family = Family::exchange, .precision = Precision::f64, .registers = 96});
     kernels_.push_back({.family = Family::tables, .registers = 64});
     std::ranges::sort(kernels_, {}, [](const KernelSpec& kernel) {
       return std::pair(sort_key(kernel), kernel.name());
@@ -174,15 +187,19 @@ class Catalogue {
   }
 
  private:
-  void add_fixed(Family family, kilnfft::Precision precision, Settings& settings) {
+  void add_fixed(const KernelSpec& outline, Settings& settings) {
     const Repertoire repertoire = read_repertoire(settings);
     bool makes_any = false;
     for (const int length : read_lengths(settings)) {
-      if (!settled_.contains({family, precision, length})) {
-        const auto chosen = best_fixed_kernels(family, precision, length, repertoire, candidates_);
+      const std::vector<int> lengths = axis_lengths(outline, length);
+      if (lengths.empty()) continue;
+      const auto key =
+          sort_key(outline, std::accumulate(lengths.begin(), lengths.end(), 1, std::multiplies{}));
+      if (!settled_.contains(key)) {
+        const auto chosen = best_fixed_kernels(outline, lengths, repertoire, candidates_);
         if (chosen.empty()) continue;
         kernels_.insert(kernels_.end(), chosen.begin(), chosen.end());
-        settled_.insert({family, precision, length});
+        settled_.insert(key);
       }
       makes_any = true;
     }
@@ -194,7 +211,7 @@ class Catalogue {
 
   std::size_t candidates_;
   std::vector<KernelSpec> kernels_;
-  std::set<std::tuple<Family, kilnfft::Precision, int>> settled_;
+  std::set<std::tuple<Family, Precision, int, Variant>> settled_;
 };
 
 }  // namespace
@@ -223,7 +240,7 @@ void check_complete(const std::vector<KernelSpec>& kernels) {
     for (const char* precision : {"f32", "f64"}) {
       const auto serves = [&](const KernelSpec& kernel) {
         const auto& [first, inner, last] = kernel.repertoire;
-        bool has_all = kernel.family == family && kernel.precision == parse_precision(precision);
+        bool has_all = kernel.family == family && kernel.variant == Variant::plain && kernel.precision == parse_precision(precision);
         for (const int radix : {2, 3, 4, 5, 8}) {
           has_all =
               has_all && first.contains(radix) && inner.contains(radix) && last.contains(radix);

@@ -1,7 +1,9 @@
 #include "genfft/fixed_kernels.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <span>
 
 #include "genfft/codelet.hpp"
 #include "lib/model/occupancy.hpp"
@@ -37,7 +39,9 @@ int registers_for(const Schedule& schedule) {
   for (const int radix : schedule.radices) {
     values = std::max({values, 5 * radix / 2, codelet_for({radix}).peak_live_values() + 2});
   }
-  const int least = schedule.flow == Flow::descend || values > 60 ? 14 : 22;
+  const bool is_simple = schedule.flow == Flow::descend && !schedule.merges() &&
+                         schedule.arrangement == Arrangement::even;
+  const int least = is_simple || values > 60 ? 14 : 22;
   return std::clamp(round_up(words * values + least + 8 * (words - 1), 8), 32, 255);
 }
 
@@ -47,105 +51,146 @@ struct Choice {
   double microseconds = never;
 };
 
-// Visits each candidate kernel that does one pass like `outline`.
-template <class Visit>
-void for_each_choice(Family family, Schedule outline, int length, const Repertoire& repertoire,
-                     const Traffic& traffic, Visit visit) {
-  for (const Radices& radices : candidate_radices(outline, length, repertoire, Effort::thorough)) {
-    outline.radices = radices;
-    const int registers = registers_for(outline);
-    const int max_threads = max_threads_for(registers);
-    for_each_block_shape(outline, traffic.lanes, max_threads, [&](const Schedule& schedule) {
-      Choice choice{{family, schedule.precision, registers, schedule}};
-      choice.demand = model().demand(choice.kernel, schedule, traffic);
-      choice.microseconds = model().microseconds(choice.kernel, schedule.threads, choice.demand);
-      if (choice.microseconds < never) visit(choice);
-    });
+// Each candidate kernel like `kernel` that does one pass like `outline`, the best first.
+std::vector<Choice> pass_choices(KernelSpec kernel, const Schedule& outline,
+                                 std::span<const int> lengths, const Repertoire& repertoire,
+                                 const Traffic& traffic) {
+  std::vector<Schedule> unshaped;
+  if (outline.is_box()) {
+    unshaped = candidate_boxes(outline, lengths, repertoire, Effort::thorough);
+  } else {
+    for (const Radices& radices :
+         candidate_radices(outline, lengths[0], repertoire, Effort::thorough)) {
+      unshaped.emplace_back(outline).radices = radices;
+    }
   }
-}
-
-Traffic typical_traffic(Family family, int length) {
-  const bool is_padded = family != Family::rows && family != Family::convolve;
-  const bool in_columns = family == Family::chirp_in || family == Family::chirp_out;
-  std::int64_t pitch = in_columns ? typical_columns : length;
-  // A padded signal's length is any at all, so its rows are not aligned.
-  if (family == Family::bluestein) pitch = 1;
-  return {.transforms = batch_points / length,
-          .lanes = in_columns ? typical_columns : batch_points / length,
-          .length = is_padded ? length / 2 : length,
-          .input_pitch = pitch,
-          .output_pitch = pitch,
-          .in_columns = in_columns};
-}
-
-std::vector<Choice> single_pass_choices(Family family, Precision precision, int length,
-                                        const Repertoire& repertoire) {
   std::vector<Choice> choices;
-  if (length > max_tile_points) return choices;
-  const auto keep = [&](const Choice& choice) { choices.push_back(choice); };
-  Schedule outline = schedule_outline(family, precision);
-  for_each_choice(family, outline, length, repertoire, typical_traffic(family, length), keep);
-  if (family == Family::rows && repertoire.inner.contains(length)) {
-    outline.input.step = outline.output.step = Step::packed;
-    for_each_choice(family, outline, length, {.inner = {length}}, typical_traffic(family, length),
-                    [&](const Choice& choice) {
-                      const Schedule& schedule = choice.kernel.schedule;
-                      if (schedule.lanes == schedule.threads) keep(choice);
-                    });
+  for (const Schedule& each : unshaped) {
+    kernel.registers = registers_for(each) + (kernel.variant == Variant::general ? 8 : 0);
+    kernel.registers = std::min(kernel.registers, 255);
+    for_each_block_shape(
+        each, traffic.lanes, max_threads_for(kernel.registers), [&](const Schedule& schedule) {
+          kernel.schedule = schedule;
+          const Demand demand = model().demand(kernel, schedule, traffic);
+          const double time = model().microseconds(kernel, schedule.threads, demand);
+          if (time < never) choices.push_back({kernel, demand, time});
+        });
+  }
+  std::ranges::stable_sort(choices, {}, &Choice::microseconds);
+  return choices;
+}
+
+int product(std::span<const int> lengths) {
+  return std::accumulate(lengths.begin(), lengths.end(), 1, std::multiplies{});
+}
+
+// Of a pass whose lanes are `neighbours` packed transforms, or columns of as many.
+Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
+                       std::int64_t neighbours) {
+  const int points = product(lengths);
+  const int row = lengths[outline.row_axis()];
+  const auto pitch = [&](const Side& side) -> std::int64_t {
+    if (side.order == Order::along) return row;
+    return outline.is_box() ? row + (outline.splits() || outline.merges() ? 1 : 0) : neighbours;
+  };
+  return {batch_points / points, neighbours, points, pitch(outline.input), pitch(outline.output)};
+}
+
+Format format_of(const KernelSpec& kernel) {
+  return {.is_narrow = kernel.variant == Variant::narrow};
+}
+
+Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
+  const Schedule& outline = kernel.schedule;
+  const bool has_columns = outline.input.order == Order::across && !outline.is_box();
+  Traffic traffic = packed_traffic(outline, lengths,
+                                   has_columns ? typical_columns : batch_points / product(lengths));
+  traffic.in_columns = has_columns && kernel.family != Family::columns;
+  traffic.input_format = traffic.output_format = format_of(kernel);
+  if (has_chirp(outline.input.step) || has_chirp(outline.output.step)) traffic.length /= 2;
+  // A padded signal's length is any at all, so its rows are not aligned.
+  if (kernel.family == Family::bluestein) traffic.input_pitch = traffic.output_pitch = 1;
+  return traffic;
+}
+
+std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<const int> lengths,
+                                        const Repertoire& repertoire) {
+  if (product(lengths) > max_tile_points) return {};
+  const Traffic traffic = typical_traffic(kernel, lengths);
+  std::vector<Choice> choices = pass_choices(kernel, kernel.schedule, lengths, repertoire, traffic);
+  if (kernel.family == Family::rows && repertoire.inner.contains(lengths[0])) {
+    for (const Choice& choice : pass_choices(kernel, with_packed_steps(kernel.schedule), lengths,
+                                             {.inner = {lengths[0]}}, traffic)) {
+      if (choice.kernel.schedule.lanes == choice.kernel.schedule.threads) choices.push_back(choice);
+    }
   }
   return choices;
 }
 
-// The two-pass schedules of one length: every split that is nearly square, every block size.
-std::vector<Choice> fused_choices(Precision precision, int length, const Repertoire& repertoire) {
+// The best few producers of each block size, each with the best few consumers.
+std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int> first,
+                                  std::span<const int> second, const Repertoire& repertoire) {
+  constexpr std::size_t few = 8;
+  // Beside the rows of a real transform, the columns have one bin more.
+  const auto neighbours = [&](const Schedule& other, std::span<const int> lengths) {
+    const bool is_longer = kernel.family != Family::fused && (other.splits() || other.merges());
+    const int row = lengths[other.row_axis()];
+    return product(lengths) / row * (row + (is_longer ? 1 : 0));
+  };
+  Traffic produced = packed_traffic(kernel.schedule, first, neighbours(kernel.consumer, second));
+  Traffic consumed = packed_traffic(kernel.consumer, second, neighbours(kernel.schedule, first));
+  produced.in_columns = kernel.family == Family::fused;
+  produced.input_format = consumed.output_format = format_of(kernel);
+  const std::int64_t unit_bytes =
+      std::int64_t{product(first)} * product(second) * element_bytes(kernel.precision);
+
   std::vector<Choice> choices;
-  for (const std::int64_t first : divisors(length)) {
-    const std::int64_t second = length / first;
-    if (first > 4 * second || second > 4 * first) continue;
-    for (const int threads : {128, 256, 512}) {
-      const auto best_few = [&](std::int64_t own, std::int64_t other, bool is_producer) {
-        Schedule outline =
-            (is_producer ? schedule_outline : consumer_outline)(Family::fused, precision);
-        outline.threads = threads;
-        const Traffic traffic{batch_points / own,        other,      own, other,
-                              is_producer ? own : other, is_producer};
-        std::vector<Choice> found;
-        for_each_choice(Family::fused, outline, static_cast<int>(own), repertoire, traffic,
-                        [&](const Choice& choice) { found.push_back(choice); });
-        std::ranges::stable_sort(found, {}, &Choice::microseconds);
-        found.resize(std::min<std::size_t>(found.size(), 8));
-        return found;
-      };
-      const std::vector<Choice> consumers = best_few(second, first, false);
-      for (const Choice& producer : best_few(first, second, true)) {
-        for (const Choice& consumer : consumers) {
-          Choice both = producer;
-          both.kernel.consumer = consumer.kernel.schedule;
-          both.kernel.registers = std::max(producer.kernel.registers, consumer.kernel.registers);
-          both.microseconds =
-              model().fused_microseconds(both.kernel, threads, producer.demand, consumer.demand,
-                                         std::int64_t{length} * element_bytes(precision));
-          choices.push_back(both);
-        }
+  for (const int threads : {128, 256, 512}) {
+    const auto best_few = [&](Schedule outline, std::span<const int> lengths, const Traffic& traffic) {
+      outline.threads = threads;
+      std::vector<Choice> found = pass_choices(kernel, outline, lengths, repertoire, traffic);
+      found.resize(std::min(found.size(), few));
+      return found;
+    };
+    const std::vector<Choice> consumers = best_few(kernel.consumer, second, consumed);
+    for (const Choice& producer : best_few(kernel.schedule, first, produced)) {
+      for (const Choice& consumer : consumers) {
+        Choice both = producer;
+        both.kernel.consumer = consumer.kernel.schedule;
+        both.kernel.registers = std::max(producer.kernel.registers, consumer.kernel.registers);
+        both.microseconds = model().fused_microseconds(both.kernel, threads, producer.demand,
+                                                       consumer.demand, unit_bytes);
+        choices.push_back(both);
       }
     }
   }
   return choices;
 }
 
+// Every split that is nearly square.
+std::vector<Choice> long_row_choices(const KernelSpec& kernel, int length,
+                                     const Repertoire& repertoire) {
+  std::vector<Choice> choices;
+  for (const std::int64_t divisor : divisors(length)) {
+    const int first[] = {static_cast<int>(divisor)};
+    const int second[] = {length / first[0]};
+    if (first[0] > 8 * second[0] || second[0] > 8 * first[0]) continue;
+    std::ranges::move(fused_choices(kernel, first, second, repertoire), std::back_inserter(choices));
+  }
+  return choices;
+}
+
 // The largest clusters are best: their tiles are small, so many share a multiprocessor.
-std::vector<Choice> cluster_choices(Precision precision, int length, const Repertoire& repertoire) {
+std::vector<Choice> cluster_choices(KernelSpec kernel, int length, const Repertoire& repertoire) {
   constexpr int sector_bytes = 32;
   std::vector<Choice> choices;
-  KernelSpec kernel{Family::cluster, precision, 0, schedule_outline(Family::cluster, precision),
-                    consumer_outline(Family::cluster, precision)};
   Schedule& producer = kernel.schedule;
   Schedule& consumer = kernel.consumer;
   for (const int radix : repertoire.first.list()) {
     const int columns = length / radix;
     producer.radices = {radix};
     consumer.lanes = std::max(ceil_div(radix, h200().max_cluster_blocks()),
-                              sector_bytes / element_bytes(precision));
+                              sector_bytes / format_of(kernel).unit_bytes(element_bytes(kernel.precision)));
     producer.lanes = round_up(ceil_div(columns, ceil_div(radix, consumer.lanes)), 8);
     if (length % radix != 0 || std::int64_t{columns} * consumer.lanes > max_tile_points) continue;
     for (const Radices& radices :
@@ -164,20 +209,30 @@ std::vector<Choice> cluster_choices(Precision precision, int length, const Reper
   return choices;
 }
 
-std::vector<Choice> choices_for(Family family, Precision precision, int length,
+std::vector<Choice> choices_for(const KernelSpec& kernel, std::span<const int> lengths,
                                 const Repertoire& repertoire) {
-  switch (family) {
-    case Family::fused: return fused_choices(precision, length, repertoire);
-    case Family::cluster: return cluster_choices(precision, length, repertoire);
-    default: return single_pass_choices(family, precision, length, repertoire);
-  }
+  if (kernel.family == Family::cluster) return cluster_choices(kernel, lengths[0], repertoire);
+  if (kernel.family == Family::fused) return long_row_choices(kernel, lengths[0], repertoire);
+  if (!is_fused(kernel.family)) return single_pass_choices(kernel, lengths, repertoire);
+  const std::size_t own = kernel.schedule.rank();
+  return fused_choices(kernel, lengths.first(own), lengths.subspan(own), repertoire);
 }
 
 }  // namespace
 
-std::vector<KernelSpec> best_fixed_kernels(Family family, Precision precision, int length,
+std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
+  std::vector<int> lengths(outline.rank(), length);
+  if (std::pow(length, lengths.size()) > INT32_MAX) return {};
+  if (outline.variant == Variant::r2c || outline.variant == Variant::c2r) {
+    if (length % 2 != 0 || length == 2) return {};
+    (outline.variant == Variant::r2c ? lengths.front() : lengths.back()) /= 2;
+  }
+  return lengths;
+}
+
+std::vector<KernelSpec> best_fixed_kernels(const KernelSpec& outline, const std::vector<int>& lengths,
                                            const Repertoire& repertoire, std::size_t count) {
-  std::vector<Choice> choices = choices_for(family, precision, length, repertoire);
+  std::vector<Choice> choices = choices_for(outline, lengths, repertoire);
   std::ranges::stable_sort(choices, {}, &Choice::microseconds);
   std::vector<KernelSpec> kernels;
   for (const Choice& choice : choices) {
@@ -186,7 +241,7 @@ std::vector<KernelSpec> best_fixed_kernels(Family family, Precision precision, i
     const auto is_alike = [&](const KernelSpec& other) {
       return other.schedule.radices == choice.kernel.schedule.radices &&
              other.consumer.radices == choice.kernel.consumer.radices &&
-             other.schedule.input == choice.kernel.schedule.input;
+             other.schedule.is_packed() == choice.kernel.schedule.is_packed();
     };
     const bool is_new = std::ranges::count(kernels, choice.kernel.name(), &KernelSpec::name) == 0;
     if (is_new && std::ranges::count_if(kernels, is_alike) < 2) kernels.push_back(choice.kernel);

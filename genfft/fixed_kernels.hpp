@@ -7,10 +7,14 @@
 
 namespace genfft {
 
-// Up to `count` kernels, the fastest first. None if the radices cannot make the length, or its tile
-// fits no block.
+// The complex lengths that kernels like `outline` transform, in order, for a row or a side of this
+// length. None if it is real and odd, or too long.
+std::vector<int> axis_lengths(const kilnfft::detail::KernelSpec& outline, int length);
+
+// Up to `count` kernels like `outline` for those lengths, the fastest first. None if the radices
+// cannot make the lengths, or the tile fits no block.
 std::vector<kilnfft::detail::KernelSpec> best_fixed_kernels(
-    kilnfft::detail::Family family, kilnfft::Precision precision, int length,
+    const kilnfft::detail::KernelSpec& outline, const std::vector<int>& lengths,
     const kilnfft::detail::Repertoire& repertoire, std::size_t count);
 
 }  // namespace genfft

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 
@@ -22,13 +23,24 @@ void require(bool condition, const std::string& cause) {
 }
 
 void read_tile(Schedule& schedule, const std::string& radices, const std::string& lanes) {
-  std::istringstream stream(radices);
   std::int64_t points = schedule.lanes = std::stoi(lanes);
-  for (std::string radix; std::getline(stream, radix, 'x');) {
-    require(schedule.radices.size() < kilnfft::device::max_radices, "it has too many radices");
-    schedule.radices.push_back(codelet_for({std::stoi(radix)}).key.radix);
-    points *= schedule.radices.back();
+  std::istringstream axes(std::regex_replace(radices, std::regex("by"), " "));
+  int rank = 0;
+  for (std::string axis; axes >> axis; ++rank) {
+    std::istringstream stream(axis);
+    int digits = 0;
+    for (std::string radix; std::getline(stream, radix, 'x'); ++digits) {
+      require(digits < kilnfft::device::max_radices &&
+                  schedule.radices.size() < kilnfft::device::max_box_radices,
+              "it has too many radices");
+      schedule.radices.push_back(codelet_for({std::stoi(radix)}).key.radix);
+      points *= schedule.radices.back();
+    }
+    if (schedule.is_box() && rank < schedule.rank()) schedule.axis_digits[rank] = digits;
   }
+  require(rank == schedule.rank(), fmt::format("its tile must have {} axes", schedule.rank()));
+  require(schedule.arrangement != Arrangement::mirrored || schedule.lanes % 2 == 0,
+          "mirrored lanes come in pairs");
   require(points > 0 && points < (1 << 15), "its tile must have 1 to 32767 points");
 }
 
@@ -42,12 +54,13 @@ void check_buildable(const KernelSpec& kernel) {
     require(resident_blocks(h200(), schedule->threads, kernel.registers,
                             shared_bytes_bound(*schedule)) > 0,
             "its block does not fit a multiprocessor");
+    require(has_threads_for_sweeps(*schedule), "it has too few threads for its lanes");
     const bool is_chirped = has_chirp(schedule->input.step) || has_chirp(schedule->output.step);
     require(!is_chirped || schedule->radices[0] % 2 == 0, "its first radix must be even");
     require(schedule->flow != Flow::round_trip ||
                 schedule->radices.size() <= kilnfft::device::max_convolution_radices,
             "it has too many radices for a convolution");
-    require(schedule->input.step != Step::packed ||
+    require(!schedule->is_packed() ||
                 (kernel.family == Family::rows && schedule->radices.size() == 1 &&
                  schedule->lanes == schedule->threads),
             "only rows can be packed, with one radix and a thread for each lane");
@@ -65,11 +78,24 @@ void check_buildable(const KernelSpec& kernel) {
 }  // namespace
 
 Family parse_family(const std::string& word) {
-  const auto* found = std::ranges::find(family_names, word);
-  require(found < family_names.end() - 1,
-          fmt::format("'{}' is not one of the families {}", word,
-                      fmt::join(family_names.begin(), family_names.end() - 1, ", ")));
-  return static_cast<Family>(found - family_names.begin());
+  const auto names = std::span(family_names).first(static_cast<std::size_t>(Family::exchange));
+  const auto found = std::ranges::find(names, word);
+  require(found != names.end(),
+          fmt::format("'{}' is not one of the families {}", word, fmt::join(names, ", ")));
+  return static_cast<Family>(found - names.begin());
+}
+
+Variant parse_variant(const std::string& word, Family family, kilnfft::Precision precision) {
+  std::vector<std::string_view> offered;
+  for (std::size_t i = 0; i < variant_names.size(); ++i) {
+    const auto variant = static_cast<Variant>(i);
+    const bool is_possible = variant != Variant::narrow || precision == kilnfft::Precision::f32;
+    if (!has_variant(family, variant) || !is_possible) continue;
+    if (word == variant_names.at(i)) return variant;
+    offered.push_back(variant_names.at(i));
+  }
+  throw std::invalid_argument(fmt::format("'{}' is not one of this family's variants, {}", word,
+                                          fmt::join(offered, ", ")));
 }
 
 kilnfft::Precision parse_precision(const std::string& word) {
@@ -78,27 +104,26 @@ kilnfft::Precision parse_precision(const std::string& word) {
 }
 
 KernelSpec parse_kernel_name(const std::string& name) {
-  static const std::regex form(
-      R"(([a-z_]+)_(f32|f64)_\d+_((?:\d{1,3}x)*\d{1,3})_l(\d{1,5})(?:_((?:\d{1,3}x)*\d{1,3})_l(\d{1,4}))?)"
-      R"(_t(\d{1,4})_r(\d{1,3})(_packed)?)");
+  static const std::string tile = R"(_((?:\d{1,3}(?:x|by))*\d{1,3})_l(\d{1,5}))";
+  static const std::regex form(R"(([a-z_]+)_(f32|f64)_(?:([a-z]\w{2,6})_)?\d+)" + tile + "(?:" + tile +
+                               R"()?_t(\d{1,4})_r(\d{1,3})(_packed)?)");
   std::smatch part;
   require(name.size() < 100 && std::regex_match(name, part, form),
           fmt::format("'{}' is not a kernel's name, such as rows_f32_256_16x16_l8_t128_r64", name));
 
-  KernelSpec kernel{.family = parse_family(part[1]),
-                    .precision = parse_precision(part[2]),
-                    .registers = std::stoi(part[8])};
-  require(is_fixed(kernel.family), "only a kernel of a fixed family can be pinned");
-  Schedule& schedule = kernel.schedule;
-  schedule = schedule_outline(kernel.family, kernel.precision);
-  schedule.threads = std::stoi(part[7]);
-  if (part[9].matched) schedule.input.step = schedule.output.step = Step::packed;
-  if (part[5].matched) {
-    kernel.consumer = consumer_outline(kernel.family, kernel.precision);
-    kernel.consumer.threads = schedule.threads;
-    read_tile(kernel.consumer, part[5], part[6]);
+  const Family family = parse_family(part[1]);
+  const kilnfft::Precision precision = parse_precision(part[2]);
+  require(is_fixed(family), "only a kernel of a fixed family can be pinned");
+  KernelSpec kernel = kernel_outline(
+      family, precision, parse_variant(part[3].matched ? part.str(3) : "plain", family, precision));
+  kernel.registers = std::stoi(part[9]);
+  kernel.schedule.threads = std::stoi(part[8]);
+  if (part[10].matched) kernel.schedule = with_packed_steps(kernel.schedule);
+  read_tile(kernel.schedule, part[4], part[5]);
+  if (part[6].matched) {
+    kernel.consumer.threads = kernel.schedule.threads;
+    read_tile(kernel.consumer, part[6], part[7]);
   }
-  read_tile(schedule, part[3], part[4]);
   check_buildable(kernel);
   require(kernel.name() == name, fmt::format("its radices make it {}", kernel.name()));
   return kernel;

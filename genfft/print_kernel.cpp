@@ -43,11 +43,44 @@ std::string print(const Walk<>& walk) {
 }
 
 std::string print_shape(const Schedule& schedule, const Layout& layout) {
-  const kilnfft::device::TileShape shape = make_program(schedule, layout).shape;
-  return fmt::format("{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}}}",
-                     shape.length, shape.lanes, shape.lane_pitch, shape.threads,
-                     shape.load == Step::chirp ? ", .load = Step::chirp" : "",
-                     shape.prefetch == Moment::start ? "" : ", .prefetch = Moment::after_loading");
+  constexpr std::array arrangements = {"", ", .arrangement = Arrangement::mirrored",
+                                       ", .arrangement = Arrangement::box"};
+  return fmt::format(
+      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}{}}}", schedule.length(),
+      schedule.lanes, layout.lane_pitch, schedule.threads,
+      schedule.input.step == Step::chirp ? ", .load = Step::chirp" : "",
+      prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading",
+      arrangements.at(static_cast<std::size_t>(schedule.arrangement)));
+}
+
+// Of the tile that runs `schedule`, which is the kernel's own or its consumer's.
+std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
+  const bool is_first = &schedule == &kernel.schedule;
+  const bool is_last = !is_first || !is_fused(kernel.family);
+  const bool is_general = kernel.variant == Variant::general;
+  const bool has_columns = schedule.input.order == Order::across && !schedule.is_box();
+  Lines traits;
+  if (schedule.input.order == Order::along && !schedule.is_box() && !is_general) {
+    traits.emplace_back(".unit_stride = true");
+  }
+  // The columns of a plane are whole transforms. A long row's second pass may not be its last.
+  if (has_columns && kernel.rank() == 1 && kernel.family != Family::columns) {
+    if (is_first) {
+      traits.emplace_back(".in_columns = InColumns::always");
+    } else if (kernel.family == Family::fused && kernel.variant == Variant::plain) {
+      traits.emplace_back(".in_columns = InColumns::maybe");
+    }
+  }
+  if (is_general || kernel.variant == Variant::narrow) {
+    const char* const access = is_general ? "any" : "narrow";
+    if (is_first && kernel.family != Family::chirp_out) {
+      traits.push_back(fmt::format(".input = Access::{}", access));
+    }
+    if (is_last && kernel.family != Family::chirp_in && kernel.family != Family::opening) {
+      traits.push_back(fmt::format(".output = Access::{}", access));
+    }
+  }
+  return fmt::format("{{{}}}", fmt::join(traits, ", "));
 }
 
 const char* port(bool is_global, Step step) {
@@ -55,20 +88,18 @@ const char* port(bool is_global, Step step) {
   return step == Step::chirp ? "Port::chirped" : "Port::global";
 }
 
-const char* function_name(Action action) {
-  if (action == Action::pivot) return "pivot";
-  return action == Action::descend ? "descend" : "ascend";
+const char* name_of(Action action) {
+  constexpr std::array names = {"descend", "pivot", "ascend", "split", "merge"};
+  return names.at(static_cast<std::size_t>(action));
 }
 
-Lines print_stage(const Schedule& schedule, const StageRole& role, const Stage<>& stage) {
+Lines print_stage(const std::string& tile, const std::string& ports, const Stage<>& stage) {
   Lines carries;
   for (const auto& carry : stage.position.carries) {
     if (carry.correction == 0) continue;
     carries.push_back(fmt::format("{{{}, {}}}", carry.period.value(), carry.correction));
   }
-  return {fmt::format("{}<{}, {}, {}>(tile, {{", function_name(role.action), stage.radix,
-                      port(role.reads_input, schedule.input.step),
-                      port(role.writes_output, schedule.output.step)),
+  return {fmt::format("{}<{}, {}>({}, {{", name_of(stage.action), stage.radix, ports, tile),
           fmt::format("    .butterflies = {}, .done = {}, .remaining = {},",
                       print(stage.butterflies), stage.done.value(), stage.remaining),
           fmt::format("    .position = {{{}, {{{}}}}}, .leg_pitch = {}, .twiddles = {}, "
@@ -77,37 +108,67 @@ Lines print_stage(const Schedule& schedule, const StageRole& role, const Stage<>
                       stage.twiddles, stage.first_power)};
 }
 
-// From a located tile to its last store, with `before_last_stage` where it says.
-Lines print_tile(const Schedule& schedule, const Layout& layout,
-                 const Lines& before_last_stage = {}) {
-  const bool is_packed = schedule.input.step == Step::packed;
+// In even batches, each as large as the registers allow.
+Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const std::string& tile,
+                     const std::string& ports, const Stage<>& stage) {
+  const int registers_per_pair = 5 * element_bytes(kernel.precision) / 8;
+  const int reserved = schedule.arrangement == Arrangement::mirrored ? 26 : 16;
+  const int most = std::max(1, (kernel.registers - reserved) / registers_per_pair);
   Lines lines;
-  if (is_packed)
-    lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
-  for (const StageRole& role : stage_roles(schedule)) {
-    if (role.writes_output) append(lines, before_last_stage);
-    append(lines, print_stage(schedule, role, make_stage(schedule, layout, role)));
-    if (!role.writes_output) lines.emplace_back("barrier();");
+  for (const auto& [starts, step, steps, lane_length, first_index] : make_pair_sweeps(schedule)) {
+    if (steps == 0) continue;
+    const std::uint32_t lanes = axis_schedules(schedule)[schedule.row_axis()].lanes;
+    const int whole = static_cast<int>(step.lane > 0 ? lanes / step.lane : (lane_length - first_index) / step.index);
+    const int batch = ceil_div(whole, ceil_div(whole, most));
+    lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>({}, {},", name_of(stage.action),
+                                batch, whole / batch, whole % batch, ports, tile, stage.done.value()));
+    lines.push_back(fmt::format("    {{{}, {{{}, {}}}, {}, {}, {}}});", print(starts), step.lane, step.index,
+                                steps, lane_length, first_index));
   }
-  if (is_packed) lines.push_back(fmt::format("copy_packed_out<{}>(tile);", schedule.length()));
+  return lines;
+}
+
+// From a located tile to its last store, with `before_last_stage` where it says.
+Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layout& layout,
+                 const Lines& before_last_stage = {}) {
+  Lines lines;
+  if (schedule.input.step == Step::packed) {
+    lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
+  }
+  std::string tile = "tile";
+  for (const auto& [stage, axis, reads_input, writes_output] : make_stages(schedule, layout)) {
+    const char coordinate = static_cast<char>('x' + std::abs(axis - schedule.row_axis()));
+    if (schedule.is_box() && tile.back() != coordinate) {
+      tile = fmt::format("along_{}", coordinate);
+      lines.push_back(fmt::format("const auto {} = tile.turned({{.per_member = {}, .list = {}}});",
+                                  tile, stage.box.per_member.value(), stage.box.list));
+    }
+    if (writes_output) append(lines, before_last_stage);
+    const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input.step),
+                                          port(writes_output, schedule.output.step));
+    append(lines, stage.radix == 0 ? print_exchange(kernel, schedule, tile, ports, stage)
+                                   : print_stage(tile, ports, stage));
+    if (!writes_output) lines.emplace_back("barrier();");
+  }
+  if (schedule.output.step == Step::packed) {
+    lines.push_back(fmt::format("copy_packed_out<{}>(tile);", schedule.length()));
+  }
   return lines;
 }
 
 Lines print_single_pass(const KernelSpec& kernel) {
   const Schedule& schedule = kernel.schedule;
   const Layout layout = choose_layout(schedule);
-  const bool has_rows = schedule.input.order == Order::along;
   Lines lines{
       fmt::format("const auto tile = locate_tile<{}>(pass, block_index(),", real_type(kernel)),
-      fmt::format("    {}, {{{} = true}});", print_shape(schedule, layout),
-                  has_rows ? ".unit_stride" : ".may_be_in_columns")};
-  if (!has_rows) {
-    lines.emplace_back("assume(tile.in_columns());");
-  } else if (prefetch_moment(schedule) == Moment::start) {
+      fmt::format("    {},", print_shape(schedule, layout)),
+      fmt::format("    {});", print_traits(kernel, schedule))};
+  const bool prefetches = kernel.family != Family::chirp_in && kernel.family != Family::chirp_out;
+  if (prefetches && prefetch_moment(schedule) == Moment::start) {
     lines.emplace_back("prefetch_ahead(tile, Moment::start);");
   }
-  append(lines, print_tile(schedule, layout));
-  if (has_rows && prefetch_moment(schedule) == Moment::after_loading) {
+  append(lines, print_tile(kernel, schedule, layout));
+  if (prefetches && prefetch_moment(schedule) == Moment::after_loading) {
     lines.insert(std::ranges::find(lines, "barrier();") + 1,
                  "prefetch_ahead(tile, Moment::after_loading);");
   }
@@ -118,9 +179,10 @@ Lines print_fused(const KernelSpec& kernel) {
   const auto side = [&](const char* name, const Schedule& schedule, const Lines& before_last_stage,
                         const char* finish) {
     const Layout layout = choose_layout(schedule);
-    Lines lines{fmt::format("const auto tile = turn.{}_tile<{}>({});", name, real_type(kernel),
-                            print_shape(schedule, layout))};
-    append(lines, print_tile(schedule, layout, before_last_stage));
+    Lines lines{fmt::format("const auto tile = turn.{}_tile<{}>(", name, real_type(kernel)),
+                fmt::format("    {},", print_shape(schedule, layout)),
+                fmt::format("    {});", print_traits(kernel, schedule))};
+    append(lines, print_tile(kernel, schedule, layout, before_last_stage));
     lines.emplace_back(finish);
     return indented(lines);
   };
@@ -136,16 +198,17 @@ Lines print_fused(const KernelSpec& kernel) {
 Lines print_cluster(const KernelSpec& kernel) {
   const Layout layout = choose_layout(kernel.consumer);
   const int slab = kernel.consumer.length() / kernel.consumer.radices[0];
-  const auto locate = [&](const char* name, const char* side, const std::string& shape) {
+  const auto locate = [&](const char* name, const char* side, const Schedule& schedule,
+                          const Layout& own) {
     return fmt::format(
-        "const auto {} = locate_tile<{}>(fused.{}.pass, block_index(),\n      {}, {{}});", name,
-        real_type(kernel), side, shape);
+        "const auto {} = locate_tile<{}>(fused.{}.pass, block_index(),\n      {},\n      {});", name,
+        real_type(kernel), side, print_shape(schedule, own), print_traits(kernel, schedule));
   };
-  Lines lines{locate("columns", "producer", print_shape(kernel.schedule, {})),
-              locate("tile", "consumer", print_shape(kernel.consumer, layout)),
+  Lines lines{locate("columns", "producer", kernel.schedule, {}),
+              locate("tile", "consumer", kernel.consumer, layout),
               fmt::format("scatter<{}>(columns, tile, {{.length = {}, .padding = {}}});",
                           kernel.schedule.length(), slab, layout.slab_pitch - slab)};
-  append(lines, print_tile(kernel.consumer, layout));
+  append(lines, print_tile(kernel, kernel.consumer, layout));
   return lines;
 }
 
@@ -160,13 +223,17 @@ Lines print_interpreter(const KernelSpec& kernel) {
   }
   const char* const function = is_fused(kernel.family) ? "run_fused" : "run_transform";
   return {alias("First", first), alias("Inner", inner), alias("Last", last),
-          fmt::format("{}<{}, First, Inner, Last>({});", function, real_type(kernel),
+          fmt::format("{}<{}, Scope::{}, First, Inner, Last>({});", function, real_type(kernel),
+                      variant_names.at(static_cast<std::size_t>(kernel.variant)),
                       argument_name(kernel))};
 }
 
 Lines print_body(const KernelSpec& kernel) {
   if (kernel.family == Family::tables) {
     return {fmt::format("fill_table(arguments, {});", table_kernel_threads)};
+  }
+  if (kernel.family == Family::exchange) {
+    return {fmt::format("run_exchange<{}>(arguments);", real_type(kernel))};
   }
   if (!is_fixed(kernel.family)) return print_interpreter(kernel);
   if (kernel.family == Family::cluster) return print_cluster(kernel);
@@ -189,11 +256,13 @@ std::string print_kernel(const KernelSpec& kernel) {
 std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
   std::set<CodeletKey> keys;
   for (const Schedule* schedule : {&kernel.schedule, &kernel.consumer}) {
-    for (const StageRole& role : stage_roles(*schedule)) {
-      const int radix = schedule->radices[role.digit];
-      const bool is_half = role.reads_input && schedule->input.step == Step::chirp;
-      keys.insert({radix, is_half});
-      if (role.action == Action::pivot) keys.insert({radix});
+    if (schedule->radices.empty()) continue;
+    for (const Schedule& axis : axis_schedules(*schedule)) {
+      for (const StageRole& role : stage_roles(axis)) {
+        const int radix = axis.radices[role.digit];
+        keys.insert({radix, role.reads_input && axis.input.step == Step::chirp});
+        if (role.action == Action::pivot) keys.insert({radix});
+      }
     }
   }
   const auto& [first, inner, last] = kernel.repertoire;

@@ -29,8 +29,9 @@ std::uint32_t stable_hash(const std::string& text) {
 // Kernels whose lengths differ by a power of two share codelets, and tend to be used together.
 // Sharing a shard, they compile faster, compress better and load once.
 std::string kinship(const KernelSpec& kernel) {
-  const unsigned length = kernel.schedule.length() * kernel.consumer.length();
-  return fmt::format("{} {} {}", family_names.at(static_cast<std::size_t>(kernel.family)),
+  const unsigned length = kernel.points();
+  return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(kernel.family)),
+                     static_cast<int>(kernel.variant),
                      element_bytes(kernel.precision), length >> std::countr_zero(length));
 }
 
@@ -46,14 +47,13 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
     throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", alone + 2));
   }
   shards.resize(shard_count);
-  // A plan loads one kernel of the two large families, but up to three of the others, which
-  // therefore get smaller shards.
-  const std::size_t small = (shard_count - alone + 2) / 3;
+  // A plan by Bluestein's algorithm loads several kernels, which therefore get smaller shards.
+  const std::size_t small = (shard_count - alone + 5) / 6;
   const std::size_t large = shard_count - alone - small;
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
     const std::uint32_t hash = stable_hash(kinship(kernel));
-    const bool is_numerous = kernel.family == Family::rows || kernel.family == Family::cluster;
+    const bool is_numerous = kernel.family <= Family::volume || is_fused(kernel.family);
     shards[alone + (is_numerous ? hash % large : large + hash % small)].push_back(kernel);
   }
   return shards;
@@ -82,8 +82,8 @@ std::string print_entries(const std::vector<KernelSpec>& kernels) {
 }
 
 std::string print(const Side& side) {
-  constexpr std::array steps = {"direct", "chirp",  "scatter",      "gathered",
-                                "packed", "staged", "staged_chirp", "rader"};
+  constexpr std::array steps = {"direct", "chirp", "scatter", "gathered", "resident",
+                                "resident_paired", "paired", "packed", "staged", "staged_chirp", "rader"};
   return fmt::format("{{Order::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
                      steps.at(static_cast<std::size_t>(side.step)));
 }
@@ -95,10 +95,12 @@ std::string print(kilnfft::Precision precision) {
 std::string print(const Schedule& schedule) {
   if (schedule.radices.empty()) return "{}";
   constexpr std::array flows = {"descend", "round_trip", "ascend"};
-  return fmt::format("{{{}, Flow::{}, {}, {}, {{{}}}, {}, {}}}", print(schedule.precision),
+  constexpr std::array arrangements = {"even", "mirrored", "box"};
+  return fmt::format("{{{}, Flow::{}, {}, {}, {{{}}}, {}, {}, Arrangement::{}, {{{}}}}}", print(schedule.precision),
                      flows.at(static_cast<std::size_t>(schedule.flow)), print(schedule.input),
                      print(schedule.output), fmt::join(schedule.radices, ", "), schedule.lanes,
-                     schedule.threads);
+                     schedule.threads, arrangements.at(static_cast<std::size_t>(schedule.arrangement)),
+ fmt::join(schedule.axis_digits, ", "));
 }
 
 std::string print(const Repertoire& repertoire) {
@@ -111,10 +113,11 @@ std::string print_registry(const std::vector<KernelSpec>& kernels) {
   std::string specs;
   std::vector<int> instructions(max_radix + 1);
   for (const KernelSpec& kernel : kernels) {
-    specs += fmt::format("      {{Family::{}, {}, {}, {}, {}, {}}},\n",
+    specs += fmt::format("      {{Family::{}, {}, {}, {}, {}, {}, Variant::{}}},\n",
                          family_names.at(static_cast<std::size_t>(kernel.family)),
                          print(kernel.precision), kernel.registers, print(kernel.schedule),
-                         print(kernel.consumer), print(kernel.repertoire));
+                         print(kernel.consumer), print(kernel.repertoire),
+ variant_names.at(static_cast<std::size_t>(kernel.variant)));
     for (const CodeletKey key : codelets_of(kernel)) {
       instructions[key.radix] = codelet_for({key.radix}).instructions();
     }

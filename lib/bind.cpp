@@ -15,62 +15,96 @@ std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(cou
 
 device::Factor factor(double value) { return {value, static_cast<float>(value)}; }
 
-// The prefetch runs a margin ahead of the furthest byte that a tile reads. There is none if that
-// takes too much of L2, or if the tiles do not work through a gapless input in order.
-device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device) {
+// The elements that a pass's input spans, if its tiles work through them in order and skip few.
+// Columns may be interleaved, and rows may overlap.
+std::int64_t streamed_elements(const Pass& pass) {
   const std::int64_t spacing = pass.axis.strides.input;
-  const std::int64_t interleaved = spacing * pass.axis.length;
+  const bool is_cropped = pass.conversion.input.form == Form::cropped;
+  if (is_cropped && pass.columns > 1) return 0;
+  const std::int64_t length = is_cropped ? pass.conversion.bins : pass.axis.length;
   std::int64_t between_neighbours = 1;
-  std::int64_t elements = interleaved;
-  std::vector<Extent> extents = pass.loops;
-  extents.insert(extents.begin(), pass.lanes);
-  for (const auto& [length, strides] : extents) {
-    if (length == 1) continue;
+  std::int64_t elements = spacing * length;
+  std::vector<Extent> extents{pass.box_lanes, pass.lanes};
+  extents.insert(extents.end(), pass.loops.begin(), pass.loops.end());
+  for (const auto& [count, strides] : extents) {
+    if (count == 1) continue;
     if (strides.input == between_neighbours && strides.input < spacing) {
-      between_neighbours *= length;
-    } else if (strides.input == elements) {
-      elements *= length;
+      between_neighbours *= count;
+    } else if (8 * strides.input >= elements && strides.input <= elements + elements / 8 + 1) {
+      elements += (count - 1) * strides.input;
     } else {
-      return {};
+      return 0;
     }
   }
-  const int bytes = element_bytes(pass.leaf.schedule.precision);
-  if (between_neighbours != spacing || interleaved * bytes > prefetch_window(device)) return {};
+  return between_neighbours == spacing ? elements : 0;
+}
+
+// The prefetch runs a margin ahead of the furthest byte that a tile reads. There is none if that
+// takes too much of L2.
+device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device) {
+  const int unit = pass.conversion.input.unit_bytes(element_bytes(pass.leaf.schedule.precision));
+  const std::int64_t spacing = pass.axis.strides.input;
+  const std::int64_t interleaved = spacing * pass.axis.length * unit;
+  const std::int64_t bytes = streamed_elements(pass) * unit;
+  const std::int64_t piece = bytes / pass.tile_count();
+  if (piece <= 0 || interleaved > prefetch_window(device)) return {};
 
   const bool is_late = prefetch_moment(pass.leaf.schedule) == device::Moment::after_loading;
-  const std::int64_t lead =
-      (spacing > 1 ? interleaved * bytes : 0) + device.l2_bytes / (is_late ? 7 : 40);
-  const std::int64_t piece = elements * bytes / pass.tile_count();
-  return {narrow(std::max<std::int64_t>(elements * bytes - lead, 0) / piece), narrow(piece), lead};
+  const std::int64_t lead = (spacing > 1 ? interleaved : 0) + device.l2_bytes / (is_late ? 7 : 40);
+  return {narrow(std::max<std::int64_t>(bytes - lead, 0) / piece), narrow(piece), lead};
+}
+
+void bind_conversion(const Conversion& conversion, int working_bytes,
+                     device::PassArguments& arguments) {
+  arguments.input_format = conversion.input;
+  arguments.output_format = conversion.output;
+  arguments.is_bf16 = conversion.is_bf16;
+  arguments.bins = conversion.bins;
+  const Format apart = conversion.input.form == Form::apart ? conversion.input : conversion.output;
+  arguments.imaginary_offset = conversion.imaginary_offset * apart.unit_bytes(working_bytes);
+
+  const auto gain = static_cast<float>(conversion.input_gain);
+  arguments.adjust_input = conversion.conjugates_input || gain != 1;
+  arguments.narrow_gain[0] = gain;
+  arguments.narrow_gain[1] = conversion.conjugates_input ? -gain : gain;
+  const double scale = conversion.scale;
+  arguments.scale_output = conversion.conjugates_output || scale != 1;
+  arguments.real_scale = factor(scale);
+  arguments.imaginary_scale = factor(conversion.conjugates_output ? -scale : scale);
 }
 
 device::PassArguments pass_arguments(const Pass& pass, const device::Program& program) {
   const Schedule& schedule = pass.leaf.schedule;
+  const int working_bytes = element_bytes(schedule.precision);
   const auto in_bytes = [&](const device::Strides& strides, std::int64_t times = 1) {
-    const std::int64_t bytes = times * element_bytes(schedule.precision);
-    return device::Strides{strides.input * bytes, strides.output * bytes, strides.column * times};
+    return device::Strides{times * strides.input * pass.conversion.input.unit_bytes(working_bytes),
+                           times * strides.output * pass.conversion.output.unit_bytes(working_bytes),
+                           times * strides.column};
   };
   const auto tiles = ceil_div<std::int64_t>(pass.lanes.length, schedule.lanes);
 
   device::PassArguments arguments;
   arguments.element = in_bytes(pass.axis.strides);
   arguments.lane = in_bytes(pass.lanes.strides);
+  arguments.box_lane = in_bytes(pass.box_lanes.strides);
   arguments.input_leg =
       static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
   arguments.output_leg =
       static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
   arguments.tiles = {WideDivisor(narrow(tiles)),
                      in_bytes(pass.lanes.strides, tiles > 1 ? schedule.lanes : 0)};
+  // Mirrored lanes find their own places, from their column.
+  if (schedule.arrangement == Arrangement::mirrored) {
+    arguments.tiles.strides.input = arguments.tiles.strides.output = 0;
+    arguments.mirrored_columns = pass.lanes.length;
+  }
   arguments.last_tile_lanes = narrow(pass.lanes.length - (tiles - 1) * schedule.lanes);
   for (const Extent& loop : pass.loops) {
     if (loop.length == 1) continue;
     arguments.loops[arguments.loop_count++] = {WideDivisor(narrow(loop.length)),
                                                in_bytes(loop.strides)};
   }
-  arguments.conjugate_input = pass.conjugates_input;
-  arguments.scale_output = pass.conjugates_output || pass.scale != 1;
-  arguments.real_scale = factor(pass.scale);
-  arguments.imaginary_scale = factor(pass.conjugates_output ? -pass.scale : pass.scale);
+  bind_conversion(pass.conversion, working_bytes, arguments);
   return arguments;
 }
 

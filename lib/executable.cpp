@@ -2,59 +2,81 @@
 
 #include <algorithm>
 
+#include "lib/chain.hpp"
 #include "lib/lower.hpp"
+#include "lib/validate.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
-std::string describe(const Grid& grid, const std::vector<Dimension>& repeats) {
-  std::int64_t times = 1;
-  for (const Dimension& loop : repeats) times *= loop.length;
+std::string describe(const Grid& grid, std::int64_t times) {
   return "    " + grid.kernel->name() + ": " + std::to_string(grid.blocks) + " blocks of " +
          std::to_string(grid.threads) + " threads and " + std::to_string(grid.shared_bytes) +
          " shared bytes" + (times > 1 ? ", " + std::to_string(times) + " times" : "") + "\n";
 }
 
+void grow(std::size_t& bytes, std::int64_t needed) { bytes = std::max<std::size_t>(bytes, needed); }
+
 }  // namespace
 
-Executable::Executable(const Problem& problem, const std::vector<Recipe>& recipes, Device& device)
+Executable::Executable(const Problem& problem, const Strategy& strategy, Device& device)
     : problem_(problem),
       device_(device),
-      input_span_(detail::input_span(problem)),
-      output_span_(detail::output_span(problem)),
+      input_(input_array(problem)),
+      output_(output_array(problem)),
       description_(to_string(problem) + "\n") {
-  TableBuilder tables(device);
-  const std::vector<AxisTask> tasks = axis_tasks(normalised(problem));
-  for (std::size_t axis = 0; axis < tasks.size(); ++axis) {
-    const Recipe& recipe = recipes.at(axis);
-    description_ += "  " + std::to_string(recipe.length) + " = " + to_string(recipe) + "\n";
-    for (const Slice& slice : lower(tasks[axis], recipe, device.description())) {
-      add_slice(slice, axis > 0, tables);
+  const Problem sound = normalised(problem);
+  if (!sound.axes.empty()) {
+    TableBuilder tables(device);
+    rounds_ = bind_chain(sound, has_pairs(sound), strategy.recipes, tables);
+    if (!strategy.unaligned.empty()) {
+      description_ += "  if the real array is not aligned to two elements:\n";
+      unaligned_rounds_ = bind_chain(sound, false, strategy.unaligned, tables);
     }
+    tables_ = std::move(tables).finish();
   }
   description_ += "  workspace: " + std::to_string(workspace_bytes()) + " bytes\n";
-  tables_ = std::move(tables).finish();
 }
 
-void Executable::add_slice(const Slice& slice, bool reads_output, TableBuilder& tables) {
-  const int bytes = element_bytes(problem_.precision);
-  BoundSlice bound{.reads_output = reads_output,
-                   .source_offset = slice.source_offset * bytes,
-                   .target_offset = slice.target_offset * bytes};
-  for (const Dimension& loop : slice.repeats) {
-    bound.repeats.push_back({loop.length, loop.input_stride * bytes, loop.output_stride * bytes});
-  }
-  scratch_bytes_ = std::max<std::size_t>(scratch_bytes_, slice.scratch_elements * bytes);
-  for (const Launch& launch : slice.launches) {
-    device_.prepare(*launch.passes.front().leaf.kernel);
-    bound.launches.push_back(bind(launch, device_.description(), tables));
-    description_ += describe(bound.launches.back().grid, slice.repeats);
-    if (launch.fusion.units > 0) {
-      counter_bytes_ =
-          std::max(counter_bytes_, device::FusedArguments::counter_bytes(launch.fusion.units));
+std::vector<Executable::Round> Executable::bind_chain(const Problem& sound, bool moves_pairs,
+                                                      const Recipes& recipes,
+                                                      TableBuilder& tables) {
+  const bool pairs_apart = std::ranges::count(recipes, Algorithm::exchange, &Recipe::algorithm) > 0;
+  const Chain whole(sound, {moves_pairs, pairs_apart});
+  const bool is_one_task = recipes.size() == 1;
+  std::vector<Round> rounds;
+  for (const Part& part : is_one_task ? std::vector<Part>{{sound.loops}}
+                                      : whole.parts(device_.description())) {
+    const Chain chain = whole.of_part(part);
+    if (!is_one_task) grow(stash_bytes_, chain.stash_bytes());
+    Round& round = rounds.emplace_back(
+        Round{.repetition = part.repetition.in_bytes(input_.element_bytes(), output_.element_bytes())});
+    std::size_t step = 0;
+    for (const Recipe& recipe : recipes) {
+      add_task(chain.task(step, recipe.steps()), recipe, round, tables);
+      step += recipe.steps();
     }
   }
-  slices_.push_back(std::move(bound));
+  return rounds;
+}
+
+void Executable::add_task(const Task& task, const Recipe& recipe, Round& round,
+                          TableBuilder& tables) {
+  description_ += "  " + std::to_string(recipe.length) + " = " + to_string(recipe) + "\n";
+  for (const Slice& slice : lower(task, recipe, device_.description())) {
+    BoundSlice bound{.source = task.source, .target = task.target, .repetition = slice.repetition};
+    grow(scratch_bytes_, slice.scratch_elements * element_bytes(task.precision));
+    for (const Launch& launch : slice.launches) {
+      device_.prepare(*launch.passes.front().leaf.kernel);
+      bound.launches.push_back(bind(launch, device_.description(), tables));
+      description_ += describe(bound.launches.back().grid, count_of(round.repetition.repeats) *
+                                                               count_of(slice.repetition.repeats));
+      if (const std::int64_t units = launch.fusion.units; units > 0) {
+        counter_bytes_ = std::max(counter_bytes_, device::FusedArguments::counter_bytes(units));
+      }
+    }
+    round.slices.push_back(std::move(bound));
+  }
 }
 
 void Executable::enqueue(const std::byte* input, std::byte* output, std::byte* workspace,
@@ -64,34 +86,38 @@ void Executable::enqueue(const std::byte* input, std::byte* output, std::byte* w
     pooled = device_.allocate_on(stream, workspace_bytes());
     workspace = pooled.get();
   }
-  for (const BoundSlice& slice : slices_) {
-    repeat(slice, slice.repeats.size(), (slice.reads_output ? output : input) + slice.source_offset,
-           output + slice.target_offset, workspace, stream);
+  const auto samples = reinterpret_cast<std::uintptr_t>(input_.is_real ? input : output);
+  const bool is_aligned = samples % element_bytes(problem_.precision) == 0;
+  for (const Round& round : is_aligned || unaligned_rounds_.empty() ? rounds_ : unaligned_rounds_) {
+    round.repetition.for_each([&](std::int64_t input_offset, std::int64_t output_offset) {
+      // In the order of Home. No pass writes to the input unless it is the output too.
+      std::byte* const homes[] = {const_cast<std::byte*>(input) + input_offset,
+                                  output + output_offset, workspace + scratch_bytes_};
+      for (const BoundSlice& slice : round.slices) {
+        slice.repetition.for_each([&](std::int64_t source_offset, std::int64_t target_offset) {
+          launch_all(slice, homes[static_cast<int>(slice.source)] + source_offset,
+                     homes[static_cast<int>(slice.target)] + target_offset, workspace, stream);
+        });
+      }
+    });
   }
 }
 
-void Executable::repeat(const BoundSlice& slice, std::size_t loops, const std::byte* source,
-                        std::byte* target, std::byte* workspace, Stream stream) const {
-  if (loops > 0) {
-    const Dimension& loop = slice.repeats[loops - 1];
-    for (std::int64_t i = 0; i < loop.length; ++i) {
-      repeat(slice, loops - 1, source + i * loop.input_stride, target + i * loop.output_stride,
-             workspace, stream);
-    }
-    return;
-  }
-  const auto writable = [&](Buffer buffer) {
-    return buffer == Buffer::scratch ? workspace : target;
+void Executable::launch_all(const BoundSlice& slice, std::byte* source, std::byte* target,
+                            std::byte* workspace, Stream stream) const {
+  const auto address = [&](Buffer buffer) {
+    if (buffer == Buffer::scratch) return workspace;
+    return buffer == Buffer::source ? source : target;
   };
   for (const BoundLaunch& launch : slice.launches) {
     device::FusedArguments arguments = launch.arguments;
-    arguments.producer.pass.input =
-        launch.reads == Buffer::source ? source : writable(launch.reads);
-    arguments.producer.pass.output = writable(launch.between);
-    arguments.consumer.pass.input = writable(launch.between);
-    arguments.consumer.pass.output = writable(launch.writes);
+    arguments.producer.pass.input = address(launch.reads);
+    arguments.producer.pass.output = address(launch.between);
+    arguments.consumer.pass.input = address(launch.between);
+    arguments.consumer.pass.output = address(launch.writes);
     if (arguments.units > 0) {
-      arguments.counters = reinterpret_cast<std::uint32_t*>(workspace + scratch_bytes_);
+      arguments.counters =
+          reinterpret_cast<std::uint32_t*>(workspace + scratch_bytes_ + stash_bytes_);
       device_.fill(arguments.counters, std::byte{0},
                    device::FusedArguments::counter_bytes(arguments.units), stream);
     }

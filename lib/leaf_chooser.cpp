@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/model/number_theory.hpp"
+#include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
 #include "lib/registry.hpp"
 
@@ -23,23 +23,62 @@ bool has_contiguous_rows(const PassRequest& request) {
 
 // A direct step takes the distance between a butterfly's legs in 32 bits.
 bool reaches(const Schedule& schedule, const PassRequest& request) {
-  const auto fits = [&](const Side& side, std::int64_t stride, bool is_first_digit) {
-    if (is_staged(side.step)) return true;
-    const int radix = is_first_digit ? schedule.radices[0] : schedule.radices.back();
-    return std::abs(stride) <= INT32_MAX / (schedule.length() / radix);
+  const auto fits = [](const Schedule& axis, Step step, std::int64_t stride, bool is_first_digit) {
+    if (is_staged(step)) return true;
+    const int radix = is_first_digit ? axis.radices[0] : axis.radices.back();
+    return std::abs(stride) <= INT32_MAX / (axis.length() / radix);
   };
-  return fits(schedule.input, request.input_stride, schedule.flow != Flow::ascend) &&
-         fits(schedule.output, request.output_stride, schedule.flow != Flow::descend);
+  const AxisSchedules axes = axis_schedules(schedule);
+  const Schedule& first = axes[0];
+  const Schedule& last = axes.back();
+  return fits(first, first.input.step, request.input_stride, schedule.flow != Flow::ascend) &&
+         fits(last, last.output.step, request.output_stride, schedule.flow != Flow::descend);
 }
 
+// Whether a fixed kernel's schedule does the pass, formats and column twiddles aside.
+bool matches(const Schedule& schedule, const PassRequest& request) {
+  const bool has_rows = schedule.input.order == Order::along && schedule.output.order == Order::along;
+  return schedule.length() == request.length && schedule.arrangement == request.arrangement &&
+         schedule.input.order == request.input.order &&
+         schedule.output.order == request.output.order &&
+         schedule.merges() == is_paired(request.input.step) &&
+         schedule.splits() == is_paired(request.output.step) && (!schedule.is_packed() || request.is_packed) &&
+         (!has_rows || has_contiguous_rows(request)) &&
+         (!schedule.is_box() ||
+          std::ranges::equal(axis_schedules(schedule), request.box, {}, &Schedule::length));
+}
+
+Family fixed_family(const PassRequest& request) {
+  if (!request.box.empty()) return request.box.size() == 2 ? Family::plane : Family::volume;
+  if (request.traffic.in_columns) return Family::opening;
+  return request.input.order == Order::along ? Family::rows : Family::columns;
+}
+
+// The request's schedule, short of its radices and block. A paired side keeps its step.
 Schedule outline_for(Precision precision, const PassRequest& request, Step input, Step output,
                      Flow flow = Flow::descend) {
-  return {precision, flow, {request.input, input}, {request.output, output}};
+  Schedule outline{precision, flow, request.input, request.output};
+  if (!outline.merges()) outline.input.step = input;
+  if (!outline.splits()) outline.output.step = output;
+  outline.arrangement = request.arrangement;
+  for (int axis = 0; axis < request.box.size(); ++axis) outline.axis_digits.push_back(0);
+  return outline;
 }
 
-std::span<const KernelSpec> from_length(std::span<const KernelSpec> kernels, std::int64_t length) {
-  const auto by_length = [](const KernelSpec& kernel) { return kernel.schedule.length(); };
-  return {std::ranges::lower_bound(kernels, length, {}, by_length), kernels.end()};
+// The least that an interpreter must be to run the outline.
+Variant variant_for(const Schedule& outline, const Traffic& traffic) {
+  const bool is_plain = outline.arrangement == Arrangement::even &&
+                        (is_staged(outline.input.step) || traffic.input_format.is_plain()) &&
+                        (is_staged(outline.output.step) || traffic.output_format.is_plain());
+  return is_plain ? Variant::plain : Variant::general;
+}
+
+std::span<const KernelSpec> from_points(std::span<const KernelSpec> kernels, std::int64_t points) {
+  return {std::ranges::lower_bound(kernels, points, {}, &KernelSpec::points), kernels.end()};
+}
+
+std::span<const KernelSpec> with_points(std::span<const KernelSpec> kernels, std::int64_t points) {
+  return std::ranges::equal_range(kernels, points, {}, &KernelSpec::points);
 }
 
 }  // namespace
@@ -63,17 +102,20 @@ bool LeafChooser::can_do_directly(std::int64_t length) {
 
 Choice LeafChooser::direct(const PassRequest& request) {
   Choice best;
-  if (has_contiguous_rows(request)) {
-    for (const KernelSpec& kernel :
-         from_length(kernels_of(Family::rows, precision_), request.length)) {
-      if (kernel.schedule.length() != request.length) break;
-      if (kernel.schedule.input.step == Step::packed && !request.is_packed) continue;
+  const Family family = fixed_family(request);
+  const Traffic& traffic = request.traffic;
+  for (const KernelSpec& kernel : with_points(kernels_of(family, precision_), request.length)) {
+    if (matches(kernel.schedule, request) &&
+        kernel.converts(traffic.input_format, traffic.output_format)) {
       keep_better(best, fixed(kernel, kernel.schedule, request));
     }
   }
-  // A fixed kernel that has the GPU to itself has already beaten the interpreters' schedules.
-  if (best.microseconds < never && best.demand.tiles >= model_.device().multiprocessors)
+  // A fixed kernel that has the GPU to itself has already beaten the interpreters' schedules,
+  // unless its tiles' width matters.
+  const bool is_settled = family != Family::columns && family != Family::opening;
+  if (is_settled && best.microseconds < never && best.demand.tiles >= device().multiprocessors) {
     return best;
+  }
   keep_better(best, direct_by_interpreter(request));
   return best;
 }
@@ -86,9 +128,10 @@ Choice LeafChooser::direct_by_interpreter(const PassRequest& request) {
                             request.length, request));
   };
   interpret(Step::direct, Step::direct);
+  if (request.arrangement != Arrangement::even) return best;
   // Staging costs a trip through shared memory, which only a prime radix or a short row repays.
   constexpr int short_row = 256;
-  if (best.microseconds == never || (request.length < short_row && request.input == Order::along)) {
+  if (best.microseconds == never || (request.length < short_row && request.input.order == Order::along)) {
     interpret(Step::direct, Step::staged);
     interpret(Step::staged, Step::direct);
     interpret(Step::staged, Step::staged);
@@ -108,11 +151,16 @@ Choice LeafChooser::by_convolution(const PassRequest& request) {
   if (n > 2 && is_prime(n)) interpret(Step::rader, n - 1);
 
   // The catalogue leaves out any padded length that a longer one beats.
-  const auto long_enough = from_length(kernels_of(Family::bluestein, precision_), 2 * n);
+  const bool is_plain =
+      request.traffic.input_format.is_plain() && request.traffic.output_format.is_plain();
+  const auto long_enough = from_points(kernels_of(Family::bluestein, precision_), 2 * n);
+  const auto kernel = std::ranges::find(long_enough, is_plain ? Variant::plain : Variant::general,
+                                        &KernelSpec::variant);
+  const bool has_rows = is_plain ? has_contiguous_rows(request)
+                                 : request.input.order == Order::along &&
+                                       request.output.order == Order::along;
   Choice bluestein;
-  if (has_contiguous_rows(request) && !long_enough.empty()) {
-    bluestein = fixed(long_enough.front(), long_enough.front().schedule, request);
-  }
+  if (has_rows && kernel != long_enough.end()) bluestein = fixed(*kernel, kernel->schedule, request);
   keep_better(best, bluestein);
   if (bluestein.microseconds == never) {
     std::vector<std::int64_t> lengths = smooth_numbers(2 * n, 3 * n, 5);
@@ -122,7 +170,7 @@ Choice LeafChooser::by_convolution(const PassRequest& request) {
   return best;
 }
 
-FusedChoice LeafChooser::fused(const PassRequest& producer, const PassRequest& consumer,
+FusedChoice LeafChooser::fused(Family family, const PassRequest& producer, const PassRequest& consumer,
                                std::int64_t unit_bytes) {
   FusedChoice best;
   const auto pair = [&](const Choice& first, const Choice& second) {
@@ -131,20 +179,29 @@ FusedChoice LeafChooser::fused(const PassRequest& producer, const PassRequest& c
                                                   first.demand, second.demand, unit_bytes);
     keep_better(best, {first.leaf, second.leaf, time});
   };
-  for (const KernelSpec& kernel : kernels_of(Family::fused, precision_)) {
-    if (kernel.schedule.length() == producer.length &&
-        kernel.consumer.length() == consumer.length) {
+  for (const KernelSpec& kernel :
+       with_points(kernels_of(family, precision_), producer.length * consumer.length)) {
+    if (matches(kernel.schedule, producer) && matches(kernel.consumer, consumer) &&
+        kernel.converts(producer.traffic.input_format, consumer.traffic.output_format)) {
       pair(fixed(kernel, kernel.schedule, producer), fixed(kernel, kernel.consumer, consumer));
     }
   }
   if (best.microseconds < never) return best;
 
+  const auto outline = [&](const PassRequest& request) {
+    return outline_for(precision_, request, Step::direct, Step::direct);
+  };
+  const auto is_plain = [&](const PassRequest& request) {
+    return !request.is_paired() && variant_for(outline(request), request.traffic) == Variant::plain;
+  };
+  const Variant variant = is_plain(producer) && is_plain(consumer) ? Variant::plain : Variant::general;
   for (const KernelSpec& kernel : kernels_of(Family::any_fused, precision_)) {
+    if (kernel.variant != variant) continue;
     for (const int threads : {128, 256, 512}) {
       const auto side = [&](const PassRequest& request) {
-        Schedule outline = outline_for(precision_, request, Step::direct, Step::direct);
-        outline.threads = threads;
-        return interpreted_by(kernel, outline, request.length, request);
+        Schedule sized = outline(request);
+        sized.threads = threads;
+        return interpreted_by(kernel, sized, request.length, request);
       };
       pair(side(producer), side(consumer));
     }
@@ -152,24 +209,39 @@ FusedChoice LeafChooser::fused(const PassRequest& producer, const PassRequest& c
   return best;
 }
 
-FusedChoice LeafChooser::clustered(std::int64_t length, std::int64_t rows) const {
+FusedChoice LeafChooser::clustered(const PassRequest& rows) const {
   FusedChoice best;
-  for (const KernelSpec& kernel : kernels_of(Family::cluster, precision_)) {
-    const Schedule& producer = kernel.schedule;
-    const Schedule& consumer = kernel.consumer;
-    if (std::int64_t{producer.length()} * consumer.length() != length) continue;
-    keep_better(best, {{&kernel, producer, producer.length()},
-                       {&kernel, consumer, consumer.length()},
-                       model_.cluster_microseconds(kernel, rows)});
+  if (!has_contiguous_rows(rows)) return best;
+  for (const KernelSpec& kernel : with_points(kernels_of(Family::cluster, precision_), rows.length)) {
+    if (!kernel.converts(rows.traffic.input_format, rows.traffic.output_format)) continue;
+    keep_better(best, {{&kernel, kernel.schedule, kernel.schedule.length()},
+                       {&kernel, kernel.consumer, kernel.consumer.length()},
+                       model_.cluster_microseconds(kernel, rows.traffic.transforms)});
   }
   return best;
+}
+
+Choice LeafChooser::exchange(const Task& task) const {
+  const std::int64_t pairs = task.axis().length / 2 + 1;
+  const auto warps = ceil_div<std::int64_t>(pairs, std::int64_t{warp_size} * device::pair_batch);
+  Schedule schedule{.precision = precision_,
+                    .input = {Order::across},
+                    .output = {Order::across},
+                    .threads = warp_size * static_cast<int>(std::min<std::int64_t>(warps, 4))};
+  schedule.lanes = schedule.threads * device::pair_batch;
+  (task.pairing == Pairing::merge ? schedule.input : schedule.output).step = Step::paired;
+  const KernelSpec& kernel = kernels_of(Family::exchange, precision_).front();
+  // Each pair is two elements in and two out, of which the model sees one side.
+  const Demand demand = model_.demand(kernel, schedule, {pairs * task.members(), pairs, 4});
+  return {{&kernel, schedule, 1}, demand, model_.microseconds(kernel, schedule.threads, demand)};
 }
 
 Choice LeafChooser::interpreted(Family family, const Schedule& outline, std::int64_t length,
                                 const PassRequest& request) {
   Choice best;
+  const Variant variant = variant_for(outline, request.traffic);
   for (const KernelSpec& kernel : kernels_of(family, precision_)) {
-    keep_better(best, interpreted_by(kernel, outline, length, request));
+    if (kernel.variant == variant) keep_better(best, interpreted_by(kernel, outline, length, request));
   }
   return best;
 }
@@ -186,11 +258,19 @@ Choice LeafChooser::fixed(const KernelSpec& kernel, const Schedule& schedule,
 Choice LeafChooser::interpreted_by(const KernelSpec& kernel, Schedule outline, std::int64_t length,
                                    const PassRequest& request) {
   Choice best;
+  const auto try_shapes = [&](const Schedule& schedule) {
+    for_each_block_shape(
+        schedule, request.traffic.lanes, kernel.max_threads(),
+        [&](const Schedule& each) { keep_better(best, fixed(kernel, each, request)); });
+  };
+  if (outline.is_box()) {
+    std::ranges::for_each(candidate_boxes(outline, request.box, kernel.repertoire, Effort::quick),
+                          try_shapes);
+    return best;
+  }
   for (const Radices& radices : radices_for(kernel, outline, length)) {
     outline.radices = radices;
-    for_each_block_shape(
-        outline, request.traffic.lanes, kernel.max_threads(),
-        [&](const Schedule& each) { keep_better(best, fixed(kernel, each, request)); });
+    try_shapes(outline);
   }
   return best;
 }
@@ -205,7 +285,7 @@ const std::vector<Radices>& LeafChooser::radices_for(const KernelSpec& kernel,
     std::erase_if(entry->second, [&, schedule = outline](const Radices& radices) mutable {
       schedule.radices = radices;
       const auto does_it_with_less = [&](const KernelSpec& other) {
-        return other.registers < kernel.registers && can_run(schedule, other.repertoire);
+        return other.registers < kernel.registers && other.variant == kernel.variant && can_run(schedule, other.repertoire);
       };
       // An interpreter has no body that both reads and writes global memory.
       return (radices.size() < 2 && !is_staged(outline.input.step) &&

@@ -11,6 +11,7 @@
 #include "codelets/device/arguments.hpp"
 #include "lib/model/cost.hpp"
 #include "lib/recipe.hpp"
+#include "lib/task.hpp"
 
 namespace kilnfft::detail {
 
@@ -22,13 +23,19 @@ inline constexpr int most_passes = device::max_filter_digits;
 
 // A pass, as far as choosing needs to know it.
 struct PassRequest {
-  std::int64_t length = 1;
-  Order input = Order::along;
-  Order output = Order::along;
+  std::int64_t length = 1;  // a box's is the product of its axes'
+  Side input;               // with a direct step, or a paired one
+  Side output;
+  Arrangement arrangement = Arrangement::even;
+  SmallList<int, device::max_box_axes> box;
   std::int64_t input_stride = 1;  // along the transform
   std::int64_t output_stride = 1;
   bool is_packed = false;  // one transform follows another, with no gap
   Traffic traffic;
+
+  [[nodiscard]] bool is_paired() const {
+    return input.step == Step::paired || output.step == Step::paired;
+  }
 };
 
 struct Choice {
@@ -43,7 +50,7 @@ struct FusedChoice {
   double microseconds = never;
 };
 
-// The registry's kernels of one family and precision, by increasing length.
+// The registry's kernels of one family and precision, by increasing points().
 std::span<const KernelSpec> kernels_of(Family family, Precision precision);
 
 class LeafChooser {
@@ -58,10 +65,12 @@ class LeafChooser {
   [[nodiscard]] Choice direct_by_interpreter(const PassRequest& request);
   // By Rader's or Bluestein's algorithm.
   [[nodiscard]] Choice by_convolution(const PassRequest& request);
-  [[nodiscard]] FusedChoice fused(const PassRequest& producer, const PassRequest& consumer,
-                                  std::int64_t unit_bytes);
-  // For `rows` contiguous rows.
-  [[nodiscard]] FusedChoice clustered(std::int64_t length, std::int64_t rows) const;
+  // By a fixed kernel of `family`, or else by an interpreter.
+  [[nodiscard]] FusedChoice fused(Family family, const PassRequest& producer,
+                                  const PassRequest& consumer, std::int64_t unit_bytes);
+  [[nodiscard]] FusedChoice clustered(const PassRequest& rows) const;
+  // For a task that is only a split or a merge.
+  [[nodiscard]] Choice exchange(const Task& task) const;
 
   // The best schedule like `outline` for the interpreters of a family.
   [[nodiscard]] Choice interpreted(Family family, const Schedule& outline, std::int64_t length,

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/lower.hpp"
 #include "lib/model/number_theory.hpp"
 
 namespace kilnfft::detail {
@@ -11,10 +10,12 @@ namespace {
 
 int length_of(const KernelSpec& kernel) { return kernel.schedule.length(); }
 
+Variant variant_for(Format format) { return format.is_plain() ? Variant::plain : Variant::general; }
+
 class LongBluestein {
  public:
-  LongBluestein(const AxisTask& task, LeafChooser& chooser)
-      : task_(task), chooser_(chooser), least_padded_(2 * task.axis.length) {}
+  LongBluestein(const Task& task, LeafChooser& chooser)
+      : task_(task), chooser_(chooser), least_padded_(2 * task.axis().length) {}
 
   Recipe choose() && {
     for (const KernelSpec& core : kernels_of(Family::convolve, task_.precision))
@@ -29,7 +30,7 @@ class LongBluestein {
 
  private:
   [[nodiscard]] std::int64_t members(std::int64_t padded) const {
-    return members_in_scratch(task_, padded, chooser_.device());
+    return task_.members_in_scratch(padded, chooser_.device());
   }
 
   // A pass over columns or, if there is just one, over the core's rows.
@@ -40,12 +41,12 @@ class LongBluestein {
     const Order order = is_core ? Order::along : Order::across;
     const std::int64_t pitch = is_core ? length : columns;
     const std::int64_t widest =
-        std::max(std::abs(task_.axis.input_stride), std::abs(task_.axis.output_stride));
+        std::max(std::abs(task_.axis().input_stride), std::abs(task_.axis().output_stride));
     const std::int64_t stride = columns * (is_outermost ? widest : 1);
     const std::int64_t scratch_bytes = members(padded) * padded * element_bytes(task_.precision);
     return {.length = length,
-            .input = order,
-            .output = order,
+            .input = {order},
+            .output = {order},
             .input_stride = stride,
             .output_stride = stride,
             .traffic = {.transforms = members(padded) * (padded / length),
@@ -59,7 +60,7 @@ class LongBluestein {
   }
 
   void consider(std::int64_t padded, const std::vector<Choice>& passes) {
-    Recipe recipe{.algorithm = Algorithm::long_bluestein, .length = task_.axis.length};
+    Recipe recipe{.algorithm = Algorithm::long_bluestein, .length = task_.axis().length};
     for (const Choice& pass : passes) {
       recipe.leaves.push_back(pass.leaf);
       recipe.microseconds += task_.slices_of(members(padded)) * pass.microseconds;
@@ -76,8 +77,11 @@ class LongBluestein {
       const std::int64_t padded = length_of(descent) * columns;
       // The fixed kernels index the signal in 32 bits.
       if (padded < least_padded_ || padded > INT32_MAX) continue;
-      const auto ascent = std::ranges::find(ascents, length_of(descent), length_of);
-      if (ascent == ascents.end()) continue;
+      const auto ascent = std::ranges::find_if(ascents, [&](const KernelSpec& kernel) {
+        return length_of(kernel) == length_of(descent) &&
+               kernel.variant == variant_for(task_.conversion.output);
+      });
+      if (descent.variant != variant_for(task_.conversion.input) || ascent == ascents.end()) continue;
       const PassRequest outer = request(padded, length_of(descent), columns);
       consider(padded, {chooser_.fixed(descent, descent.schedule, outer),
                         chooser_.fixed(core, core.schedule, request(padded, columns, 1)),
@@ -99,7 +103,7 @@ class LongBluestein {
       padded *= lengths.back();
     }
     const auto pass = [&](Flow flow, Step input, Step output, const PassRequest& wanted) {
-      const Schedule outline{task_.precision, flow, {wanted.input, input}, {wanted.output, output}};
+      const Schedule outline{task_.precision, flow, {wanted.input.order, input}, {wanted.output.order, output}};
       return chooser_.interpreted(Family::any_convolution, outline, wanted.length, wanted);
     };
     std::vector passes{
@@ -115,7 +119,7 @@ class LongBluestein {
     consider(padded, passes);
   }
 
-  const AxisTask& task_;
+  const Task& task_;
   LeafChooser& chooser_;
   std::int64_t least_padded_;
   Recipe best_{.microseconds = never};
@@ -123,7 +127,7 @@ class LongBluestein {
 
 }  // namespace
 
-Recipe choose_long_bluestein(const AxisTask& task, LeafChooser& chooser) {
+Recipe choose_long_bluestein(const Task& task, LeafChooser& chooser) {
   return LongBluestein(task, chooser).choose();
 }
 

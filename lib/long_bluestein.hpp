@@ -7,11 +7,11 @@
 #pragma once
 
 #include "lib/leaf_chooser.hpp"
-#include "lib/pass.hpp"
+#include "lib/task.hpp"
 
 namespace kilnfft::detail {
 
 // Its time is `never` if the catalogue cannot do it.
-Recipe choose_long_bluestein(const AxisTask& task, LeafChooser& chooser);
+Recipe choose_long_bluestein(const Task& task, LeafChooser& chooser);
 
 }  // namespace kilnfft::detail

@@ -5,43 +5,26 @@
 #include <vector>
 
 #include "codelets/device/arguments.hpp"
-#include "kilnfft/problem.hpp"
+#include "lib/batch.hpp"
 #include "lib/recipe.hpp"
+#include "lib/task.hpp"
 
 namespace kilnfft::detail {
 
-// The job of transforming one axis of a problem.
-struct AxisTask {
-  Precision precision = Precision::f32;
-  Kind kind = Kind::forward;
-  bool is_in_place = false;
-  double scale = 1;
-  Dimension axis;
-  std::vector<Dimension> loops;  // in order of output stride
-
-  [[nodiscard]] std::int64_t members() const {
-    std::int64_t count = 1;
-    for (const Dimension& loop : loops) count *= loop.length;
-    return count;
-  }
-  [[nodiscard]] double slices_of(std::int64_t slice_members) const {
-    return static_cast<double>(members()) / static_cast<double>(slice_members);
-  }
-};
-
-enum class Buffer : std::uint8_t { source, target, scratch };
-
-// Strides count elements here.
+// Strides count units of the format here, not bytes.
 struct Extent {
   std::int64_t length = 1;
   device::Strides strides;
 };
 
+// In a box, the input side of `axis` and `box_lanes` belongs to the first axis, lengths included,
+// and the output side to the last.
 struct Pass {
   Leaf leaf;
   Buffer reads = Buffer::source;
   Buffer writes = Buffer::target;
   Extent axis;
+  Extent box_lanes;
   Extent lanes;
   std::vector<Extent> loops;  // fastest first
   std::int64_t columns = 1;   // of the longer transform whose stages this pass runs
@@ -51,11 +34,13 @@ struct Pass {
   std::int64_t signal_length = 0;
   std::vector<std::int64_t> convolution;
 
-  bool conjugates_input = false;
-  bool conjugates_output = false;
-  double scale = 1;
+  Conversion conversion;
 
+  [[nodiscard]] std::int64_t transform_count() const;
   [[nodiscard]] std::int64_t tile_count() const;
+  // Moves one of the first `candidates` loops to the lanes: the one that `input` and `output`
+  // coalesce best with.
+  void take_lanes(Order input, Order output, std::size_t candidates);
 };
 
 // How the two passes of a fused launch depend on each other; see codelets/device/fused.cuh.
@@ -63,22 +48,21 @@ struct Fusion {
   std::int64_t units = 0;
   std::int64_t head_start = 0;
   std::int64_t ring_slots = 1;
-  std::int64_t slot_elements = 0;
+  std::int64_t slot_elements = 0;  // zero if there is no ring
 };
 
 struct Launch {
   std::vector<Pass> passes;  // two if fused
   Fusion fusion;
+
+  void fuse(std::int64_t units, std::int64_t slot_elements, const DeviceDescription& device);
 };
 
-// Launches for a part of the batch, to be repeated by the host for the parts like it. Slicing keeps
-// scratch memory, grids and counters bounded, however large the batch.
+// Launches for a part of the batch.
 struct Slice {
   std::vector<Launch> launches;
-  std::int64_t source_offset = 0;
-  std::int64_t target_offset = 0;
-  std::vector<Dimension> repeats;
   std::int64_t scratch_elements = 0;
+  Repetition repetition;  // in bytes
 };
 
 }  // namespace kilnfft::detail

@@ -4,6 +4,7 @@
 #include "kilnfft/kilnfft.hpp"
 #include "lib/executable.hpp"
 #include "lib/planner.hpp"
+#include "lib/validate.hpp"
 
 namespace kilnfft {
 namespace {
@@ -48,9 +49,8 @@ void check_apart(const Executable& plan, const Region& a, const Region& b) {
 }
 
 void check_data(const Executable& plan, const Region& input, const Region& output, Stream stream) {
-  const std::size_t alignment = detail::element_bytes(plan.problem().precision);
-  check_pointer(plan, input, alignment, stream);
-  check_pointer(plan, output, alignment, stream);
+  check_pointer(plan, input, plan.input().element_bytes(), stream);
+  check_pointer(plan, output, plan.output().element_bytes(), stream);
   const bool is_same = input.pointer == output.pointer;
   if (plan.problem().placement == Placement::in_place) {
     if (!is_same) refuse(plan, "the plan is in place, but the input and output pointers differ");
@@ -63,9 +63,9 @@ void check_data(const Executable& plan, const Region& input, const Region& outpu
 
 void run(const Executable& plan, const void* input, void* output, const Workspace* workspace,
          Stream stream) {
-  if (plan.output_span().empty()) return;
-  const Region source{"input", input, plan.input_span()};
-  const Region target{"output", output, plan.output_span()};
+  if (plan.output().span().empty()) return;
+  const Region source{"input", input, plan.input().span()};
+  const Region target{"output", output, plan.output().span()};
   check_data(plan, source, target, stream);
 
   const std::size_t needed = plan.workspace_bytes();
@@ -88,8 +88,8 @@ void run(const Executable& plan, const void* input, void* output, const Workspac
 Plan::Plan(const Problem& problem) {
   const Problem sound = detail::normalised(problem);
   detail::Device& device = detail::current_device();
-  const auto recipes = detail::choose_recipes(sound, device.description());
-  executable_ = std::make_shared<const Executable>(problem, recipes, device);
+  const detail::Strategy strategy = detail::choose_strategy(sound, device.description());
+  executable_ = std::make_shared<const Executable>(problem, strategy, device);
 }
 
 void Plan::execute(const void* input, void* output, Stream stream) const {

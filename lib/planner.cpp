@@ -1,209 +1,95 @@
 #include "lib/planner.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <optional>
 
 #include "kilnfft/error.hpp"
-#include "lib/leaf_chooser.hpp"
-#include "lib/long_bluestein.hpp"
-#include "lib/lower.hpp"
-#include "lib/model/number_theory.hpp"
-#include "lib/model/search.hpp"
+#include "lib/arrays.hpp"
+#include "lib/axis_planner.hpp"
+#include "lib/chain.hpp"
+#include "lib/joint_axes.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
-using Lengths = std::vector<std::int64_t>;
-
-// Threads run along a transform if nothing else lies closer together in memory.
-Order order_of(const AxisTask& task, std::int64_t Dimension::* stride) {
-  const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
-    return loop.*stride == 0 || std::abs(task.axis.*stride) <= std::abs(loop.*stride);
-  });
-  return is_closest ? Order::along : Order::across;
-}
-
-// Up to `count` of `lengths`, those nearest in ratio to `ideal` first.
-Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
-  std::ranges::stable_sort(lengths, {}, [ideal](std::int64_t length) {
-    return std::abs(std::log(static_cast<double>(length) / ideal));
-  });
-  lengths.resize(std::min(lengths.size(), count));
-  return lengths;
-}
-
-class AxisPlanner {
+// Chooses where a chain is cut into tasks. Only the steps nearest to the rows are ever joined, as
+// the others could not read whole cache lines.
+class ChainPlanner {
  public:
-  AxisPlanner(const AxisTask& task, const DeviceDescription& device, Purpose purpose)
-      : task_(task),
-        device_(device),
-        chooser_(task.precision, device),
-        is_for_speed_(purpose == Purpose::speed),
-        n_(task.axis.length),
-        bytes_(element_bytes(task.precision)),
-        input_order_(order_of(task, &Dimension::input_stride)),
-        output_order_(order_of(task, &Dimension::output_stride)) {}
+  ChainPlanner(const Problem& problem, LeafChooser& chooser, Purpose purpose)
+      : problem_(problem), chooser_(chooser), purpose_(purpose) {}
 
-  Recipe choose() && {
-    consider_factors({n_});
-    if (is_for_speed_ && task_.axis.input_stride == 1 && task_.axis.output_stride == 1) {
-      const FusedChoice choice = chooser_.clustered(n_, task_.members());
-      consider({.length = n_,
-                .leaves = {choice.producer, choice.consumer},
-                .microseconds = choice.microseconds});
+  Recipes choose(bool moves_pairs) && {
+    const Chain chain(problem_, {.moves_pairs = moves_pairs});
+    const std::size_t steps = chain.size();
+    const double bytes = 2 * chain.task(0).bytes();
+    const auto may_be_beaten_by = [&](std::size_t launches) {
+      return best_time_ > CostModel::least_microseconds(chooser_.device(), bytes,
+                                                        static_cast<int>(launches));
+    };
+    if (steps > 1 && steps <= device::max_box_axes) {
+      consider({choose_joint_axes(chain.task(0, steps), chooser_)}, 1);
     }
-    for (int passes = 2; passes <= most_passes && may_be_beaten_by(passes); ++passes) {
-      consider_splits({}, n_, passes);
+    if (may_be_beaten_by(2)) consider_cuts(chain, std::min<std::size_t>(steps - 1, device::max_box_axes));
+    if (is_real(problem_.kind) && problem_.axes.back().length % 2 == 0 &&
+        may_be_beaten_by(steps + 1)) {
+      consider_cuts({problem_, {.moves_pairs = moves_pairs, .pairs_apart = true}}, 1);
     }
-    if (is_for_speed_ && may_be_beaten_by(5)) consider(choose_long_bluestein(task_, chooser_));
-    if (best_.microseconds == never) {
+    if (best_time_ == never) {
       throw Error(ErrorCode::unsupported_device,
-                  "this build's catalogue has no kernels that transform length " +
-                      std::to_string(n_) + " on the " + device_.name);
+                  to_string(problem_) + ": this build's catalogue has no kernels for it on the " +
+                      chooser_.device().name);
     }
     return std::move(best_);
   }
 
  private:
-  // Whether the best so far is slower than so many passes could be, the first two of them fused.
-  [[nodiscard]] bool may_be_beaten_by(int passes) const {
-    if (!is_for_speed_) return best_.microseconds == never;
-    const double bytes =
-        2.0 * bytes_ * static_cast<double>(n_) * static_cast<double>(task_.members());
-    return best_.microseconds > CostModel::least_microseconds(device_, bytes, passes);
+  void consider(Recipes recipes, double rounds) {
+    double time = 0;
+    for (const Recipe& recipe : recipes) time += rounds * recipe.microseconds;
+    if (time >= best_time_) return;
+    best_time_ = time;
+    best_ = std::move(recipes);
   }
 
-  void consider(Recipe recipe) {
-    if (recipe.microseconds < best_.microseconds) best_ = std::move(recipe);
-  }
-
-  // Pass i of the split that lower.cpp describes.
-  [[nodiscard]] PassRequest request_for(const Lengths& lengths, std::size_t i,
-                                        std::int64_t members) const {
-    std::int64_t done = 1;
-    for (std::size_t earlier = 0; earlier < i; ++earlier) done *= lengths[earlier];
-    const std::int64_t columns = n_ / done / lengths[i];
-    const std::int64_t output_stride = done * task_.axis.output_stride;
-    const bool is_whole = lengths.size() == 1;
-    const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
-    PassRequest request{.length = lengths[i],
-                        .input = is_whole ? input_order_ : Order::across,
-                        .output = i == 0 ? output_order_ : Order::across,
-                        .input_stride = i == 0 ? columns * task_.axis.input_stride : output_stride,
-                        .output_stride = output_stride,
-                        .is_packed = is_whole && task_.loops.size() <= 1 &&
-                                     batch.input_stride == n_ && batch.output_stride == n_};
-    const bool has_batch_lanes = is_whole || output_order_ == Order::across;
-    const std::int64_t own_lanes = i == 0 ? lengths.back() : lengths.front();
-    const std::int64_t output_row = is_whole ? batch.output_stride : lengths[i];
-    request.traffic = {
-        .transforms = members * (n_ / lengths[i]),
-        .lanes = has_batch_lanes ? std::min(batch.length, members) : own_lanes,
-        .length = lengths[i],
-        .input_pitch = request.input == Order::across ? request.input_stride : batch.input_stride,
-        .output_pitch = request.output == Order::across ? output_stride : output_row,
-        .in_columns = columns > 1};
-    return request;
-  }
-
-  // Only the last pass has no twiddles after it, and so only it can be a convolution.
-  Choice choose_pass(const PassRequest& request) {
-    if (!is_for_speed_) return chooser_.direct_by_interpreter(request);
-    const Choice choice = chooser_.direct(request);
-    constexpr int cheap_prime = 13;
-    if (!request.traffic.in_columns &&
-        (choice.microseconds == never || !is_smooth(request.length, cheap_prime))) {
-      const Choice other = chooser_.by_convolution(request);
-      if (other.microseconds < choice.microseconds) return other;
+  void consider_cuts(const Chain& whole, std::size_t most_joined) {
+    const Part part = whole.parts(chooser_.device()).front();
+    const Chain chain = whole.of_part(part);
+    const double rounds =
+        static_cast<double>(count_of(problem_.loops)) / static_cast<double>(count_of(part.loops));
+    Recipes singly;
+    for (std::size_t step = 0; step < chain.size(); ++step) {
+      singly.push_back(choose_axis(chain.task(step), chooser_, purpose_));
     }
-    return choice;
+    for (std::size_t joined = 2; joined <= most_joined; ++joined) {
+      const std::size_t first = problem_.kind == Kind::complex_to_real ? chain.size() - joined : 0;
+      Recipes recipes;
+      for (std::size_t step = 0; step < chain.size(); step += step == first ? joined : 1) {
+        recipes.push_back(step == first ? choose_joint_axes(chain.task(first, joined), chooser_)
+                                        : singly[step]);
+      }
+      consider(std::move(recipes), rounds);
+    }
+    consider(std::move(singly), rounds);
   }
 
-  void consider_factors(const Lengths& lengths) {
-    const bool is_sliced = task_.is_in_place && lengths.size() > 1;
-    const std::int64_t members =
-        is_sliced ? members_in_scratch(task_, n_, device_) : task_.members();
-    Recipe recipe{.length = n_};
-    double after_second = 0;
-    for (std::size_t i = lengths.size(); i-- > 0;) {
-      if (i == 1) after_second = recipe.microseconds;
-      const Choice choice = choose_pass(request_for(lengths, i, members));
-      recipe.leaves.insert(recipe.leaves.begin(), choice.leaf);
-      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
-      if (choice.microseconds == never) return;
-    }
-    consider(recipe);
-    if (is_for_speed_ && lengths.size() > 1 && input_order_ == Order::along &&
-        output_order_ == Order::along) {
-      recipe.microseconds = after_second;
-      consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
-    }
-  }
-
-  // `rest` has the time of the passes after the second.
-  void consider_fusing(const Lengths& lengths, const Recipe& rest, std::int64_t members) {
-    const std::int64_t plane_bytes = lengths[0] * lengths[1] * bytes_;
-    const std::int64_t most_bytes = std::min(device_.l2_bytes / 3, scratch_budget_bytes / 4);
-    Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());
-    std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
-    for (const std::int64_t width : nearest(
-             widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
-      PassRequest producer = request_for(lengths, 0, members);
-      if (lengths.size() > 2) producer.traffic.lanes = width;
-      const FusedChoice choice =
-          chooser_.fused(producer, request_for(lengths, 1, members), width * plane_bytes);
-      Recipe recipe = rest;
-      recipe.leaves[0] = choice.producer;
-      recipe.leaves[1] = choice.consumer;
-      recipe.fused_width = width;
-      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
-      consider(recipe);
-    }
-  }
-
-  // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.
-  void consider_splits(Lengths chosen, std::int64_t rest, int passes) {
-    if (passes == 1) {
-      chosen.push_back(rest);
-      if (rest <= max_tile_points) consider_factors(chosen);
-      return;
-    }
-    Lengths factors = divisors(rest);
-    std::erase_if(factors, [&](std::int64_t factor) {
-      return factor == 1 || factor == rest || factor > longest_column;
-    });
-    const int total_passes = passes + static_cast<int>(chosen.size());
-    int tries_left = total_passes == 2 ? 5 : 6 - total_passes;
-    chosen.push_back(0);
-    for (const std::int64_t factor :
-         nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
-      if (!chooser_.can_do_directly(factor)) continue;
-      chosen.back() = factor;
-      consider_splits(chosen, rest / factor, passes - 1);
-      if (--tries_left == 0 || !may_be_beaten_by(total_passes)) break;
-    }
-  }
-
-  const AxisTask& task_;
-  const DeviceDescription& device_;
-  LeafChooser chooser_;
-  bool is_for_speed_;
-  std::int64_t n_;
-  int bytes_;
-  Order input_order_;
-  Order output_order_;
-  Recipe best_{.microseconds = never};
+  const Problem& problem_;
+  LeafChooser& chooser_;
+  Purpose purpose_;
+  Recipes best_;
+  double best_time_ = never;
 };
 
 }  // namespace
 
-std::vector<Recipe> choose_recipes(const Problem& problem, const DeviceDescription& device,
-                                   Purpose purpose) {
-  std::vector<Recipe> recipes;
-  for (const AxisTask& task : axis_tasks(problem)) {
-    recipes.push_back(AxisPlanner(task, device, purpose).choose());
+Strategy choose_strategy(const Problem& problem, const DeviceDescription& device, Purpose purpose) {
+  if (problem.axes.empty()) return {};
+  LeafChooser chooser(working_precision(problem.precision), device);
+  const bool moves_pairs = has_pairs(problem);
+  Strategy strategy{ChainPlanner(problem, chooser, purpose).choose(moves_pairs)};
+  if (moves_pairs && problem.placement == Placement::out_of_place) {
+    strategy.unaligned = ChainPlanner(problem, chooser, purpose).choose(false);
   }
-  return recipes;
+  return strategy;
 }
 
 }  // namespace kilnfft::detail

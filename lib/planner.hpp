@@ -1,7 +1,5 @@
-// Chooses how to transform each axis: the cheapest recipe by the cost model. Needs no GPU.
+// Chooses how to transform a problem: the cheapest recipes by the cost model. Needs no GPU.
 #pragma once
-
-#include <vector>
 
 #include "kilnfft/problem.hpp"
 #include "lib/model/device_description.hpp"
@@ -16,8 +14,8 @@ enum class Purpose : std::uint8_t {
   filter,
 };
 
-// A recipe for each of axis_tasks(problem); the problem must be normalised.
-std::vector<Recipe> choose_recipes(const Problem& problem, const DeviceDescription& device,
-                                   Purpose purpose = Purpose::speed);
+// The problem must be normalised.
+Strategy choose_strategy(const Problem& problem, const DeviceDescription& device,
+                         Purpose purpose = Purpose::speed);
 
 }  // namespace kilnfft::detail

@@ -1,6 +1,7 @@
 // The text form of a Problem: words in any order, of which only the lengths are required.
 //
-//     c2c | inv    f32 | f64    LENGTHS    batch=LENGTHS    in-place    scale=NUMBER
+//     c2c | inv | r2c | c2r    f32 | f64 | f16 | bf16    LENGTHS    batch=LENGTHS    in-place
+//     scale=NUMBER | norm=backward | norm=ortho | norm=forward
 //
 // LENGTHS are joined by x, slowest first. Each may carry strides, as LENGTH@INPUT:OUTPUT; one that
 // does not is packed round the lengths after it.
@@ -10,28 +11,37 @@
 #include <charconv>
 #include <optional>
 #include <ranges>
+#include <span>
 #include <sstream>
 
 #include "kilnfft/error.hpp"
 #include "kilnfft/problem.hpp"
+#include "lib/packing.hpp"
 
 namespace kilnfft {
 namespace {
 
-// The stride of a dimension packed round the earlier ones. Validation reports an overflow.
-class Packing {
- public:
-  Dimension next(std::int64_t length) {
-    const Dimension dimension{length, stride_, stride_};
-    if (__builtin_mul_overflow(stride_, std::max<std::int64_t>(length, 1), &stride_)) {
-      stride_ = INT64_MAX;
-    }
-    return dimension;
-  }
+using detail::Packing;
 
- private:
-  std::int64_t stride_ = 1;
-};
+// In the order of the enumerations.
+using Names = std::span<const std::string_view>;
+constexpr std::string_view kinds[] = {"c2c", "inv", "r2c", "c2r"};
+constexpr std::string_view precisions[] = {"f32", "f64", "f16", "bf16"};
+constexpr std::string_view placements[] = {"out-of-place", "in-place"};
+constexpr std::string_view normalisations[] = {"norm=backward", "norm=ortho", "norm=forward"};
+
+bool is_among(Names names, std::string_view word) { return std::ranges::count(names, word) > 0; }
+
+template <class Enumeration>
+Enumeration value_of(Names names, std::string_view word) {
+  return static_cast<Enumeration>(std::ranges::find(names, word) - names.begin());
+}
+
+template <class Enumeration>
+std::string name_of(Names names, Enumeration value) {
+  const auto index = static_cast<std::size_t>(value);
+  return std::string(index < names.size() ? names[index] : "?");
+}
 
 std::string lengths_text(const std::vector<Dimension>& dimensions, Packing& packing) {
   std::string text;
@@ -96,13 +106,15 @@ struct Words {
   std::optional<std::string> scale;
 
   std::optional<std::string>& slot_for(const std::string& word) {
-    if (word == "c2c" || word == "inv") return kind;
-    if (word == "f32" || word == "f64") return precision;
-    if (word == "in-place" || word == "out-of-place") return placement;
+    if (is_among(kinds, word)) return kind;
+    if (is_among(precisions, word)) return precision;
+    if (is_among(placements, word)) return placement;
     if (word.starts_with("batch=")) return batch;
-    if (word.starts_with("scale=")) return scale;
+    if (word.starts_with("scale=") || is_among(normalisations, word)) return scale;
     if (word[0] == '-' || (word[0] >= '0' && word[0] <= '9')) return lengths;
-    refuse("'" + word + "' is not one of c2c, inv, f32, f64, in-place, batch=, scale= or a length");
+    refuse("'" + word +
+           "' is not one of c2c, inv, r2c, c2r, f32, f64, f16, bf16, in-place, batch=, scale=, "
+           "norm=backward, norm=ortho, norm=forward or a length");
   }
 };
 
@@ -122,22 +134,10 @@ std::string after_equals(const std::string& word) { return word.substr(word.find
 
 }  // namespace
 
-Problem Problem::packed(const std::vector<std::int64_t>& lengths, std::int64_t batch,
-                        Precision precision) {
-  Problem problem{.precision = precision};
-  Packing packing;
-  for (const std::int64_t length : lengths | std::views::reverse) {
-    problem.axes.push_back(packing.next(length));
-  }
-  std::ranges::reverse(problem.axes);
-  problem.loops = {packing.next(batch)};
-  return problem;
-}
-
 std::string to_string(const Problem& problem) {
-  Packing packing;
-  std::string text = problem.kind == Kind::forward ? "c2c" : "inv";
-  text += problem.precision == Precision::f32 ? " f32 " : " f64 ";
+  Packing packing(problem.kind, problem.placement);
+  std::string text =
+      name_of(kinds, problem.kind) + " " + name_of(precisions, problem.precision) + " ";
   text += lengths_text(problem.axes, packing);
   if (!problem.loops.empty()) text += " batch=" + lengths_text(problem.loops, packing);
   if (problem.placement == Placement::in_place) text += " in-place";
@@ -154,13 +154,17 @@ Problem parse_problem(std::string_view text) {
     const Words words = split_words(std::string(text));
     if (!words.lengths) refuse("it has no length");
     Problem problem;
-    if (words.kind == "inv") problem.kind = Kind::inverse;
-    if (words.precision == "f64") problem.precision = Precision::f64;
-    if (words.placement == "in-place") problem.placement = Placement::in_place;
-    if (words.scale) problem.scale = parse_number<double>(after_equals(*words.scale));
-    Packing packing;
+    if (words.kind) problem.kind = value_of<Kind>(kinds, *words.kind);
+    if (words.precision) problem.precision = value_of<Precision>(precisions, *words.precision);
+    if (words.placement) problem.placement = value_of<Placement>(placements, *words.placement);
+    Packing packing(problem.kind, problem.placement);
     problem.axes = parse_lengths(*words.lengths, packing);
     if (words.batch) problem.loops = parse_lengths(after_equals(*words.batch), packing);
+    if (!words.scale) return problem;
+    if (is_among(normalisations, *words.scale)) {
+      return problem.with(value_of<Normalisation>(normalisations, *words.scale));
+    }
+    problem.scale = parse_number<double>(after_equals(*words.scale));
     return problem;
   } catch (const Error& error) {
     refuse("cannot read the problem \"" + std::string(text) + "\": " + error.what());

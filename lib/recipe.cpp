@@ -6,9 +6,11 @@ namespace kilnfft::detail {
 namespace {
 
 std::string to_string(const Leaf& leaf) {
-  const std::string radices = detail::to_string(leaf.schedule.radices);
-  if (leaf.length == leaf.schedule.length())
-    return "direct(" + (radices.empty() ? "1" : radices) + ")";
+  const Schedule& schedule = leaf.schedule;
+  const std::string radices = schedule.radices.empty() ? "1" : radices_text(schedule, " by ");
+  if (schedule.splits()) return "r2c(" + radices + ")";
+  if (schedule.merges()) return "c2r(" + radices + ")";
+  if (leaf.length == schedule.length()) return "direct(" + radices + ")";
   return (leaf.schedule.input.step == Step::rader ? "rader(" : "bluestein(") +
          std::to_string(leaf.length) + "; " + radices + ")";
 }
@@ -36,10 +38,18 @@ std::int64_t Recipe::padded_length() const {
   return product;
 }
 
+std::size_t Recipe::steps() const {
+  if (algorithm != Algorithm::joint_axes) return 1;
+  std::size_t count = 0;
+  for (const Leaf& leaf : leaves) count += leaf.schedule.rank();
+  return count;
+}
+
 std::string to_string(const Recipe& recipe) {
   if (recipe.leaves.size() == 1) return to_string(recipe.leaves.front());
-  if (recipe.is_clustered()) {
-    return "cluster(" + to_string(recipe.leaves[0]) + ", " + to_string(recipe.leaves[1]) + ")";
+  if (recipe.is_clustered() || recipe.algorithm == Algorithm::joint_axes) {
+    return (recipe.is_clustered() ? "cluster(" : "fused(") + to_string(recipe.leaves[0]) + ", " +
+           to_string(recipe.leaves[1]) + ")";
   }
   std::string split = split_text(forward_leaves(recipe), recipe.is_fused());
   if (recipe.algorithm == Algorithm::factors) return split;

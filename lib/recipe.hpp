@@ -1,4 +1,4 @@
-// How one axis is to be transformed: a value, chosen with no GPU, that says nothing of memory.
+// How a task is to be done: a value, chosen with no GPU, that says nothing of memory.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +22,10 @@ enum class Algorithm : std::uint8_t {
   factors,
   // Bluestein's algorithm over several passes: descents, a convolution, and the mirrored ascents.
   long_bluestein,
+  // Neighbouring axes in one launch: a box, or two fused leaves.
+  joint_axes,
+  // No transform: only a real one's split or merge.
+  exchange,
 };
 
 struct Recipe {
@@ -38,6 +42,17 @@ struct Recipe {
     return leaves.front().kernel->family == Family::cluster;
   }
   [[nodiscard]] std::int64_t padded_length() const;
+  // How many of its chain's steps it does.
+  [[nodiscard]] std::size_t steps() const;
+};
+
+// One after another, they do all the steps of a chain.
+using Recipes = std::vector<Recipe>;
+
+struct Strategy {
+  Recipes recipes;
+  // If those move a real array's samples in pairs: what to do when its pointer forbids that.
+  Recipes unaligned;
 };
 
 // As in "split(direct(16x16), rader(101; 10x10))".

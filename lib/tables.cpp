@@ -62,6 +62,9 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
     arguments.signal_length = pass.signal_length;
   }
 
+  if (schedule.is_box()) arguments.lane_positions = upload(lane_positions(schedule, layout));
+  if (schedule.splits() || schedule.merges()) attach_exchange(pass, layout, arguments);
+
   if (schedule.input.step == Step::rader) {
     const std::vector<int> powers = primitive_root_powers(static_cast<int>(pass.signal_length));
     const std::vector<std::uint16_t> times = time_positions(schedule, layout);
@@ -79,6 +82,28 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
   if (is_swept(schedule.output.step)) {
     arguments.output_positions = positions(schedule.flow == Flow::descend);
   }
+}
+
+void TableBuilder::attach_exchange(const Pass& pass, const Layout& layout,
+                                   device::PassArguments& arguments) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const Schedule rows = axis_schedules(schedule)[schedule.row_axis()];
+  const std::int64_t columns = pass.lanes.length;
+  if (is_only_exchange(schedule) || schedule.arrangement == Arrangement::mirrored) {
+    constexpr std::int64_t fine = device::fine_columns;
+    const std::int64_t samples = 2 * pass.axis.length * pass.axis.strides.column;
+    arguments.fine_twiddles = roots(schedule.precision, samples, 1, std::min(columns, fine));
+    arguments.coarse_twiddles = roots(schedule.precision, samples, fine, ceil_div(columns, fine));
+  }
+  if (is_only_exchange(schedule)) return;
+
+  arguments.pair_twiddles =
+      roots(schedule.precision, 2 * std::int64_t{rows.length()}, 1, rows.length() / 2 + 1);
+  // The last bin has a place of its own only in a box.
+  std::vector<std::uint16_t> positions =
+      (schedule.splits() ? frequency_positions : time_positions)(rows, layout);
+  positions.push_back(schedule.is_box() ? layout.lane_pitch - 1 : 0);
+  (schedule.splits() ? arguments.output_positions : arguments.input_positions) = upload(positions);
 }
 
 template <class Build>
@@ -99,24 +124,40 @@ const void* TableBuilder::twiddles(const Schedule& schedule, std::int64_t column
   const int bytes = element_bytes(schedule.precision);
   std::vector<device::TableArguments> stages;
   std::int64_t entries = 0;
-  std::int64_t length = schedule.length();
-  for (const int radix : schedule.radices) {
-    stages.push_back(
-        {.kind = TableKind::powers,
-         .is_f32 = schedule.precision == Precision::f32,
-         .radix = radix,
-         .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
-         .modulus = length * std::max<std::int64_t>(columns, 1)});
-    entries += stages.back().count;
-    length /= radix;
+  for (const Schedule& axis : axis_schedules(schedule)) {
+    std::int64_t length = axis.length();
+    for (const int radix : axis.radices) {
+      stages.push_back(
+          {.kind = TableKind::powers,
+           .is_f32 = schedule.precision == Precision::f32,
+           .radix = radix,
+           .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
+           .modulus = length * std::max<std::int64_t>(columns, 1)});
+      entries += stages.back().count;
+      length /= radix;
+    }
   }
-  const std::string key = "twiddles " + to_string(schedule.radices) + " " + std::to_string(columns);
+  const std::string key = "twiddles " + radices_text(schedule, " ") + " " + std::to_string(columns);
   return once(key, entries * bytes, [&](std::byte* memory) {
     for (device::TableArguments& stage : stages) {
       stage.output = memory;
       fill(stage);
       memory += stage.count * bytes;
     }
+  });
+}
+
+const void* TableBuilder::roots(Precision precision, std::int64_t modulus, std::int64_t step,
+                                std::int64_t count) {
+  std::string key = "roots";
+  for (const std::int64_t number : {modulus, step, count}) key += " " + std::to_string(number);
+  return once(key, count * element_bytes(precision), [&](std::byte* memory) {
+    fill({.kind = TableKind::roots,
+          .is_f32 = precision == Precision::f32,
+          .count = count,
+          .modulus = modulus,
+          .step = step,
+          .output = memory});
   });
 }
 
@@ -154,7 +195,7 @@ const void* TableBuilder::filter(const Pass& pass) {
 
     const Problem problem = Problem::packed({length}, 1, Precision::f64);
     const Executable transform(
-        problem, choose_recipes(problem, device_.description(), Purpose::filter), device_);
+        problem, choose_strategy(problem, device_.description(), Purpose::filter), device_);
     transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_.get());
 
     device::TableArguments narrowed{.kind = TableKind::filter,

@@ -28,7 +28,9 @@ class TableBuilder {
   template <class Build>
   const std::byte* once(const std::string& key, std::size_t bytes, Build build);
 
+  void attach_exchange(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
   const void* twiddles(const Schedule& schedule, std::int64_t columns);
+  const void* roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
   const void* chirp(Precision precision, std::int64_t length, std::int64_t count);
   const void* filter(const Pass& pass);
   const std::uint16_t* upload(const std::vector<std::uint16_t>& values);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kilnfft/error.hpp"
+#include "lib/arrays.hpp"
 #include "lib/model/schedule.hpp"
 
 namespace kilnfft::detail {
@@ -12,16 +13,8 @@ namespace {
 // Far beyond any memory, yet small enough that a padded stride in bytes cannot overflow.
 constexpr std::int64_t max_elements = std::int64_t{1} << 52;
 
-using Stride = std::int64_t Dimension::*;
-
 [[noreturn]] void refuse(const Problem& problem, const std::string& cause) {
   throw Error(ErrorCode::invalid_problem, to_string(problem) + ": " + cause);
-}
-
-std::vector<Dimension> all_dimensions(const Problem& problem) {
-  std::vector<Dimension> dimensions = problem.axes;
-  dimensions.insert(dimensions.end(), problem.loops.begin(), problem.loops.end());
-  return dimensions;
 }
 
 bool is_empty(const Problem& problem) {
@@ -36,7 +29,7 @@ std::vector<Dimension> by_output_stride(std::vector<Dimension> dimensions) {
 }
 
 void check_values(const Problem& problem) {
-  if (problem.kind > Kind::inverse || problem.precision > Precision::f64 ||
+  if (problem.kind > Kind::complex_to_real || problem.precision > Precision::bf16 ||
       problem.placement > Placement::in_place) {
     throw Error(ErrorCode::invalid_problem, "the kind, precision or placement has no such value");
   }
@@ -48,59 +41,85 @@ void check_values(const Problem& problem) {
   for (const Dimension& loop : problem.loops) {
     if (loop.length < 0) refuse(problem, "a batch cannot be negative");
   }
-  const int scale_class = problem.precision == Precision::f32
+  const int scale_class = working_precision(problem.precision) == Precision::f32
                               ? std::fpclassify(static_cast<float>(problem.scale))
                               : std::fpclassify(problem.scale);
   if (scale_class != FP_NORMAL && problem.scale != 0) {
-    refuse(problem, "the scale must be finite, and not underflow, in the problem's precision");
+    refuse(problem, "the scale must be finite, and not underflow, in the precision of the arithmetic");
   }
 }
 
 // In floating point, which cannot overflow and is exact up to the limit.
-void check_size(const Problem& problem) {
-  for (const Stride stride : {&Dimension::input_stride, &Dimension::output_stride}) {
-    double reach = 0;
-    for (const Dimension& dimension : all_dimensions(problem)) {
-      reach += static_cast<double>(dimension.length - 1) *
-               std::abs(static_cast<double>(dimension.*stride));
-    }
-    if (reach >= static_cast<double>(max_elements)) {
-      refuse(problem, "a buffer may span at most 2^52 elements");
-    }
+void check_size(const Problem& problem, const Array& array) {
+  double reach = 0;
+  for (const auto& [length, stride] : array.indices) {
+    reach += static_cast<double>(length - 1) * std::abs(static_cast<double>(stride));
+  }
+  if (reach >= static_cast<double>(max_elements)) {
+    refuse(problem, "a buffer may span at most 2^52 elements");
   }
 }
 
-void check_layout(const Problem& problem) {
+void check_no_overlap(const Problem& problem, Array array, const std::string& name) {
+  std::erase_if(array.indices, [](const Array::Index& index) { return index.length == 1; });
+  std::ranges::stable_sort(array.indices, {},
+                           [](const Array::Index& index) { return std::abs(index.stride); });
   std::int64_t reach = 0;
-  for (const Dimension& dimension : by_output_stride(all_dimensions(problem))) {
-    if (std::abs(dimension.output_stride) <= reach) {
-      refuse(problem, "the output overlaps itself: stride " +
-                          std::to_string(dimension.output_stride) + " does not clear the " +
-                          std::to_string(reach + 1) + " elements that the shorter strides span");
+  for (const auto& [length, stride] : array.indices) {
+    if (std::abs(stride) <= reach) {
+      refuse(problem, name + " overlaps itself: stride " + std::to_string(stride) +
+                          " does not clear the " + std::to_string(reach + 1) +
+                          " elements that the shorter strides span");
     }
-    reach += (dimension.length - 1) * std::abs(dimension.output_stride);
-    if (problem.placement == Placement::in_place &&
-        dimension.input_stride != dimension.output_stride) {
+    reach += (length - 1) * std::abs(stride);
+  }
+}
+
+// Each row must turn into its bins within memory that no other row touches.
+void check_real_rows(const Problem& problem, Array samples, Array bins) {
+  check_no_overlap(problem, bins, "in place, the complex array");
+  const Array::Index row = bins.indices.back();
+  for (std::size_t i = 0; i + 1 < bins.indices.size(); ++i) {
+    const auto [length, stride] = bins.indices[i];
+    if (length == 1) continue;
+    if (samples.indices[i].stride != 2 * stride) {
+      refuse(problem,
+             "in place, real and complex rows must start together: pad the real rows, so that "
+             "each real stride but the last axis's is twice the complex one");
+    }
+    if (row.length > 1 && std::abs(stride) < std::abs(row.stride)) {
+      refuse(problem, "in place, the rows of a real transform cannot be interleaved");
+    }
+  }
+  samples.indices = {samples.indices.back()};
+  bins.indices = {row};
+  if (samples.span().begin < bins.span().begin || samples.span().end > bins.span().end) {
+    refuse(problem, "in place, a real row must lie within the span of its bins");
+  }
+}
+
+void check_in_place(const Problem& problem, const Array& input, const Array& output) {
+  if (is_real(problem.kind)) {
+    check_real_rows(problem, input.is_real ? input : output, input.is_real ? output : input);
+    return;
+  }
+  for (std::size_t i = 0; i < input.indices.size(); ++i) {
+    if (input.indices[i].length > 1 && input.indices[i].stride != output.indices[i].stride) {
       refuse(problem, "in place, the input and output strides must be equal");
     }
   }
 }
 
-Span span_of(const Problem& problem, Stride stride) {
-  if (is_empty(problem)) return {};
-  const int bytes = element_bytes(problem.precision);
-  Span span{0, bytes};
-  for (const Dimension& dimension : all_dimensions(problem)) {
-    const std::int64_t reach = (dimension.length - 1) * (dimension.*stride) * bytes;
-    (reach < 0 ? span.begin : span.end) += reach;
-  }
-  return span;
+void check_layout(const Problem& problem) {
+  const Array input = input_array(problem);
+  const Array output = output_array(problem);
+  check_size(problem, input);
+  check_size(problem, output);
+  check_no_overlap(problem, output, "the output");
+  if (problem.placement == Placement::in_place) check_in_place(problem, input, output);
 }
 
 }  // namespace
-
-Span input_span(const Problem& problem) { return span_of(problem, &Dimension::input_stride); }
-Span output_span(const Problem& problem) { return span_of(problem, &Dimension::output_stride); }
 
 Problem normalised(const Problem& problem) {
   check_values(problem);
@@ -109,10 +128,12 @@ Problem normalised(const Problem& problem) {
     result.axes.clear();
     return result;
   }
-  check_size(problem);
   check_layout(problem);
-  result.axes = by_output_stride(problem.axes);
-  if (result.axes.empty()) result.axes.emplace_back();
+  const auto complex_axes = problem.axes.end() - (is_real(problem.kind) ? 1 : 0);
+  result.axes = by_output_stride({problem.axes.begin(), complex_axes});
+  if (is_real(problem.kind) || result.axes.empty()) {
+    result.axes.push_back(problem.axes.back().length > 1 ? problem.axes.back() : Dimension{});
+  }
   result.loops = simplified_loops(problem.loops);
   return result;
 }

@@ -12,20 +12,9 @@ namespace kilnfft::detail {
 // 128 GiB in fp32. Bluestein's padding of this length still fits four passes.
 inline constexpr std::int64_t max_length = std::int64_t{1} << 34;
 
-// The bytes that a buffer spans, from its pointer; empty if nothing is transformed.
-struct Span {
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-
-  [[nodiscard]] bool empty() const { return begin == end; }
-};
-
-Span input_span(const Problem& problem);
-Span output_span(const Problem& problem);
-
 // Throws if the problem is not sound. The result computes the same thing, with no dimension of
-// length 1 (but for the only axis), and with its lists in order of increasing output stride. If the
-// batch is empty, it has no axes.
+// length 1 (but for the real axis, or the only one), and with its lists in order of increasing
+// output stride (but for the real axis, which stays last). If the batch is empty, it has no axes.
 Problem normalised(const Problem& problem);
 
 // Orders loops by output stride, and joins those that continue one another.

@@ -55,15 +55,11 @@ int measure_all(const std::vector<workloads::Workload>& all, const perf::Method&
   for (const workloads::Workload& workload : all) {
     fmt::print("{:<9} ", fmt::format("{}/{}", ++number, all.size()));
     std::fflush(stdout);
-    if (!workload.problem) {
-      fmt::print("{}: not timed, as kilnFFT does not have this kind or precision\n", workload.name);
-      continue;
-    }
     try {
       results.push_back(
-          {workload.group, *workload.problem, perf::measure(workload, *workload.problem, method)});
+          {workload.group, workload.problem, perf::measure(workload, method)});
     } catch (const std::exception& error) {
-      fmt::print("{}: FAILED: {}\n", workload.name, error.what());
+      fmt::print("{}: FAILED: {}\n", to_string(workload.problem), error.what());
       has_fault = true;
       continue;
     }

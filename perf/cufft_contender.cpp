@@ -5,12 +5,14 @@
 #include <stdexcept>
 #include <vector>
 
+#include "lib/arrays.hpp"
 #include "perf/contender.hpp"
 
 namespace perf {
 namespace {
 
 using kilnfft::Dimension;
+using kilnfft::Kind;
 using kilnfft::Problem;
 
 // One side's layout in cufftPlanMany's terms.
@@ -31,6 +33,13 @@ std::optional<Embedding> embedding(const Problem& problem, std::int64_t Dimensio
   side.distance = problem.loops.empty() ? side.embed.front() * (problem.axes.front().*stride)
                                         : problem.loops.front().*stride;
   return side;
+}
+
+cudaDataType data_type(kilnfft::Precision precision, bool is_real) {
+  // In the order of Precision.
+  constexpr cudaDataType reals[] = {CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_16BF};
+  constexpr cudaDataType complexes[] = {CUDA_C_32F, CUDA_C_64F, CUDA_C_16F, CUDA_C_16BF};
+  return (is_real ? reals : complexes)[static_cast<int>(precision)];
 }
 
 struct Handle {
@@ -54,20 +63,21 @@ Transform plan_cufft(const Problem& problem) {
   for (const Dimension& axis : problem.axes) lengths.push_back(axis.length);
   const long long batch = problem.loops.empty() ? 1 : problem.loops.front().length;
   // With no embeds, cuFFT takes its paths for packed data.
-  const Problem packed = Problem::packed({lengths.begin(), lengths.end()}, batch);
+  const Problem packed = Problem::packed({lengths.begin(), lengths.end()}, batch, problem.precision,
+                                         problem.kind, problem.placement);
   const bool is_packed =
       problem.axes == packed.axes && (batch == 1 || problem.loops == packed.loops);
-  const cudaDataType type = problem.precision == kilnfft::Precision::f32 ? CUDA_C_32F : CUDA_C_64F;
+  const auto type = [&](bool is_real) { return data_type(problem.precision, is_real); };
 
   const auto handle = std::make_shared<Handle>();
   std::size_t workspace_bytes = 0;
   if (cufftXtMakePlanMany(handle->id, static_cast<int>(lengths.size()), lengths.data(),
                           is_packed ? nullptr : input->embed.data(), input->stride, input->distance,
-                          type, is_packed ? nullptr : output->embed.data(), output->stride,
-                          output->distance, type, batch, &workspace_bytes, type) != CUFFT_SUCCESS) {
+                          type(problem.kind == Kind::real_to_complex), is_packed ? nullptr : output->embed.data(), output->stride,
+                          output->distance, type(problem.kind == Kind::complex_to_real), batch, &workspace_bytes, type(false)) != CUFFT_SUCCESS) {
     return {};
   }
-  const int direction = problem.kind == kilnfft::Kind::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
+  const int direction = kilnfft::detail::is_inverse(problem.kind) ? CUFFT_INVERSE : CUFFT_FORWARD;
   return [handle, direction](std::byte* source, std::byte* target) {
     if (cufftXtExec(handle->id, source, target, direction) != CUFFT_SUCCESS) {
       throw std::runtime_error("cuFFT failed to execute its plan");

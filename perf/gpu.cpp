@@ -40,18 +40,6 @@ struct Stopwatch {
   cudaEvent_t stop = nullptr;
 };
 
-template <class Real>
-double difference_of(const std::byte* a, const std::byte* b, std::size_t bytes) {
-  std::array<double, 2> sums{};
-  const GpuMemory device_sums = gpu_memory(sizeof sums);
-  gpu_clear(device_sums.get(), sizeof sums);
-  launch_compare(reinterpret_cast<const Real*>(a), reinterpret_cast<const Real*>(b),
-                 bytes / sizeof(Real), reinterpret_cast<double*>(device_sums.get()));
-  check(cudaGetLastError());
-  check(cudaMemcpy(sums.data(), device_sums.get(), sizeof sums, cudaMemcpyDeviceToHost));
-  return std::sqrt(sums[0] / sums[1]);
-}
-
 }  // namespace
 
 std::string gpu_name() { return properties().name; }
@@ -69,19 +57,20 @@ void gpu_copy(std::byte* target, const std::byte* source, std::size_t bytes) {
 void gpu_clear(std::byte* target, std::size_t bytes) { check(cudaMemsetAsync(target, 0, bytes)); }
 
 void fill_random(std::byte* target, std::size_t bytes, kilnfft::Precision precision) {
-  if (precision == kilnfft::Precision::f32) {
-    launch_fill(reinterpret_cast<float*>(target), bytes / sizeof(float));
-  } else {
-    launch_fill(reinterpret_cast<double*>(target), bytes / sizeof(double));
-  }
+  launch_fill(target, bytes, precision);
   check(cudaGetLastError());
   check(cudaDeviceSynchronize());
 }
 
 double relative_difference(const std::byte* a, const std::byte* b, std::size_t bytes,
                            kilnfft::Precision precision) {
-  return precision == kilnfft::Precision::f32 ? difference_of<float>(a, b, bytes)
-                                              : difference_of<double>(a, b, bytes);
+  std::array<double, 2> sums{};
+  const GpuMemory device_sums = gpu_memory(sizeof sums);
+  gpu_clear(device_sums.get(), sizeof sums);
+  launch_compare(a, b, bytes, precision, reinterpret_cast<double*>(device_sums.get()));
+  check(cudaGetLastError());
+  check(cudaMemcpy(sums.data(), device_sums.get(), sizeof sums, cudaMemcpyDeviceToHost));
+  return std::sqrt(sums[0] / sums[1]);
 }
 
 double cold_microseconds(const std::function<void()>& work) {

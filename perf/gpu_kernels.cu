@@ -1,3 +1,6 @@
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <cstdint>
 
 #include "perf/gpu_kernels.cuh"
@@ -27,8 +30,9 @@ __global__ void compare(const Real* a, const Real* b, std::size_t count, double*
   double noise = 0;
   double power = 0;
   for (std::size_t i = first_index(); i < count; i += grid_threads) {
-    const double expected = b[i];
-    noise += (a[i] - expected) * (a[i] - expected);
+    const auto expected = static_cast<double>(b[i]);
+    const double error = static_cast<double>(a[i]) - expected;
+    noise += error * error;
     power += expected * expected;
   }
   atomicAdd(sums, noise);
@@ -41,25 +45,35 @@ __global__ void read(uint4* zeros, std::size_t count) {
   if (bits != 0) zeros->x = 0;  // never, but the compiler cannot know
 }
 
-}  // namespace
-
-template <class Real>
-void launch_fill(Real* values, std::size_t count) {
-  fill<<<blocks, threads>>>(values, count);
+// Calls visit with a zero of the type that stores this precision.
+template <class Visit>
+void with_scalar(kilnfft::Precision precision, Visit visit) {
+  switch (precision) {
+    case kilnfft::Precision::f32: return visit(0.0F);
+    case kilnfft::Precision::f64: return visit(0.0);
+    case kilnfft::Precision::f16: return visit(__half{});
+    case kilnfft::Precision::bf16: return visit(__nv_bfloat16{});
+  }
 }
 
-template <class Real>
-void launch_compare(const Real* a, const Real* b, std::size_t count, double* sums) {
-  compare<<<blocks, threads>>>(a, b, count, sums);
+}  // namespace
+
+void launch_fill(std::byte* values, std::size_t bytes, kilnfft::Precision precision) {
+  with_scalar(precision, [&]<class Real>(Real) {
+    fill<<<blocks, threads>>>(reinterpret_cast<Real*>(values), bytes / sizeof(Real));
+  });
+}
+
+void launch_compare(const std::byte* a, const std::byte* b, std::size_t bytes,
+                    kilnfft::Precision precision, double* sums) {
+  with_scalar(precision, [&]<class Real>(Real) {
+    compare<<<blocks, threads>>>(reinterpret_cast<const Real*>(a), reinterpret_cast<const Real*>(b),
+                                 bytes / sizeof(Real), sums);
+  });
 }
 
 void launch_read(std::byte* zeros, std::size_t bytes) {
   read<<<blocks, threads>>>(reinterpret_cast<uint4*>(zeros), bytes / sizeof(uint4));
 }
-
-template void launch_fill(float*, std::size_t);
-template void launch_fill(double*, std::size_t);
-template void launch_compare(const float*, const float*, std::size_t, double*);
-template void launch_compare(const double*, const double*, std::size_t, double*);
 
 }  // namespace perf

@@ -3,14 +3,15 @@
 
 #include <cstddef>
 
+#include "kilnfft/problem.hpp"
+
 namespace perf {
 
-template <class Real>
-void launch_fill(Real* values, std::size_t count);
+void launch_fill(std::byte* values, std::size_t bytes, kilnfft::Precision precision);
 
 // Adds the squares of a - b to sums[0], and those of b to sums[1].
-template <class Real>
-void launch_compare(const Real* a, const Real* b, std::size_t count, double* sums);
+void launch_compare(const std::byte* a, const std::byte* b, std::size_t bytes,
+                    kilnfft::Precision precision, double* sums);
 
 // Reading leaves L2 full of clean lines, so the next kernel pays for no earlier writes.
 void launch_read(std::byte* zeros, std::size_t bytes);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kilnfft/kilnfft.hpp"
+#include "lib/arrays.hpp"
 #include "lib/model/schedule.hpp"
 #include "lib/validate.hpp"
 #include "perf/contender.hpp"
@@ -31,21 +32,36 @@ struct Array {
   GpuMemory memory;
 };
 
-// The data that every library works on. In place, it is restored before each run.
+// In place, the one buffer must hold both sides.
+Span span_of(const Problem& problem, bool is_input) {
+  const Span input = kilnfft::detail::input_array(problem).span();
+  const Span output = kilnfft::detail::output_array(problem).span();
+  if (problem.placement == kilnfft::Placement::out_of_place) return is_input ? input : output;
+  return {std::min(input.begin, output.begin), std::max(input.end, output.end)};
+}
+
+// The data that every library works on. What a run may overwrite is restored before each one.
 class Arena {
  public:
-  Arena(const workloads::Workload& workload, const Problem& problem)
-      : precision_(problem.precision),
-        is_in_place_(problem.placement == kilnfft::Placement::in_place),
-        input_(kilnfft::detail::input_span(problem), bytes_of(workload.input_offset)),
-        output_(kilnfft::detail::output_span(problem),
+  explicit Arena(const workloads::Workload& workload)
+      : precision_(workload.problem.precision),
+        is_in_place_(workload.problem.placement == kilnfft::Placement::in_place),
+        input_(span_of(workload.problem, true), bytes_of(workload.input_offset)),
+        output_(span_of(workload.problem, false),
                 bytes_of(is_in_place_ ? workload.input_offset : workload.output_offset)),
         reference_(gpu_memory(output_.bytes)) {
     fill_random(input_.memory.get(), input_.bytes, precision_);
+    if (workload.problem.kind == kilnfft::Kind::complex_to_real) make_hermitian(workload.problem);
+    if (is_in_place_ || workload.problem.kind == kilnfft::Kind::complex_to_real) {
+      original_ = gpu_memory(input_.bytes);
+      gpu_copy(original_.get(), input_.memory.get(), input_.bytes);
+    }
   }
 
   [[nodiscard]] double time(const Transform& transform) const {
-    if (is_in_place_) copy();
+    if (original_) {
+      gpu_copy((is_in_place_ ? output_ : input_).memory.get(), original_.get(), input_.bytes);
+    }
     return cold_microseconds(
         [&] { transform((is_in_place_ ? output_ : input_).data(), output_.data()); });
   }
@@ -68,6 +84,18 @@ class Arena {
     return scalars * kilnfft::detail::element_bytes(precision_) / 2;
   }
 
+  // Other libraries give other results unless the bins are those of a real signal.
+  void make_hermitian(Problem problem) const {
+    problem = problem.with(kilnfft::Normalisation::ortho);
+    problem.kind = kilnfft::Kind::real_to_complex;
+    problem.placement = kilnfft::Placement::out_of_place;
+    for (auto* dimensions : {&problem.axes, &problem.loops}) {
+      for (kilnfft::Dimension& each : *dimensions) std::swap(each.input_stride, each.output_stride);
+    }
+    fill_random(output_.memory.get(), output_.bytes, precision_);
+    kilnfft::Plan(problem).execute(output_.data(), input_.data());
+  }
+
   void copy() const {
     gpu_copy(output_.memory.get(), input_.memory.get(), std::min(input_.bytes, output_.bytes));
   }
@@ -83,6 +111,7 @@ class Arena {
   Array input_;
   Array output_;
   GpuMemory reference_;
+  GpuMemory original_{nullptr, nullptr};
 };
 
 struct Entrant {
@@ -114,12 +143,12 @@ std::optional<Timing> timing_of(const Entrant& entrant, const Arena& arena) {
 
 }  // namespace
 
-Measurement measure(const workloads::Workload& workload, const Problem& problem,
-                    const Method& method) {
+Measurement measure(const workloads::Workload& workload, const Method& method) {
+  const Problem& problem = workload.problem;
   if (kilnfft::detail::normalised(problem).axes.empty()) {
     throw std::invalid_argument("its batch is empty, so there is nothing to time");
   }
-  const Arena arena(workload, problem);
+  const Arena arena(workload);
   std::optional<kilnfft::Plan> plan;
   GpuMemory workspace = gpu_memory(0);
   Entrant ours = enter([&]() -> Transform {

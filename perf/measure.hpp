@@ -28,7 +28,6 @@ struct Method {
   bool times_vkfft = true;
 };
 
-Measurement measure(const workloads::Workload& workload, const kilnfft::Problem& problem,
-                    const Method& method);
+Measurement measure(const workloads::Workload& workload, const Method& method);
 
 }  // namespace perf

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "lib/executable.hpp"
+#include "lib/model/number_theory.hpp"
 #include "lib/registry.hpp"
 #include "perf/gpu.hpp"
 #include "tests/workloads/exercise.hpp"
@@ -21,17 +22,17 @@ constexpr std::int64_t batch_bytes = std::int64_t{512} << 20;
 constexpr int repeats = 4;
 
 struct Track {
-  perf::GpuMemory input = perf::gpu_memory(batch_bytes);
-  perf::GpuMemory output = perf::gpu_memory(batch_bytes);
-  perf::GpuMemory workspace = perf::gpu_memory(batch_bytes);
+  perf::GpuMemory input = perf::gpu_memory(2 * batch_bytes);
+  perf::GpuMemory output = perf::gpu_memory(2 * batch_bytes);
+  perf::GpuMemory workspace = perf::gpu_memory(2 * batch_bytes);
 };
 
 double best_time(const KernelSpec& kernel, const Track& track) {
-  const Recipe recipe = workloads::exercise(kernel);
-  const Problem problem = Problem::packed(
-      {recipe.length}, batch_bytes / element_bytes(kernel.precision) / recipe.length,
-      kernel.precision);
-  const Executable plan(problem, {recipe}, current_device());
+  const workloads::Exercise exercise = workloads::exercise(kernel);
+  const std::int64_t members = batch_bytes / input_array(exercise.problem(1)).span().end;
+  const Problem problem =
+      exercise.problem(exercise.is_interleaved ? round_up<std::int64_t>(members, 32) : members);
+  const Executable plan(problem, {{exercise.recipe}}, current_device());
   std::vector<double> times(repeats);
   for (double& time : times) {
     time = perf::cold_microseconds([&] {
@@ -44,15 +45,15 @@ double best_time(const KernelSpec& kernel, const Track& track) {
 void race() {
   const std::string card = perf::gpu_name();
   const Track track;
-  std::map<std::tuple<Family, Precision, int>, std::pair<double, std::string>> winners;
-  for (const Precision precision : {Precision::f32, Precision::f64}) {
+  std::map<std::tuple<Family, Precision, Variant, int>, std::pair<double, std::string>> winners;
+  for (const Precision precision : {Precision::f32, Precision::f16, Precision::f64}) {
     perf::fill_random(track.input.get(), batch_bytes, precision);
     for (const KernelSpec& kernel : registry()) {
-      if (!is_fixed(kernel.family) || kernel.precision != precision) continue;
+      if (!is_fixed(kernel.family) || workloads::exercise(kernel).precision != precision) continue;
       const std::pair result(best_time(kernel, track), kernel.name());
       fmt::print(stderr, "{} {:.1f}\n", result.second, result.first);
-      const int length = kernel.schedule.length() * kernel.consumer.length();
-      auto& best = winners.try_emplace({kernel.family, precision, length}, result).first->second;
+      const std::tuple key(kernel.family, kernel.precision, kernel.variant, kernel.points());
+      auto& best = winners.try_emplace(key, result).first->second;
       best = std::min(best, result);
     }
   }

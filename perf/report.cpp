@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string.hpp>
 #include <cmath>
 
 namespace perf {
@@ -51,11 +51,13 @@ std::string speed_up(const std::vector<Result>& results, const std::string& grou
 
 bool disagrees(const Result& result) {
   const bool is_f32 = result.problem.precision == kilnfft::Precision::f32;
+  // In the order of Precision. cuFFT computes in 16 bits what it stores so.
+  constexpr double cufft_limits[] = {2e-6, 5e-15, 5e-3, 4e-2};
   const auto exceeds = [](const std::optional<Timing>& peer, double limit) {
     return peer && !(peer->difference <= limit);
   };
   // VkFFT's computed twiddles are approximate.
-  return exceeds(result.measurement.cufft, is_f32 ? 2e-6 : 5e-15) ||
+  return exceeds(result.measurement.cufft, cufft_limits[static_cast<int>(result.problem.precision)]) ||
          exceeds(result.measurement.vkfft, is_f32 ? 2e-5 : 1e-12);
 }
 
@@ -86,13 +88,14 @@ std::string csv_row(const Result& result) {
   for (const kilnfft::Dimension& axis : problem.axes) lengths.push_back(axis.length);
   std::int64_t batch = 1;
   for (const kilnfft::Dimension& loop : problem.loops) batch *= loop.length;
+  std::vector<std::string> words;
+  boost::split(words, to_string(problem), boost::is_space());
   const auto peers = [&times = times](double Timing::* field, const char* format) {
     return cell(times.cufft, field, format) + "," + cell(times.vkfft, field, format);
   };
   return fmt::format(
       "{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{}", as_csv_text(group),
-      problem.kind == kilnfft::Kind::forward ? "c2c" : "inv",
-      problem.precision == kilnfft::Precision::f32 ? "f32" : "f64", fmt::join(lengths, "x"), batch,
+      words.at(0), words.at(1), fmt::join(lengths, "x"), batch,
       times.kilnfft.microseconds, peers(&Timing::microseconds, "{:.2f}"), times.copy_microseconds,
       times.kilnfft.planning_milliseconds, peers(&Timing::planning_milliseconds, "{:.3f}"),
       peers(&Timing::difference, "{:.1e}"), times.workspace_bytes, to_string(problem));

@@ -13,7 +13,7 @@ perf::Transform perf::plan_vkfft(const kilnfft::Problem& /*problem*/, bool /*use
 #include <memory>
 #include <stdexcept>
 
-#include "lib/validate.hpp"
+#include "lib/arrays.hpp"
 
 namespace perf {
 namespace {
@@ -34,21 +34,22 @@ struct Application {
 
 }  // namespace
 
-// Packed problems only.
+// Packed complex problems in fp32 or fp64 only.
 Transform plan_vkfft(const kilnfft::Problem& problem, bool uses_tables) {
   std::vector<std::int64_t> lengths;
   for (const kilnfft::Dimension& axis : problem.axes) lengths.push_back(axis.length);
   const std::int64_t batch = problem.loops.empty() ? 1 : problem.loops.front().length;
   const kilnfft::Problem packed = kilnfft::Problem::packed(lengths, batch);
   if (problem.axes != packed.axes || (!problem.loops.empty() && problem.loops != packed.loops) ||
-      lengths.size() > VKFFT_MAX_FFT_DIMENSIONS || problem.scale != 1) {
+      lengths.size() > VKFFT_MAX_FFT_DIMENSIONS || problem.scale != 1 ||
+      problem.kind > kilnfft::Kind::inverse || problem.precision > kilnfft::Precision::f64) {
     return {};
   }
   const bool is_inverse = problem.kind == kilnfft::Kind::inverse;
   const bool is_out_of_place = problem.placement == kilnfft::Placement::out_of_place;
   const auto application = std::make_shared<Application>();
   cuCtxGetDevice(&application->device);
-  application->bytes = kilnfft::detail::output_span(problem).end;
+  application->bytes = kilnfft::detail::output_array(problem).span().end;
 
   VkFFTConfiguration configuration{};
   configuration.FFTdim = lengths.size();

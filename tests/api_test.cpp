@@ -26,8 +26,9 @@ struct Run {
 
   Problem problem;
   Plan plan;
-  GuardedBuffer input{problem, GuardedBuffer::Side::input};
-  GuardedBuffer output{problem, GuardedBuffer::Side::output};
+  support::Stand stand{problem};
+  const GuardedBuffer& input = stand.input;
+  const GuardedBuffer& output = stand.output;
   GuardedBuffer::Image signal = input.random_image(1);
 };
 
@@ -47,6 +48,15 @@ BOOST_AUTO_TEST_CASE(an_unsound_problem_names_its_cause) {
       {"8@1:0", "the output overlaps itself"},
       {"8 batch=2@8:7", "the output overlaps itself"},
       {"8@2:1 in-place", "strides must be equal"},
+      {"r2c 8 batch=2@8:4", "the output overlaps itself"},
+      {"c2r 8 batch=2@5:7", "the output overlaps itself"},
+      {"r2c 8 batch=2@8:5 in-place", "pad the real rows"},
+      {"c2r 8 batch=2@4:8 in-place", "the complex array overlaps itself"},
+      {"r2c 8@2:2 batch=2@2:1 in-place", "cannot be interleaved"},
+      {"r2c 8@2:1 in-place", "must lie within the span of its bins"},
+      {"r2c 8@-1:1 in-place", "must lie within the span of its bins"},
+      {"f16 8 scale=1e39", "the scale must be finite"},
+      {"c2r 4294967296x4294967296x4294967296", "at most 2^52 elements"},
       {"8@-9223372036854775808:1", "at most 2^52 elements"},
       {"4294967296x4294967296x4294967296", "at most 2^52 elements"},
       {"1024 batch=9223372036854775807", "at most 2^52 elements"}};
@@ -76,6 +86,13 @@ BOOST_AUTO_TEST_CASE(a_bad_pointer_names_its_cause_and_nothing_is_written) {
 
   const Plan in_place(parse_problem("64 batch=4 in-place"));
   check_error(ErrorCode::invalid_argument, "the plan is in place", [&] { in_place.execute(x, y); });
+
+  const Plan real(parse_problem("r2c f16 64"));
+  check_error(ErrorCode::invalid_argument, "input pointer is not aligned to 2 bytes",
+              [&] { real.execute(x + 1, y); });
+  check_error(ErrorCode::invalid_argument, "output pointer is not aligned to 4 bytes",
+              [&] { real.execute(x, y + 2); });
+  check_error(ErrorCode::invalid_argument, "overlap", [&] { real.execute(y + 130, y); });
   BOOST_TEST(run.is_untouched());
 }
 
@@ -166,26 +183,29 @@ BOOST_AUTO_TEST_CASE(a_plan_describes_itself) {
 }
 
 BOOST_AUTO_TEST_CASE(a_row_of_nans_leaves_its_neighbours_bits_alone) {
-  for (const char* text : {"7 batch=3", "100 batch=3", "257 batch=3", "f64 1021 batch=3",
-                           "65536 batch=3", "40009 batch=3"}) {
-    const Run run(text);
-    run.plan.execute(run.input.data(), run.output.data());
-    const std::vector<support::Exact> clean = run.output.elements(run.output.read());
-    const std::int64_t n = run.problem.axes[0].length;
-    const std::int64_t row_bytes = n * detail::element_bytes(run.problem.precision);
-    support::test_device().fill(run.input.data() + row_bytes, std::byte{0xff}, row_bytes, nullptr);
-    run.plan.execute(run.input.data(), run.output.data());
-    const std::vector<support::Exact> dirty = run.output.elements(run.output.read());
-    BOOST_TEST(std::isnan(dirty[n].real()), text);
-    BOOST_TEST(std::equal(clean.begin(), clean.begin() + n, dirty.begin()), text);
-    BOOST_TEST(std::equal(clean.end() - n, clean.end(), dirty.end() - n), text);
+  for (const char* member : {"7", "100", "257", "f64 1021", "65536", "40009", "r2c 7", "r2c 400",
+                             "c2r 1023", "r2c f16 254", "c2r 65536", "r2c 8x8", "c2r bf16 6x10x12"}) {
+    const Run run((std::string(member) + " batch=3").c_str());
+    const auto result = [&](const GuardedBuffer::Image& signal) {
+      return run.output.elements(run.stand.run(support::subject_of(run.problem), signal));
+    };
+    std::vector<support::Exact> samples = run.input.elements(run.signal);
+    const auto third = [](const auto& values) { return std::ssize(values) / 3; };
+    std::fill_n(samples.begin() + third(samples), third(samples), std::nanl(""));
+    const std::vector<support::Exact> clean = result(run.signal);
+    const std::vector<support::Exact> dirty = result(run.input.image_of(samples));
+    const std::int64_t n = third(clean);
+    BOOST_TEST(std::isnan(dirty[n].real()), member);
+    BOOST_TEST(std::equal(clean.begin(), clean.begin() + n, dirty.begin()), member);
+    BOOST_TEST(std::equal(clean.end() - n, clean.end(), dirty.end() - n), member);
   }
 }
 
 BOOST_AUTO_TEST_CASE(one_plan_runs_on_many_threads) {
   const Run run("20011 batch=2");
   const auto result = [&] {
-    const GuardedBuffer output(run.problem, GuardedBuffer::Side::output);
+    const detail::Array array = detail::output_array(run.problem);
+    const GuardedBuffer output(array, array.span());
     const detail::OwnedStream stream = support::test_device().create_stream();
     output.write(output.blank_image());
     run.plan.execute(run.input.data(), output.data(), stream.get());

@@ -17,7 +17,7 @@ std::vector<int> lengths_for(const std::string& text) {
   std::vector<int> lengths;
   for (const KernelSpec& kernel : kernels_for(text)) {
     if (is_fixed(kernel.family))
-      lengths.push_back(kernel.schedule.length() * kernel.consumer.length());
+      lengths.push_back(kernel.points());
   }
   return lengths;
 }
@@ -39,13 +39,16 @@ BOOST_AUTO_TEST_CASE(rules_choose_lengths) {
   BOOST_TEST(lengths_for("rows f32 lengths=9-22 largest_prime=7 radices=2-7") ==
              (std::vector{14, 21}));
   BOOST_TEST(lengths_for("rows f32 lengths=4489 radices=67") == std::vector{4489});
+  BOOST_TEST(lengths_for("rows f32 r2c lengths=15-18 radices=2-9") == (std::vector{8, 9}));
+  BOOST_TEST(lengths_for("plane f32 lengths=12 radices=2-9") == std::vector{144});
+  BOOST_TEST(lengths_for("fused_volume f64 c2r lengths=20 radices=2-9") == std::vector{4000});
   BOOST_TEST(lengths_for("fused f32 lengths=44100 radices=2-16") == std::vector{44100});
 }
 
 BOOST_AUTO_TEST_CASE(a_pin_takes_the_place_of_a_rules_choice) {
   const auto kernels =
       kernels_for("rows f32 lengths=256 radices=16\npin rows_f32_256_4x8x8_l2_t64_r40");
-  BOOST_REQUIRE(kernels.size() == 2);
+  BOOST_REQUIRE(std::ranges::count(kernels, Family::rows, &KernelSpec::family) == 1);
   BOOST_TEST(kernels.front().name() == "rows_f32_256_4x8x8_l2_t64_r40");
 }
 
@@ -65,14 +68,14 @@ BOOST_AUTO_TEST_CASE(every_fixed_kernels_name_reads_back) {
 }
 
 BOOST_AUTO_TEST_CASE(output_is_deterministic) {
-  BOOST_TEST((genfft::print_sources(kernels_for(sample), 8) ==
-              genfft::print_sources(kernels_for(sample), 8)));
+  BOOST_TEST((genfft::print_sources(kernels_for(sample), 10) ==
+              genfft::print_sources(kernels_for(sample), 10)));
 }
 
 BOOST_AUTO_TEST_CASE(a_new_kernel_changes_one_shard) {
-  const auto before = genfft::print_sources(kernels_for(sample), 8);
+  const auto before = genfft::print_sources(kernels_for(sample), 10);
   const auto after = genfft::print_sources(
-      kernels_for(sample + std::string("rows f32 lengths=77 radices=7,11")), 8);
+      kernels_for(sample + std::string("rows f32 lengths=77 radices=7,11")), 10);
   int changed = 0;
   for (const auto& [name, text] : before) {
     if (name.starts_with("shard") && after.at(name) != text) ++changed;
@@ -88,7 +91,10 @@ BOOST_AUTO_TEST_CASE(a_catalogue_that_misses_lengths_is_refused) {
 
 BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
   const std::pair<const char*, const char*> cases[] = {
-      {"\n\ncolumns f32", "test, line 3: 'columns' is not one of the families"},
+      {"rows f64 narrow lengths=8 radices=8", "'narrow' is not one of this family's variants"},
+      {"pin plane_f32_64_8x8_l1_t32_r32", "must have 2 axes"},
+      {"pin fused_f32_r2c_4096_8x8_l4_8x8_l3_t32_r32", "lanes come in pairs"},
+      {"\n\ncube f32", "test, line 3: 'cube' is not one of the families"},
       {"rows f16 lengths=8 radices=8", "'f16' is not f32 or f64"},
       {"rows f32 radices=8", "needs lengths="},
       {"rows f32 lengths=8", "needs radices="},

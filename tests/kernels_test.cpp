@@ -1,4 +1,5 @@
 // Every kernel in the registry, and every body of every interpreter, with the planner overruled.
+#include "lib/arrays.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
 #include "lib/registry.hpp"
@@ -26,18 +27,37 @@ bool fits_device(const Recipe& recipe) {
   });
 }
 
-// With a partly filled last tile, and every other time as a scaled inverse in place.
-void check_recipe(const Recipe& recipe, std::int64_t batch) {
+// Every other time it is scaled and in place, and as far as can be an inverse in bf16.
+void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
   static bool is_plain = false;
   is_plain = !is_plain;
-  Problem problem = Problem::packed({recipe.length}, batch, recipe.leaves[0].kernel->precision);
-  if (!is_plain) {
-    problem.kind = Kind::inverse;
-    problem.placement = Placement::in_place;
-    problem.scale = -0.375;
-  }
+  if (!is_plain && exercise.kind == Kind::forward) exercise.kind = Kind::inverse;
+  if (!is_plain && exercise.precision == Precision::f16) exercise.precision = Precision::bf16;
+  Problem problem = exercise.problem(batch, is_plain ? Placement::out_of_place : Placement::in_place);
+  if (!is_plain) problem.scale = -0.375;
+  // Packed steps leave no room for the padding of real rows in place.
+  const Recipe& recipe = exercise.recipe;
+  if (recipe.leaves[0].schedule.is_packed() && is_real(problem.kind)) problem = exercise.problem(batch);
   BOOST_TEST_CONTEXT(recipe.leaves[0].kernel->name() << ": " << to_string(recipe)) {
     support::check_right(problem, recipe);
+  }
+}
+
+// A general interpreter gets 16-bit data in turn, and real data if the length is odd.
+void check_recipe(const Recipe& recipe, std::int64_t batch) {
+  const KernelSpec& kernel = *recipe.leaves[0].kernel;
+  workloads::Exercise exercise{recipe, Kind::forward, kernel.precision, {recipe.length}};
+  check_exercise(exercise, batch);
+  if (kernel.variant != Variant::general) return;
+  const bool all_convert = std::ranges::all_of(
+      recipe.leaves, [](const Leaf& leaf) { return leaf.kernel->variant == Variant::general; });
+  for (const Precision precision : {Precision::f16, kernel.precision}) {
+    if (!all_convert || working_precision(precision) != kernel.precision) continue;
+    exercise.precision = precision;
+    for (const Kind kind : {Kind::forward, Kind::real_to_complex, Kind::complex_to_real}) {
+      exercise.kind = kind;
+      if (!is_real(kind) || recipe.length % 2 != 0) check_exercise(exercise, batch);
+    }
   }
 }
 
@@ -67,15 +87,17 @@ BOOST_AUTO_TEST_SUITE(kernels)
 BOOST_AUTO_TEST_CASE(every_fixed_kernel) {
   for (const KernelSpec& kernel : registry()) {
     if (!is_fixed(kernel.family)) continue;
-    const Recipe recipe = workloads::exercise(kernel);
+    const workloads::Exercise exercise = workloads::exercise(kernel);
+    const Recipe& recipe = exercise.recipe;
     if (!fits_device(recipe)) {
       BOOST_TEST(support::test_device().description().shared_bytes_per_block <
                  h200().shared_bytes_per_block);
       continue;
     }
+    // The last tile is partly filled.
     const int lanes = kernel.schedule.lanes;
     const std::int64_t tiles = 2 + 4096 / (recipe.length * lanes);
-    check_recipe(recipe,
+    check_exercise(exercise,
                  recipe.leaves.size() == 1 ? tiles * lanes - 1 : 1 + 100000 / recipe.length);
   }
 }
@@ -90,6 +112,9 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
       check_leaves({leaf(kernel, radices, along, along)});
       check_leaves({leaf(kernel, radices, across, along), after});
     };
+    const int odd = first.contains(3) ? 3 : head;
+    for (const int radix : first.list()) check_leaves({leaf(kernel, {radix, odd}, along, along)});
+    for (const int radix : last.list()) check_leaves({leaf(kernel, {odd, radix}, along, along)});
     for (const int radix : first.list()) check_alone_and_in_columns({radix, tail});
     for (const int radix : last.list()) check_alone_and_in_columns({head, radix});
     for (const int radix : inner.list()) {
@@ -155,11 +180,11 @@ BOOST_AUTO_TEST_CASE(fused_passes_with_others_after_them) {
     const Radices radices{kernel.repertoire.first.list().front(),
                           kernel.repertoire.last.list().front()};
     for_each_kernel(Family::any_transform, [&](const KernelSpec& other) {
-      if (other.precision != kernel.precision) return;
+      if (other.precision != kernel.precision || other.variant != kernel.variant) return;
       Recipe recipe{
           .leaves = {leaf(kernel, radices, across, along), leaf(kernel, radices, across, across)}};
       for (const std::int64_t width : {2, 3}) {
-        recipe.leaves.push_back(leaf(other, {3, 2}, across, across));
+        recipe.leaves.push_back(leaf(other, {3, 4}, across, across));
         recipe.length = recipe.padded_length();
         recipe.fused_width = width;
         check_recipe(recipe, 2);

@@ -1,5 +1,6 @@
 subdir('emulator')
 
+eigen = dependency('eigen3', include_type: 'system')
 fftw = dependency('fftw3l')
 support = declare_dependency(
   link_with: static_library(
@@ -8,7 +9,7 @@ support = declare_dependency(
     'support/oracle.cpp',
     'support/testbed.cpp',
     'support/verify.cpp',
-    dependencies: [emulator, fftw, fmt],
+    dependencies: [eigen, emulator, fftw, fmt],
   ),
   dependencies: [emulator, fftw, fmt, dependency('threads')],
 )
@@ -57,7 +58,7 @@ tests = executable(
   'kilnfft-tests',
   sources,
   cpp_args: '-DKILNFFT_DEFAULT_CATALOGUE=@0@'.format(get_option('catalogue') == 'default'),
-  dependencies: [dependency('eigen3', include_type: 'system'), generator, support, unit_test_framework, workloads],
+  dependencies: [eigen, generator, support, unit_test_framework, workloads],
   link_with: [bench_report, printed_codelets],
   override_options: ['optimization=1'],
 )

@@ -62,7 +62,8 @@ BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
 
 BOOST_AUTO_TEST_CASE(powers_of_two_have_no_bank_conflicts) {
   for (const Radices& radices : {Radices{16, 16}, Radices{16, 16, 16}, Radices{32, 32, 16}}) {
-    BOOST_TEST(choose_layout({.radices = radices, .threads = 256}).conflict_factor == 1);
+    const Schedule schedule{.radices = radices, .threads = 256};
+    BOOST_TEST(conflict_factor(schedule, choose_layout(schedule)) == 1);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/chain.hpp"
 #include "lib/lower.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
@@ -14,16 +15,21 @@ namespace {
 using namespace kilnfft;
 using namespace kilnfft::detail;
 
+Recipes recipes_for(const Problem& problem, const DeviceDescription& card = h200()) {
+  return choose_strategy(normalised(problem), card).recipes;
+}
+
 Recipe recipe_for(const Problem& problem, const DeviceDescription& card = h200()) {
-  return choose_recipes(normalised(problem), card).at(0);
+  return recipes_for(problem, card).at(0);
 }
 
 Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
 
+Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).task(0); }
+
 std::int64_t scratch_bytes(const Problem& problem) {
   std::int64_t most = 0;
-  for (const Slice& slice :
-       lower(axis_tasks(normalised(problem)).at(0), recipe_for(problem), h200())) {
+  for (const Slice& slice : lower(only_task(problem), recipe_for(problem), h200())) {
     most = std::max(most, slice.scratch_elements * element_bytes(problem.precision));
   }
   return most;
@@ -40,7 +46,7 @@ void check_sound(const Problem& problem, const DeviceDescription& card) {
       BOOST_TEST(resident_blocks(card, schedule.threads, kernel->registers,
                                  shared_bytes_bound(schedule)) > 0);
     }
-    for (const Slice& slice : lower(axis_tasks(normalised(problem)).at(0), recipe, card)) {
+    for (const Slice& slice : lower(only_task(problem), recipe, card)) {
       for (const Launch& launch : slice.launches)
         BOOST_TEST(launch.passes[0].tile_count() <= INT32_MAX);
     }
@@ -87,7 +93,7 @@ BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
     for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
       problem.placement = placement;
       const std::int64_t padded_row = recipe_for(problem).padded_length() * 8;
-      BOOST_TEST(scratch_bytes(problem) <= std::max(scratch_budget_bytes, padded_row));
+      BOOST_TEST(scratch_bytes(problem) <= std::max(workspace_budget_bytes, padded_row));
     }
   }
 }

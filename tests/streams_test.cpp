@@ -80,8 +80,9 @@ struct Reference {
   }
 
   Problem problem;
-  GuardedBuffer input{problem, GuardedBuffer::Side::input};
-  GuardedBuffer output{problem, GuardedBuffer::Side::output};
+  support::Stand stand{problem};
+  const GuardedBuffer& input = stand.input;
+  const GuardedBuffer& output = stand.output;
 };
 
 struct NeedsGpu {

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(a_table_may_be_saved_in_other_ways) {
     const auto table = table_of(text);
     BOOST_REQUIRE(table.size() == 1);
     BOOST_TEST(table[0].group == "g");
-    BOOST_TEST(table[0].name == "inv f64 4x5 batch=3");
+    BOOST_TEST(to_string(table[0].problem) == "inv f64 4x5 batch=3");
   }
 }
 
@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(layouts_are_read_as_cufft_reads_them) {
       "kind,precision,dims,batch,place,inembed,istride,idist,onembed,ostride,odist,ioffset,"
       "ooffset\n"
       "c2c,f32,512x512,5,out,1x2240,2,432,1x512,1,262144,2,4");
-  BOOST_TEST(table.at(0).name == "c2c f32 512@4480:512x512@2:1 batch=5@432:262144");
+  BOOST_TEST(to_string(table.at(0).problem) == "c2c f32 512@4480:512x512@2:1 batch=5@432:262144");
   BOOST_TEST((table[0].input_offset == 2 && table[0].output_offset == 4));
 }
 

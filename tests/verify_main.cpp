@@ -34,9 +34,8 @@ Tally& shared_tally() {
 }
 
 support::Verdict judge(const Workload& workload) {
-  if (!workload.problem) return {"kilnFFT does not have this kind or precision"};
   try {
-    return support::verify(*workload.problem,
+    return support::verify(workload.problem,
                            support::Offsets{workload.input_offset, workload.output_offset});
   } catch (const std::exception& error) {
     return {error.what()};
@@ -47,16 +46,20 @@ void work(const std::vector<Workload>& all, Tally& tally) {
   for (std::size_t i = tally.taken++; i < all.size(); i = tally.taken++) {
     const Workload& workload = all[i];
     if (i == 0) fmt::print("Running on {}\n", support::test_device_name());
+    std::string name = to_string(workload.problem);
+    if (workload.input_offset != 0 || workload.output_offset != 0) {
+      name += fmt::format(" (offsets {} and {})", workload.input_offset, workload.output_offset);
+    }
     const support::Verdict verdict = judge(workload);
-    if (verdict.fault.empty() && workload.problem) {
+    if (verdict.fault.empty()) {
       ++tally.passed;
-      const double share = verdict.error / support::error_bound(*workload.problem);
+      const double share = verdict.error / support::error_bound(workload.problem);
       double worst = tally.worst_share_of_bound;
       while (share > worst && !tally.worst_share_of_bound.compare_exchange_weak(worst, share)) {
       }
-      fmt::print("ok    {}: error {:.2e}\n", workload.name, verdict.error);
+      fmt::print("ok    {}: error {:.2e}\n", name, verdict.error);
     } else {
-      fmt::print("FAULT {}: {}\n", workload.name, verdict.fault);
+      fmt::print("FAULT {}: {}\n", name, verdict.fault);
     }
     std::fflush(stdout);
   }

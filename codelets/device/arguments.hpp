@@ -12,7 +12,8 @@ namespace kilnfft::device {
 inline constexpr int max_loops = 5;
 
 // Input and output are in bytes. A transform's column is its place in the longer transform that
-// its pass belongs to; it selects twiddles, chirp and filter.
+// its pass belongs to, in time or, for the last pass, in frequency. It selects twiddles, chirp and
+// filter, and tells which bins a real transform keeps.
 struct Strides {
   std::int64_t input = 0;
   std::int64_t output = 0;
@@ -30,6 +31,33 @@ struct Factor {
   float f32 = 1;
 };
 
+// What an array's elements are to the complex transform that reads or writes them.
+enum class Form : std::uint8_t {
+  complex,  // complex numbers, or aligned pairs of real samples
+  cropped,  // the same, but only the first half exists: the bins of an odd real length
+  apart,    // pairs of real samples that take an access each
+  real,     // real parts alone: the samples of an odd length
+};
+
+struct Format {
+  Form form = Form::complex;
+  bool is_narrow = false;  // 16 bits a part
+
+  [[nodiscard]] KILNFFT_EVERYWHERE bool is_plain() const {
+    return form == Form::complex && !is_narrow;
+  }
+  [[nodiscard]] KILNFFT_EVERYWHERE bool moves_scalars() const { return form >= Form::apart; }
+  // Of one access, which is also what a stride counts.
+  [[nodiscard]] KILNFFT_EVERYWHERE int unit_bytes(int working_bytes) const {
+    return (is_narrow ? 4 : working_bytes) / (moves_scalars() ? 2 : 1);
+  }
+  bool operator==(const Format&) const = default;
+};
+
+// A mirrored column's twiddle is the product of one from a fine table and one from a coarse.
+inline constexpr int fine_column_bits = 10;
+inline constexpr std::int64_t fine_columns = 1 << fine_column_bits;
+
 // An input with no gaps is fetched into L2 as one stream, a piece by each of the first `tiles`
 // tiles, whatever the shape of the tiles that will read it.
 struct Prefetch {
@@ -42,7 +70,8 @@ struct PassArguments {
   const std::byte* input = nullptr;
   std::byte* output = nullptr;
   Strides element;
-  Strides lane;
+  Strides lane;      // in a box, from one member to the next
+  Strides box_lane;  // within a member
   std::int32_t input_leg = 0;  // elements between the legs of a butterfly that reads the input
   std::int32_t output_leg = 0;
 
@@ -51,8 +80,12 @@ struct PassArguments {
   std::uint32_t loop_count = 0;
   Prefetch prefetch;
 
-  bool conjugate_input = false;
+  Format input_format;
+  Format output_format;
+  bool is_bf16 = false;
+  bool adjust_input = false;
   bool scale_output = false;
+  float narrow_gain[2] = {1, 1};  // of each part; a wider input is only ever conjugated
   Factor real_scale;
   Factor imaginary_scale;
 
@@ -64,6 +97,14 @@ struct PassArguments {
   std::int64_t signal_length = 0;  // before Bluestein's padding
   const std::uint16_t* input_positions = nullptr;
   const std::uint16_t* output_positions = nullptr;
+  const std::uint16_t* lane_positions = nullptr;
+
+  std::int64_t imaginary_offset = 0;  // in bytes, between samples that are apart
+  std::int64_t bins = 0;              // that a cropped side holds
+  std::int64_t mirrored_columns = 0;
+  const void* pair_twiddles = nullptr;
+  const void* fine_twiddles = nullptr;
+  const void* coarse_twiddles = nullptr;
 
   Loop loops[max_loops];
 };
@@ -96,6 +137,7 @@ struct FusedArguments {
 
 enum class TableKind : std::uint8_t {
   powers,         // StoredPowers(radix) of exp(-2 pi i t / modulus)
+  roots,          // exp(-2 pi i t step / modulus)
   chirp,          // exp(-pi i t^2 / modulus)
   wrapped_chirp,  // its conjugate for |t| < modulus, cyclically, and zero between
   listed,         // exp(-2 pi i source[t] / modulus)
@@ -110,6 +152,7 @@ struct TableArguments {
   int radix = 0;
   std::int64_t count = 0;
   std::int64_t modulus = 0;
+  std::int64_t step = 1;
   std::int64_t digits[max_filter_digits] = {1, 1, 1, 1};
   const void* source = nullptr;
   void* output = nullptr;

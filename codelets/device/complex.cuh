@@ -16,15 +16,15 @@ struct alignas(2 * sizeof(Real)) Complex {
 };
 
 template <class Real>
-KILNFFT_INLINE Complex<Real> load(const Complex<Real>* address, bool passing = false) {
+KILNFFT_INLINE Complex<Real> load(const Complex<Real>* address) {
   Complex<Real> z;
-  load_pair(address, z.re, z.im, passing);
+  load_pair(address, z.re, z.im, false);
   return z;
 }
 
 template <class Real>
-KILNFFT_INLINE void store(Complex<Real>* address, Complex<Real> z, bool passing = false) {
-  store_pair(address, z.re, z.im, passing);
+KILNFFT_INLINE void store(Complex<Real>* address, Complex<Real> z) {
+  store_pair(address, z.re, z.im, false);
 }
 
 template <class Real>

@@ -1,96 +1,89 @@
 // The load and store steps that move a butterfly's legs between global memory and registers.
-//
-// An inverse transform is a forward one between two conjugations. The second is the sign of
-// `imaginary_scale`, which also undoes the conjugation in the middle of a convolution.
 #pragma once
 
-#include "codelets/device/tile.cuh"
+#include "codelets/device/elements.cuh"
 
 namespace kilnfft::device {
 
-template <class Real>
-KILNFFT_INLINE Real value_of(const Factor& factor) {
-  if constexpr (sizeof(Real) == sizeof(float)) {
-    return factor.f32;
-  } else {
-    return factor.f64;
+// A butterfly's legs in global memory, `step` elements apart, of which the first `held` exist.
+template <class Byte>
+struct Legs {
+  Byte* first;
+  std::int32_t step;
+  int held;
+
+  [[nodiscard]] KILNFFT_INLINE bool holds(int leg) const { return leg < held; }
+  [[nodiscard]] KILNFFT_INLINE Byte* address(int leg, int unit_bytes) const {
+    return first + std::int64_t{step} * (leg * unit_bytes);
   }
+};
+
+// Only odd lengths are cropped, and there every butterfly's middle leg is the one in doubt.
+template <int Radix, class Real>
+KILNFFT_INLINE int held_legs(const Tile<Real>& tile, Format format, Place place,
+                             std::uint32_t spacing) {
+  if (Radix % 2 == 0 || format.form != Form::cropped) return Radix;
+  const Place middle{place.lane, place.index + Radix / 2 * spacing};
+  return Radix / 2 + (tile.index_of(middle) < tile.pass.bins ? 1 : 0);
 }
 
-template <class Real, int Count>
-KILNFFT_INLINE void prepare_input(const PassArguments& pass, Complex<Real> (&v)[Count]) {
-  if (!pass.conjugate_input) return;
-  KILNFFT_UNROLL
-  for (Complex<Real>& z : v) z = conjugate(z);
-}
-
+// The legs are elements place.index + leg * spacing of their lane.
 template <class Real>
-KILNFFT_INLINE Complex<Real> scaled(const PassArguments& pass, Complex<Real> z) {
-  return {z.re * value_of<Real>(pass.real_scale), z.im * value_of<Real>(pass.imaginary_scale)};
-}
-
-template <class Real, int Count>
-KILNFFT_INLINE void finish_output(const PassArguments& pass, Complex<Real> (&v)[Count]) {
-  if (!pass.scale_output) return;
-  KILNFFT_UNROLL
-  for (Complex<Real>& z : v) z = scaled(pass, z);
-}
-
-// A butterfly's legs are elements place.index + leg * spacing of their lane.
-template <class Real>
-KILNFFT_INLINE const Complex<Real>* input_leg(const Tile<Real>& tile, Place place,
-                                              std::uint32_t spacing, int leg) {
+KILNFFT_INLINE Legs<const std::byte> input_legs(const Tile<Real>& tile, Place place,
+                                                std::uint32_t spacing, int held) {
   const std::int32_t step = tile.traits.unit_stride ? spacing : tile.pass.input_leg;
-  return tile.input_at(place) + std::int64_t{step} * leg;
+  return {tile.input_at(place), step, held};
 }
 
 template <class Real>
-KILNFFT_INLINE Complex<Real>* output_leg(const Tile<Real>& tile, Place place, std::uint32_t spacing,
-                                         int leg) {
+KILNFFT_INLINE Legs<std::byte> output_legs(const Tile<Real>& tile, Place place,
+                                           std::uint32_t spacing, int held) {
   const std::int32_t step = tile.traits.unit_stride ? spacing : tile.pass.output_leg;
-  return tile.output_at(place) + std::int64_t{step} * leg;
+  return {tile.output_at(place), step, held};
 }
 
 template <class Real, int Radix>
 KILNFFT_INLINE void load_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
                               Complex<Real> (&v)[Radix]) {
-  KILNFFT_UNROLL
-  for (int leg = 0; leg < Radix; ++leg) {
-    v[leg] = load(input_leg(tile, place, spacing, leg), tile.traits.input_is_passing);
-  }
-  prepare_input(tile.pass, v);
+  const Format format = tile.input_format();
+  const int held = held_legs<Radix>(tile, format, place, spacing);
+  load_elements(tile, format, input_legs(tile, place, spacing, held), v);
+  if (Radix % 2 != 0) halve_if_bin_zero(tile, tile.index_of(place), v[0]);
 }
 
 template <class Real, int Radix>
 KILNFFT_INLINE void store_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
                                Complex<Real> (&v)[Radix]) {
+  const Format format = tile.output_format();
+  const int held = held_legs<Radix>(tile, format, place, spacing);
   finish_output(tile.pass, v);
-  KILNFFT_UNROLL
-  for (int leg = 0; leg < Radix; ++leg) {
-    store(output_leg(tile, place, spacing, leg), v[leg], tile.traits.output_is_passing);
-  }
+  store_elements(tile, format, output_legs(tile, place, spacing, held), v);
 }
 
-// Where a butterfly's legs lie in Bluestein's signal. That fills at most half of the padded
-// length, so only the first half of the legs can be inside it.
-template <class Real>
+// A butterfly's legs in Bluestein's signal. That fills at most half of the padded length, so only
+// the first half of the legs can be inside it.
+template <class Real, class Byte>
 class SignalLegs {
  public:
-  KILNFFT_INLINE SignalLegs(const Tile<Real>& tile, Place place, std::uint32_t spacing)
-      : step_(spacing * static_cast<std::int32_t>(tile.element().column)) {
-    const auto first = static_cast<std::int32_t>(
-        tile.traits.unit_stride ? place.index
-                                : place.index * tile.element().column + tile.column_of(place.lane));
+  KILNFFT_INLINE SignalLegs(const Tile<Real>& tile, Format format, Place place,
+                            std::uint32_t spacing, Legs<Byte> legs)
+      : legs_(legs), step_(spacing * static_cast<std::int32_t>(tile.element().column)) {
+    const auto first = static_cast<std::int32_t>(tile.index_of(place));
+    const auto length = format.form == Form::cropped ? tile.pass.bins : tile.pass.signal_length;
     chirp_ = static_cast<const Complex<Real>*>(tile.pass.chirp) + first;
-    samples_left_ = static_cast<std::int32_t>(tile.pass.signal_length) - first;
+    samples_left_ = static_cast<std::int32_t>(length) - first;
   }
 
   [[nodiscard]] KILNFFT_INLINE bool holds(int leg) const { return leg * step_ < samples_left_; }
+  [[nodiscard]] KILNFFT_INLINE Byte* address(int leg, int unit_bytes) const {
+    return legs_.address(leg, unit_bytes);
+  }
   [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(int leg) const {
     return load(chirp_ + std::int64_t{step_} * leg);
   }
 
  private:
+  Legs<Byte> legs_;
   std::int32_t step_;
   std::int32_t samples_left_;
   const Complex<Real>* chirp_;
@@ -100,14 +93,14 @@ class SignalLegs {
 template <class Real, int Radix>
 KILNFFT_INLINE void load_chirped_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
                                       Complex<Real> (&v)[Radix]) {
-  const SignalLegs<Real> signal(tile, place, spacing);
-  Complex<Real> samples[Radix / 2] = {};
+  const Format format = tile.input_format();
+  const SignalLegs signal(tile, format, place, spacing, input_legs(tile, place, spacing, Radix));
+  Complex<Real> samples[Radix / 2];
+  fetch_elements(tile, format, signal, samples);
   KILNFFT_UNROLL
-  for (int leg = 0; leg < Radix / 2; ++leg) {
-    if (signal.holds(leg)) samples[leg] = load(input_leg(tile, place, spacing, leg));
-    v[leg] = signal.chirp(leg);
-  }
-  prepare_input(tile.pass, samples);
+  for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = signal.chirp(leg);
+  prepare_input(tile.pass, format, samples);
+  halve_if_bin_zero(tile, tile.index_of(place), samples[0]);
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = samples[leg] * v[leg];
 }
@@ -115,16 +108,14 @@ KILNFFT_INLINE void load_chirped_legs(const Tile<Real>& tile, Place place, std::
 template <class Real, int Radix>
 KILNFFT_INLINE void store_chirped_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
                                        const Complex<Real> (&v)[Radix]) {
-  const SignalLegs<Real> signal(tile, place, spacing);
+  const Format format = tile.output_format();
+  const SignalLegs signal(tile, format, place, spacing, output_legs(tile, place, spacing, Radix));
   Complex<Real> bins[Radix / 2];
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) {
     bins[leg] = scaled(tile.pass, v[leg] * conjugate(signal.chirp(leg)));
   }
-  KILNFFT_UNROLL
-  for (int leg = 0; leg < Radix / 2; ++leg) {
-    if (signal.holds(leg)) store(output_leg(tile, place, spacing, leg), bins[leg]);
-  }
+  store_elements(tile, format, signal, bins);
 }
 
 }  // namespace kilnfft::device

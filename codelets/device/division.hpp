@@ -37,7 +37,7 @@ class Divisor {
  public:
   constexpr Divisor() = default;
   // NOLINTNEXTLINE(google-explicit-constructor): interchangeable with Constant
-  constexpr Divisor(std::uint32_t value) : value_(value), reciprocal_(~0U / value) {}
+  KILNFFT_EVERYWHERE Divisor(std::uint32_t value) : value_(value), reciprocal_(~0U / value) {}
 
   [[nodiscard]] KILNFFT_EVERYWHERE std::uint32_t value() const { return value_; }
   friend KILNFFT_EVERYWHERE std::uint32_t operator/(std::uint32_t dividend, Divisor divisor) {

@@ -22,20 +22,18 @@ class Turn {
   [[nodiscard]] KILNFFT_INLINE bool consumes() const { return consumes_; }
 
   template <class Real>
-  [[nodiscard]] KILNFFT_INLINE Tile<Real> producer_tile(TileShape shape) const {
-    assume(fused_.producer.pass.column_twiddles != nullptr);
-    auto tile = locate_tile<Real>(fused_.producer.pass, tile_, shape,
-                                  {.may_be_in_columns = true, .input_is_passing = true});
+  [[nodiscard]] KILNFFT_INLINE Tile<Real> producer_tile(TileShape shape, Traits traits) const {
+    traits.input_is_passing = true;
+    auto tile = locate_tile<Real>(fused_.producer.pass, tile_, shape, traits);
     tile.output += slot_offset();
     return tile;
   }
 
   // Returns once the tile's input is complete.
   template <class Real>
-  [[nodiscard]] KILNFFT_INLINE Tile<Real> consumer_tile(TileShape shape) const {
-    auto tile = locate_tile<Real>(
-        fused_.consumer.pass, tile_, shape,
-        {.may_be_in_columns = true, .input_is_passing = true, .output_is_passing = true});
+  [[nodiscard]] KILNFFT_INLINE Tile<Real> consumer_tile(TileShape shape, Traits traits) const {
+    traits.input_is_passing = traits.output_is_passing = true;
+    auto tile = locate_tile<Real>(fused_.consumer.pass, tile_, shape, traits);
     tile.input += slot_offset();
     await_count(produced() + unit_, fused_.producer_tiles.value());
     return tile;
@@ -83,28 +81,30 @@ class Turn {
   std::uint32_t unit_ = 0;
 };
 
-template <class First, class Inner, class Real>
+template <Scope scope, class First, class Inner, class Real>
 KILNFFT_INLINE void all_but_last_stage(const Tile<Real>& tile, const Program& program) {
-  descend_any<First, Port::global, Port::shared>(tile, program.first);
+  run_first_stage<First, scope == Scope::general>(tile, program);
   barrier();
-  descend_inner<Inner>(tile, program);
+  run_inner_stages<Inner>(tile, program);
 }
 
-template <class Real, class First, class Inner, class Last>
+template <class Real, Scope scope, class First, class Inner, class Last>
 KILNFFT_DEVICE void run_fused(const FusedArguments& fused) {
   const Turn turn(fused);
   if (turn.produces()) {
     const Program& program = fused.producer.program;
-    const auto tile = turn.producer_tile<Real>(program.shape);
-    all_but_last_stage<First, Inner>(tile, program);
+    const auto tile = turn.producer_tile<Real>(
+        shape_in<scope>(program.shape), {.in_columns = InColumns::maybe, .input = access_in<scope>});
+    all_but_last_stage<scope, First, Inner>(tile, program);
     turn.await_free_slot();
-    descend_any<Last, Port::shared, Port::global>(tile, program.last);
+    run_last_stage<Last, scope == Scope::general>(tile, program);
     turn.finish_producing();
   } else if (turn.consumes()) {
     const Program& program = fused.consumer.program;
-    const auto tile = turn.consumer_tile<Real>(program.shape);
-    all_but_last_stage<First, Inner>(tile, program);
-    descend_any<Last, Port::shared, Port::global>(tile, program.last);
+    const auto tile = turn.consumer_tile<Real>(
+        shape_in<scope>(program.shape), {.in_columns = InColumns::maybe, .output = access_in<scope>});
+    all_but_last_stage<scope, First, Inner>(tile, program);
+    run_last_stage<Last, scope == Scope::general>(tile, program);
     turn.finish_consuming();
   }
 }

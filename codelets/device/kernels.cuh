@@ -5,6 +5,7 @@
 #include "codelets/device/fused.cuh"
 #include "codelets/device/interpreter.cuh"
 #include "codelets/device/packed.cuh"
+#include "codelets/device/real.cuh"
 #include "codelets/device/stage.cuh"
 #include "codelets/device/staged.cuh"
 #include "codelets/device/tables.cuh"

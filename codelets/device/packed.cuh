@@ -2,38 +2,46 @@
 // memory, which threads copy in order; each thread then transforms a whole row by one codelet.
 #pragma once
 
-#include "codelets/device/direct.cuh"
+#include "codelets/device/elements.cuh"
 
 namespace kilnfft::device {
 
-// Calls visit(slot, item, element in shared memory) for this thread's share of the tile.
-template <int Length, class Real, class Visit>
-KILNFFT_INLINE void visit_packed(const Tile<Real>& tile, Visit visit) {
-  assume(tile.shape.threads == tile.shape.lanes && thread_index() < tile.shape.threads);
-  KILNFFT_UNROLL
-  for (int slot = 0; slot < Length; ++slot) {
-    const std::uint32_t item = slot * tile.shape.threads + thread_index();
-    const std::uint32_t padding = item / Length * (tile.shape.lane_pitch - Length);
-    if (item < tile.lanes * Length) visit(slot, item, tile.shared_lane(0)[item + padding]);
+// This thread's share of a tile whose rows have `Length` elements.
+template <int Length, class Real>
+struct PackedShare {
+  const Tile<Real>& tile;
+
+  [[nodiscard]] KILNFFT_INLINE std::uint32_t item(int slot) const {
+    assume(tile.shape.threads == tile.shape.lanes && thread_index() < tile.shape.threads);
+    return slot * tile.shape.threads + thread_index();
   }
-}
+  [[nodiscard]] KILNFFT_INLINE bool holds(int slot) const {
+    return item(slot) < tile.lanes * Length;
+  }
+  [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
+    return tile.offset_of({0, item(slot)});
+  }
+  [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(int slot) const {
+    return tile.shared_lane(0)[item(slot) + item(slot) / Length * (tile.shape.lane_pitch - Length)];
+  }
+};
 
 template <int Length, class Real>
 KILNFFT_DEVICE void copy_packed_in(const Tile<Real>& tile) {
-  Complex<Real> v[Length] = {};
-  visit_packed<Length>(tile, [&](int slot, std::uint32_t item, Complex<Real>& /*shared*/) {
-    v[slot] = load(tile.input_at({0, 0}) + item);
-  });
-  prepare_input(tile.pass, v);
-  visit_packed<Length>(
-      tile, [&](int slot, std::uint32_t /*item*/, Complex<Real>& shared) { shared = v[slot]; });
+  const PackedShare<Length, Real> share{tile};
+  Complex<Real> v[Length];
+  load_elements(tile, tile.input_format(), at_input(tile, share), v);
+  KILNFFT_UNROLL
+  for (int slot = 0; slot < Length; ++slot) share.shared(slot) = v[slot];
 }
 
 template <int Length, class Real>
 KILNFFT_DEVICE void copy_packed_out(const Tile<Real>& tile) {
-  visit_packed<Length>(tile, [&](int /*slot*/, std::uint32_t item, Complex<Real>& shared) {
-    store(tile.output_at({0, 0}) + item, scaled(tile.pass, shared));
-  });
+  const PackedShare<Length, Real> share{tile};
+  Complex<Real> v[Length];
+  KILNFFT_UNROLL
+  for (int slot = 0; slot < Length; ++slot) v[slot] = scaled(tile.pass, share.shared(slot));
+  store_elements(tile, tile.output_format(), at_output(tile, share), v);
 }
 
 }  // namespace kilnfft::device

@@ -14,12 +14,15 @@
 
 namespace kilnfft::device {
 
-inline constexpr int max_radices = 5;
+inline constexpr int max_radices = 5;  // of one axis
+inline constexpr int max_box_axes = 3;
+inline constexpr int max_box_radices = 6;
 inline constexpr int max_convolution_radices = 4;
 inline constexpr int max_inner_stages = 2 * max_convolution_radices - 1;
 
 // A staged copy moves this many elements a thread at a time, to keep as many loads in flight.
 inline constexpr int staged_batch = 8;
+inline constexpr int pair_batch = staged_batch / 2;
 
 // Which way neighbouring threads run: along one transform, or across the lanes of the tile.
 enum class Order : std::uint8_t { along, across };
@@ -30,6 +33,9 @@ enum class Step : std::uint8_t {
   chirp,         // the same, times Bluestein's chirp, padded with zeros or cropped
   scatter,       // from a butterfly's registers to the shared memory of a cluster's blocks
   gathered,      // there already, from such a scatter
+  resident,      // there already, or staying there, between the axes of a box
+  resident_paired,  // the same, through the step between a real signal's bins and its pairs'
+  paired,        // through that step, to or from global memory
   packed,        // by one linear copy of the whole tile, for short rows with no gaps between them
   staged,        // by a copy of its own, in any order of threads
   staged_chirp,  // the same, with the chirp
@@ -38,6 +44,9 @@ enum class Step : std::uint8_t {
 
 KILNFFT_EVERYWHERE bool is_staged(Step step) { return step >= Step::gathered; }
 KILNFFT_EVERYWHERE bool is_swept(Step step) { return step >= Step::staged; }
+KILNFFT_EVERYWHERE bool is_paired(Step step) {
+  return step == Step::paired || step == Step::resident_paired;
+}
 KILNFFT_EVERYWHERE bool has_chirp(Step step) {
   return step == Step::chirp || step == Step::staged_chirp;
 }
@@ -46,6 +55,21 @@ enum class Action : std::uint8_t {
   descend,  // DFT, then twiddles: decimation in frequency
   pivot,    // DFT, filter, conjugate, DFT: the middle of a convolution
   ascend,   // twiddles, then DFT: the transpose of descend, which undoes its digit order
+  split,    // the transform of a real signal's pairs of samples into its bins
+  merge,    // the reverse
+};
+
+// Which transforms a tile's lanes are.
+enum class Arrangement : std::uint8_t {
+  even,      // neighbours, a constant stride apart
+  mirrored,  // columns c and C - c of a long real transform, in turn
+  box,       // all the lines along one axis of whole planes or volumes, which are its members
+};
+
+// A box seen along one of its axes.
+struct BoxLanes {
+  Divisor per_member;
+  std::uint32_t list = 0;  // where the table of lane positions has theirs
 };
 
 struct Place {
@@ -69,11 +93,13 @@ struct Walk {
 
 // A staged copy. Each thread starts at one element and keeps to its lane or to its index, so that
 // its addresses advance by a constant.
+template <class By = Divisor>
 struct Sweep {
-  Walk<> starts;
+  Walk<By> starts;
   Place step{};
   std::uint32_t steps = 0;
   std::uint32_t lane_length = 0;
+  std::uint32_t first_index = 0;  // not zero only for pairs
 };
 
 // Gives each digit of a mixed-radix number a pitch of its own. No digit is ever extracted: the
@@ -107,6 +133,7 @@ struct Stage {
   std::uint32_t leg_pitch = 0;    // between legs in shared memory
   std::uint32_t twiddles = 0;     // where the stage starts in the table of time twiddles
   std::uint32_t first_power = 0;  // how many stored powers the earlier stages have
+  BoxLanes box;
 
   // Between legs in natural order.
   [[nodiscard]] KILNFFT_EVERYWHERE std::uint32_t spacing() const {
@@ -125,14 +152,18 @@ struct TileShape {
   Step load = Step::direct;
   Step store = Step::direct;
   Moment prefetch = Moment::start;
+  Arrangement arrangement = Arrangement::even;
 };
 
 // The stages that touch global memory have fixed places, so that their fields are plain constant
 // operands. They are absent (radix 0) where that side is staged, and equal if only one stage runs.
+// A split or a merge is a stage with no radix, whose `done` is the length of a lane.
 struct Program {
   TileShape shape;
-  Sweep staged_input;
-  Sweep staged_output;
+  Sweep<> staged_input;
+  Sweep<> staged_output;
+  // A split or a merge sweeps the first half of each lane, and then its middle element.
+  Sweep<> pairs[2];
   Stage<> first;
   Stage<> last;
   std::uint32_t inner_count = 0;

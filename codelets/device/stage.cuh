@@ -6,9 +6,6 @@
 
 namespace kilnfft::device {
 
-// Where a stage reads or writes its butterflies.
-enum class Port : std::uint8_t { shared, global, chirped };
-
 // One butterfly of a stage, in a thread's registers.
 template <class Real, int Radix, class By>
 struct Butterfly {
@@ -59,7 +56,7 @@ struct Butterfly {
 };
 
 // Runs this thread's butterflies. In the stage of the first digit, which IsOutermost promises,
-// a butterfly's index is already its position.
+// a butterfly's index has no digits to map.
 template <int Radix, Port from, Port to, bool IsOutermost, class Real, class By, class Compute>
 KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Compute compute) {
   assume(thread_index() < tile.shape.threads);
@@ -69,8 +66,9 @@ KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Co
     const std::uint32_t item = first + thread_index();
     const Place place = stage.butterflies[item];
     if (item < stage.butterflies.count && place.lane < tile.lanes) {
-      Butterfly<Real, Radix, By> butterfly(tile, stage, place,
-                                           IsOutermost ? place.index : stage.position(place.index));
+      const std::uint32_t pitch = tile.is_box() ? stage.position.pitch : 1;
+      Butterfly<Real, Radix, By> butterfly(
+          tile, stage, place, IsOutermost ? place.index * pitch : stage.position(place.index));
       butterfly.template read<from>();
       compute(butterfly);
       butterfly.template write<to>();
@@ -123,7 +121,8 @@ KILNFFT_DEVICE void pivot(const Tile<Real>& tile, const Stage<By>& stage) {
     butterfly.template transform<from>();
     const Complex<Real> sum = v[0];
     const auto* filter = static_cast<const Complex<Real>*>(tile.pass.filter) + index;
-    if (!has_chirp(tile.shape.load)) filter += tile.column_of(lane) * tile.shape.length;
+    const bool is_core = !has_chirp(tile.shape.load) && tile.shape.load != Step::rader;
+    if (is_core) filter += tile.column_of(lane) * tile.shape.length;
     KILNFFT_UNROLL
     for (int leg = 0; leg < Radix; ++leg) {
       v[leg] = conjugate(v[leg] * load(filter + leg * stage.done.value()));

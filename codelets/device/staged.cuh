@@ -3,97 +3,118 @@
 // Rader's, and where strides are too long for the direct steps.
 #pragma once
 
-#include "codelets/device/direct.cuh"
+#include "codelets/device/elements.cuh"
 
 namespace kilnfft::device {
 
-// One thread's elements of a sweep. `positions` says where in its lane each element goes.
-template <class Real>
+// A batch of one thread's elements of a sweep. `positions` says where in its lane each one goes.
+template <bool Chirped, class Real>
 class Trail {
  public:
-  KILNFFT_INLINE Trail(const Tile<Real>& tile, const Sweep& sweep, const std::uint16_t* positions)
-      : tile_(tile), sweep_(sweep), positions_(positions), start_(sweep.starts[thread_index()]) {}
-
-  // Calls visit(slot, step) for the steps of one batch that are inside the tile.
-  template <class Visit>
-  KILNFFT_INLINE void visit(std::uint32_t first_step, Visit visit) const {
-    KILNFFT_UNROLL
-    for (int slot = 0; slot < staged_batch; ++slot) {
-      const Place at = place(first_step + slot);
-      if (at.lane < tile_.lanes && at.index < sweep_.lane_length) visit(slot, first_step + slot);
-    }
+  KILNFFT_INLINE Trail(const Tile<Real>& tile, Format format, const Sweep<>& sweep,
+                       const std::uint16_t* positions)
+      : tile_(tile),
+        is_cropped_(format.form == Form::cropped),
+        sweep_(sweep),
+        positions_(positions),
+        start_(sweep.starts[thread_index()]) {
+    assume(tile.shape.arrangement == Arrangement::even);
   }
 
-  [[nodiscard]] KILNFFT_INLINE const Complex<Real>* input(std::uint32_t step) const {
-    return reinterpret_cast<const Complex<Real>*>(tile_.input + tile_.offset_of(start_).input +
-                                                  step * tile_.offset_of(sweep_.step).input);
+  [[nodiscard]] KILNFFT_INLINE bool is_done() const { return first_step_ >= sweep_.steps; }
+  KILNFFT_INLINE void advance() { first_step_ += staged_batch; }
+
+  [[nodiscard]] KILNFFT_INLINE bool is_in_tile(int slot) const {
+    return place(slot).lane < tile_.lanes && place(slot).index < sweep_.lane_length;
   }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real>* output(std::uint32_t step) const {
-    return reinterpret_cast<Complex<Real>*>(tile_.output + tile_.offset_of(start_).output +
-                                            step * tile_.offset_of(sweep_.step).output);
+  [[nodiscard]] KILNFFT_INLINE bool holds(int slot) const {
+    return is_in_tile(slot) && (!Chirped || signal_index(slot) < tile_.pass.signal_length) &&
+           (!is_cropped_ || index(slot) < tile_.pass.bins);
   }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(std::uint32_t step) const {
-    const Place at = place(step);
-    return tile_.shared_lane(at.lane)[load_position(positions_ + at.index)];
+  [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
+    return tile_.offset_of(start_) + times(first_step_ + slot, tile_.offset_of(sweep_.step));
   }
-  [[nodiscard]] KILNFFT_INLINE bool is_in_signal(std::uint32_t step) const {
-    return signal_index(step) < tile_.pass.signal_length;
+  [[nodiscard]] KILNFFT_INLINE std::int64_t index(int slot) const {
+    return tile_.column + offset(slot).column;
   }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(std::uint32_t step) const {
-    return load(static_cast<const Complex<Real>*>(tile_.pass.chirp) + signal_index(step));
+  [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(int slot) const {
+    return tile_.shared_lane(place(slot).lane)[load_position(positions_ + place(slot).index)];
+  }
+  [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(int slot) const {
+    return load(static_cast<const Complex<Real>*>(tile_.pass.chirp) + signal_index(slot));
   }
 
  private:
-  [[nodiscard]] KILNFFT_INLINE Place place(std::uint32_t step) const {
+  [[nodiscard]] KILNFFT_INLINE Place place(int slot) const {
+    const std::uint32_t step = first_step_ + slot;
     return {start_.lane + step * sweep_.step.lane, start_.index + step * sweep_.step.index};
   }
-  [[nodiscard]] KILNFFT_INLINE std::int64_t signal_index(std::uint32_t step) const {
-    return tile_.column + tile_.offset_of(start_).column +
-           step * tile_.offset_of(sweep_.step).column;
+  // Bluestein's signal is the longer transform's, unless all of its convolution is in this tile.
+  [[nodiscard]] KILNFFT_INLINE std::int64_t signal_index(int slot) const {
+    return tile_.in_columns() ? index(slot) : place(slot).index;
   }
 
   const Tile<Real>& tile_;
-  const Sweep& sweep_;
+  bool is_cropped_;
+  const Sweep<>& sweep_;
   const std::uint16_t* positions_;
   Place start_;
+  std::uint32_t first_step_ = 0;
 };
 
 template <bool Chirped, class Real>
-KILNFFT_DEVICE void copy_in(const Tile<Real>& tile, const Sweep& sweep,
-                            const std::uint16_t* positions) {
-  if (thread_index() >= sweep.starts.count) return;
-  const Trail trail(tile, sweep, positions);
+KILNFFT_DEVICE void sweep_in(const Tile<Real>& tile, const Sweep<>& sweep) {
+  const Format format = tile.input_format();
+  Trail<Chirped, Real> trail(tile, format, sweep, tile.pass.input_positions);
   KILNFFT_ROLLED
-  for (std::uint32_t first = 0; first < sweep.steps; first += staged_batch) {
-    Complex<Real> v[staged_batch] = {};
-    trail.visit(first, [&](int slot, std::uint32_t step) {
-      if (!Chirped || trail.is_in_signal(step)) v[slot] = load(trail.input(step));
-    });
-    prepare_input(tile.pass, v);
-    trail.visit(first, [&](int slot, std::uint32_t step) {
-      if (Chirped && trail.is_in_signal(step)) v[slot] = v[slot] * trail.chirp(step);
-      trail.shared(step) = v[slot];
-    });
+  for (; !trail.is_done(); trail.advance()) {
+    Complex<Real> v[staged_batch];
+    load_elements(tile, format, at_input(tile, trail), v);
+    KILNFFT_UNROLL
+    for (int slot = 0; slot < staged_batch; ++slot) {
+      halve_if_bin_zero(tile, trail.index(slot), v[slot]);
+      if (Chirped && trail.holds(slot)) v[slot] = v[slot] * trail.chirp(slot);
+      if (trail.is_in_tile(slot)) trail.shared(slot) = v[slot];
+    }
   }
 }
 
 template <bool Chirped, class Real>
-KILNFFT_DEVICE void copy_out(const Tile<Real>& tile, const Sweep& sweep,
-                             const std::uint16_t* positions) {
-  if (thread_index() >= sweep.starts.count) return;
-  const Trail trail(tile, sweep, positions);
+KILNFFT_DEVICE void sweep_out(const Tile<Real>& tile, const Sweep<>& sweep) {
+  const Format format = tile.output_format();
+  Trail<Chirped, Real> trail(tile, format, sweep, tile.pass.output_positions);
   KILNFFT_ROLLED
-  for (std::uint32_t first = 0; first < sweep.steps; first += staged_batch) {
+  for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch] = {};
-    trail.visit(first, [&](int slot, std::uint32_t step) {
-      if (Chirped && !trail.is_in_signal(step)) return;
-      v[slot] = trail.shared(step);
-      if (Chirped) v[slot] = v[slot] * conjugate(trail.chirp(step));
-    });
+    KILNFFT_UNROLL
+    for (int slot = 0; slot < staged_batch; ++slot) {
+      if (!trail.holds(slot)) continue;
+      v[slot] = trail.shared(slot);
+      if (Chirped) v[slot] = v[slot] * conjugate(trail.chirp(slot));
+    }
     finish_output(tile.pass, v);
-    trail.visit(first, [&](int slot, std::uint32_t step) {
-      if (!Chirped || trail.is_in_signal(step)) store(trail.output(step), v[slot]);
-    });
+    store_elements(tile, format, at_output(tile, trail), v);
+  }
+}
+
+// Any format will do, but the plain one has a loop of its own.
+template <bool Chirped, class Real>
+KILNFFT_INLINE void copy_in(const Tile<Real>& tile, const Sweep<>& sweep) {
+  if (thread_index() >= sweep.starts.count) return;
+  if (tile.pass.input_format.is_plain()) {
+    sweep_in<Chirped>(tile.with_access(Access::plain), sweep);
+  } else {
+    sweep_in<Chirped>(tile.with_access(Access::any), sweep);
+  }
+}
+
+template <bool Chirped, class Real>
+KILNFFT_INLINE void copy_out(const Tile<Real>& tile, const Sweep<>& sweep) {
+  if (thread_index() >= sweep.starts.count) return;
+  if (tile.pass.output_format.is_plain()) {
+    sweep_out<Chirped>(tile.with_access(Access::plain), sweep);
+  } else {
+    sweep_out<Chirped>(tile.with_access(Access::any), sweep);
   }
 }
 

@@ -37,6 +37,7 @@ KILNFFT_INLINE Complex<double> table_entry(const TableArguments& table, std::int
       const int exponent = powers.exponent(static_cast<int>(line % powers.count()));
       return root_of_unity(t * exponent % table.modulus, table.modulus);
     }
+    case TableKind::roots: return root_of_unity(i * table.step % table.modulus, table.modulus);
     case TableKind::chirp: return chirp(i, table.modulus);
     case TableKind::wrapped_chirp: {
       const std::int64_t t = 2 * i < table.count ? i : table.count - i;

@@ -6,13 +6,32 @@
 
 namespace kilnfft::device {
 
+// Where a stage reads or writes its butterflies.
+enum class Port : std::uint8_t { shared, global, chirped };
+
+// The formats that a kernel can read or write.
+enum class Access : std::uint8_t { plain, narrow, any };
+
+// Whether a pass runs some of the stages of a longer transform, with others still to come.
+enum class InColumns : std::uint8_t { never, maybe, always };
+
 // What a kernel knows, when it is compiled, about every pass that it is given.
 struct Traits {
   bool unit_stride = false;  // a transform's elements are neighbours
-  bool may_be_in_columns = false;
+  InColumns in_columns = InColumns::never;
+  Access input = Access::plain;
+  Access output = Access::plain;
   bool input_is_passing = false;  // through L2, which has better things to keep
   bool output_is_passing = false;
 };
+
+KILNFFT_INLINE Strides times(std::int64_t count, const Strides& strides) {
+  return {count * strides.input, count * strides.output, count * strides.column};
+}
+
+KILNFFT_INLINE Strides operator+(const Strides& a, const Strides& b) {
+  return {a.input + b.input, a.output + b.output, a.column + b.column};
+}
 
 template <class Real>
 struct Tile {
@@ -24,30 +43,80 @@ struct Tile {
   std::int64_t column;
   std::uint32_t index;
   std::uint32_t lanes;
+  BoxLanes box;
 
   [[nodiscard]] KILNFFT_INLINE bool in_columns() const {
-    return traits.may_be_in_columns && pass.column_twiddles != nullptr;
+    if (traits.in_columns == InColumns::maybe) return pass.column_twiddles != nullptr;
+    return traits.in_columns == InColumns::always;
   }
+  [[nodiscard]] KILNFFT_INLINE bool is_box() const { return shape.arrangement == Arrangement::box; }
+  [[nodiscard]] KILNFFT_INLINE bool is_mirrored() const {
+    return shape.arrangement == Arrangement::mirrored;
+  }
+
+  // A box's lanes are its members until it is turned to one of its axes.
+  [[nodiscard]] KILNFFT_INLINE Tile turned(BoxLanes axis) const {
+    Tile tile = *this;
+    tile.box = axis;
+    if (is_box()) tile.lanes *= axis.per_member.value();
+    return tile;
+  }
+  [[nodiscard]] KILNFFT_INLINE Tile with_access(Access access) const {
+    Tile tile = *this;
+    tile.traits.input = tile.traits.output = access;
+    return tile;
+  }
+
+  [[nodiscard]] KILNFFT_INLINE Format input_format() const {
+    if (traits.input == Access::any) return pass.input_format;
+    return {.is_narrow = traits.input == Access::narrow};
+  }
+  [[nodiscard]] KILNFFT_INLINE Format output_format() const {
+    if (traits.output == Access::any) return pass.output_format;
+    return {.is_narrow = traits.output == Access::narrow};
+  }
+
   [[nodiscard]] KILNFFT_INLINE Strides element() const {
-    constexpr std::int64_t bytes = sizeof(Complex<Real>);
-    return traits.unit_stride ? Strides{bytes, bytes, 1} : pass.element;
+    constexpr int bytes = sizeof(Complex<Real>);
+    if (!traits.unit_stride) return pass.element;
+    return {input_format().unit_bytes(bytes), output_format().unit_bytes(bytes), 1};
   }
   [[nodiscard]] KILNFFT_INLINE Strides offset_of(Place place) const {
-    return {place.lane * pass.lane.input + place.index * element().input,
-            place.lane * pass.lane.output + place.index * element().output,
-            place.lane * pass.lane.column + place.index * element().column};
+    return lane_offset(place.lane) + times(place.index, element());
   }
-  [[nodiscard]] KILNFFT_INLINE const Complex<Real>* input_at(Place place) const {
-    return reinterpret_cast<const Complex<Real>*>(input + offset_of(place).input);
+  [[nodiscard]] KILNFFT_INLINE const std::byte* input_at(Place place) const {
+    return input + offset_of(place).input;
   }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real>* output_at(Place place) const {
-    return reinterpret_cast<Complex<Real>*>(output + offset_of(place).output);
+  [[nodiscard]] KILNFFT_INLINE std::byte* output_at(Place place) const {
+    return output + offset_of(place).output;
   }
   [[nodiscard]] KILNFFT_INLINE std::int64_t column_of(std::uint32_t lane) const {
-    return column + lane * pass.lane.column;
+    return is_mirrored() ? mirrored_column(lane) : column + lane * pass.lane.column;
+  }
+  // An element's index in the longer transform, or in its own if there is none.
+  [[nodiscard]] KILNFFT_INLINE std::int64_t index_of(Place place) const {
+    return traits.unit_stride ? place.index : column_of(place.lane) + place.index * element().column;
   }
   [[nodiscard]] KILNFFT_INLINE Complex<Real>* shared_lane(std::uint32_t lane) const {
-    return shared_memory<Complex<Real>>() + lane * shape.lane_pitch;
+    return shared_memory<Complex<Real>>() +
+           (is_box() ? load_position(pass.lane_positions + box.list + lane)
+                     : lane * shape.lane_pitch);
+  }
+
+  // Over all tiles the columns come as 1, C - 1, 2, C - 2 ... and lastly 0, so that a column and
+  // its mirror image are always in one tile. `column` counts the lanes of the earlier tiles.
+  [[nodiscard]] KILNFFT_INLINE std::int64_t mirrored_column(std::uint32_t lane) const {
+    const std::int64_t last = pass.mirrored_columns - 1;
+    const std::int64_t pair = (column >> 1) + lane / 2;
+    const std::int64_t found = lane % 2 == 0 ? pair + 1 : last - pair;
+    return column + lane == last ? 0 : found;
+  }
+
+  [[nodiscard]] KILNFFT_INLINE Strides lane_offset(std::uint32_t lane) const {
+    if (is_mirrored()) return times(mirrored_column(lane), pass.lane);
+    if (!is_box()) return times(lane, pass.lane);
+    const std::uint32_t member = shape.lanes == 1 ? 0 : lane / box.per_member;
+    return times(member, pass.lane) + times(lane - member * box.per_member.value(), pass.box_lane);
   }
 };
 
@@ -56,9 +125,7 @@ KILNFFT_INLINE Tile<Real> locate_tile(const PassArguments& pass, std::uint32_t t
                                       TileShape shape, Traits traits) {
   Strides offset;
   const auto advance = [&](const Loop& loop, std::uint32_t index) {
-    offset.input += index * loop.strides.input;
-    offset.output += index * loop.strides.output;
-    offset.column += index * loop.strides.column;
+    offset = offset + times(index, loop.strides);
   };
   std::uint32_t in_row = tile_index;
   if (pass.loop_count > 0) {

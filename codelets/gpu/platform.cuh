@@ -63,6 +63,54 @@ KILNFFT_PAIR_ACCESSES(float, "f32", "f")
 KILNFFT_PAIR_ACCESSES(double, "f64", "d")
 #undef KILNFFT_PAIR_ACCESSES
 
+#define KILNFFT_SCALAR_ACCESSES(Scalar, type, constraint)                                     \
+  KILNFFT_INLINE void load_scalar(const void* address, Scalar& a, bool passing) {             \
+    if (passing) {                                                                            \
+      asm volatile("ld.global.L2::cache_hint." type " %0, [%1], %2;"                          \
+                   : "=" constraint(a)                                                        \
+                   : "l"(address), "l"(evict_first()));                                       \
+    } else {                                                                                  \
+      asm volatile("ld.global." type " %0, [%1];" : "=" constraint(a) : "l"(address));        \
+    }                                                                                         \
+  }                                                                                           \
+  KILNFFT_INLINE void store_scalar(void* address, Scalar a, bool passing) {                   \
+    if (passing) {                                                                            \
+      asm volatile("st.global.L2::cache_hint." type " [%0], %1, %2;" ::"l"(address),          \
+                   constraint(a), "l"(evict_first()));                                        \
+    } else {                                                                                  \
+      asm volatile("st.global." type " [%0], %1;" ::"l"(address), constraint(a));             \
+    }                                                                                         \
+  }
+KILNFFT_SCALAR_ACCESSES(float, "f32", "f")
+KILNFFT_SCALAR_ACCESSES(double, "f64", "d")
+KILNFFT_SCALAR_ACCESSES(std::uint32_t, "b32", "r")
+KILNFFT_SCALAR_ACCESSES(std::uint16_t, "b16", "h")
+#undef KILNFFT_SCALAR_ACCESSES
+
+// A word holds two 16-bit numbers, the first in its low half. These are volatile so that a choice
+// between the two types stays a branch, and only one of them is paid for.
+template <bool IsBf16>
+KILNFFT_INLINE void widen_pair(std::uint32_t word, float& a, float& b) {
+  if constexpr (IsBf16) {
+    asm volatile("shl.b32 %0, %2, 16; and.b32 %1, %2, 0xffff0000;" : "=f"(a), "=f"(b) : "r"(word));
+  } else {
+    asm volatile("{ .reg .f16 a, b; mov.b32 {a, b}, %2; cvt.f32.f16 %0, a; cvt.f32.f16 %1, b; }"
+                 : "=f"(a), "=f"(b)
+                 : "r"(word));
+  }
+}
+
+template <bool IsBf16>
+KILNFFT_INLINE std::uint32_t narrow_pair(float a, float b) {
+  std::uint32_t word;
+  if constexpr (IsBf16) {
+    asm volatile("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(a), "f"(b));
+  } else {
+    asm volatile("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(a), "f"(b));
+  }
+  return word;
+}
+
 KILNFFT_INLINE std::uint32_t load_position(const std::uint16_t* address) { return __ldg(address); }
 
 // A hint, from one thread, that these bytes will soon be read. It needs the bulk copy engine.

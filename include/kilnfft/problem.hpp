@@ -8,15 +8,22 @@
 
 namespace kilnfft {
 
-// y[f] = scale * sum over t of x[t] * exp(-2 pi i f t / n), with + in the exponent for `inverse`.
-enum class Kind : std::uint8_t { forward, inverse };
+// y[f] = scale * sum over t of x[t] * exp(-2 pi i f t / n), with + in the exponent for an inverse.
+//
+// The real kinds are NumPy's rfftn and irfftn. Lengths are those of the real array; along the last
+// axis, the complex one holds only the n / 2 + 1 bins that are not conjugates of others.
+enum class Kind : std::uint8_t { forward, inverse, real_to_complex, complex_to_real };
 
-// An element is two of these, the real part first.
-enum class Precision : std::uint8_t { f32, f64 };
+// A real element is one of these, and a complex one is two, the real part first. The 16-bit types
+// are for storage only: the arithmetic is fp32.
+enum class Precision : std::uint8_t { f32, f64, f16, bf16 };
+
+// NumPy's `norm`: which direction is divided by the number of points. `ortho` shares that evenly.
+enum class Normalisation : std::uint8_t { backward, ortho, forward };
 
 enum class Placement : std::uint8_t { out_of_place, in_place };
 
-// Strides count elements, and may be negative.
+// Strides count the elements of their own array, real or complex, and may be negative.
 struct Dimension {
   std::int64_t length = 1;
   std::int64_t input_stride = 1;
@@ -33,9 +40,14 @@ struct Problem {
   std::vector<Dimension> axes;   // transformed
   std::vector<Dimension> loops;  // repeated over: the batch
 
-  // `batch` forward transforms of a row-major array each, one after another in memory.
+  // `batch` transforms of a row-major array each, one after another in memory. In place, a real
+  // row is padded to the size of its bins.
   static Problem packed(const std::vector<std::int64_t>& lengths, std::int64_t batch = 1,
-                        Precision precision = Precision::f32);
+                        Precision precision = Precision::f32, Kind kind = Kind::forward,
+                        Placement placement = Placement::out_of_place);
+
+  // The same problem, with the scale that NumPy would give it.
+  [[nodiscard]] Problem with(Normalisation normalisation) const;
 
   bool operator==(const Problem&) const = default;
 };

@@ -24,6 +24,8 @@ struct Traffic {
   std::int64_t output_pitch = 1;
   bool in_columns = false;
   bool is_in_l2 = false;  // most of its data, from one launch to the next
+  Format input_format;
+  Format output_format;
 };
 
 // The longest stretch of interleaved columns that is fetched into L2 ahead of the tiles.
@@ -38,6 +40,7 @@ struct Demand {
   double latency = 0;
   double line_bytes = 0;  // of L1 that its loads occupy
   int shared_bytes = 0;   // of one tile
+  double cold_start = 0;  // once a launch, for code and tables to come from DRAM
 };
 
 class CostModel {

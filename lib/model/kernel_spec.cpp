@@ -1,6 +1,7 @@
 #include "lib/model/kernel_spec.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "lib/model/occupancy.hpp"
 
@@ -8,7 +9,61 @@ namespace kilnfft::detail {
 namespace {
 
 std::string tile_name(const Schedule& schedule) {
-  return "_" + to_string(schedule.radices) + "_l" + std::to_string(schedule.lanes);
+  return "_" + radices_text(schedule, "by") + "_l" + std::to_string(schedule.lanes);
+}
+
+constexpr Side along{Order::along};
+constexpr Side across{Order::across};
+
+Schedule rows_outline(Variant variant) {
+  return {.input = {Order::along, variant == Variant::c2r ? Step::paired : Step::direct},
+          .output = {Order::along, variant == Variant::r2c ? Step::paired : Step::direct}};
+}
+
+Schedule box_outline(Variant variant, int rank) {
+  Schedule box = rows_outline(variant);
+  (variant == Variant::c2r ? box.input : box.output).order = Order::across;
+  box.arrangement = Arrangement::box;
+  for (int axis = 0; axis < rank; ++axis) box.axis_digits.push_back(0);
+  return box;
+}
+
+// The producer's and the consumer's.
+std::pair<Schedule, Schedule> outlines(Family family, Variant variant) {
+  constexpr Schedule columns{.input = across, .output = across};
+  constexpr Schedule opening{.input = across, .output = along};
+  constexpr Side chirped_row{Order::along, Step::chirp};
+  constexpr Side chirped_column{Order::across, Step::chirp};
+  constexpr Side paired{Order::across, Step::paired};
+  const auto with_columns = [&](const Schedule& inner) {
+    return variant == Variant::c2r ? std::pair(columns, inner) : std::pair(inner, columns);
+  };
+  switch (family) {
+    case Family::columns: return {columns, {}};
+    case Family::opening: return {opening, {}};
+    case Family::plane: return {box_outline(variant, 2), {}};
+    case Family::volume: return {box_outline(variant, 3), {}};
+    case Family::bluestein:
+      return {{.flow = Flow::round_trip, .input = chirped_row, .output = chirped_row}, {}};
+    case Family::chirp_in: return {{.input = chirped_column, .output = across}, {}};
+    case Family::convolve: return {{.flow = Flow::round_trip}, {}};
+    case Family::chirp_out:
+      return {{.flow = Flow::ascend, .input = across, .output = chirped_column}, {}};
+    case Family::fused:
+      if (variant == Variant::r2c) {
+        return {opening, {.input = across, .output = paired, .arrangement = Arrangement::mirrored}};
+      }
+      if (variant == Variant::c2r) {
+        return {{.input = paired, .output = along, .arrangement = Arrangement::mirrored}, columns};
+      }
+      return {opening, columns};
+    case Family::fused_plane: return with_columns(rows_outline(variant));
+    case Family::fused_volume: return with_columns(box_outline(variant, 2));
+    case Family::cluster:
+      return {{.input = across, .output = {Order::across, Step::scatter}},
+              {.input = {Order::across, Step::gathered}, .output = across}};
+    default: return {rows_outline(variant), {}};
+  }
 }
 
 }  // namespace
@@ -21,6 +76,26 @@ std::vector<int> RadixSet::list() const {
   return radices;
 }
 
+bool has_variant(Family family, Variant variant) {
+  switch (family) {
+    case Family::rows:
+    case Family::plane:
+    case Family::volume:
+    case Family::fused:
+    case Family::fused_plane:
+    case Family::fused_volume: return variant != Variant::general;
+    case Family::cluster: return variant == Variant::plain || variant == Variant::narrow;
+    case Family::convolve:
+    case Family::any_convolution: return variant == Variant::plain;
+    default: return variant == Variant::plain || variant == Variant::general;
+  }
+}
+
+bool KernelSpec::converts(Format input, Format output) const {
+  const Format own{.is_narrow = variant == Variant::narrow};
+  return variant == Variant::general || (input == own && output == own);
+}
+
 int KernelSpec::max_threads() const {
   if (is_fixed(family)) return schedule.threads;
   if (family == Family::tables) return table_kernel_threads;
@@ -31,50 +106,29 @@ std::string KernelSpec::name() const {
   std::string text(family_names.at(static_cast<std::size_t>(family)));
   if (family == Family::tables) return text;
   text += precision == Precision::f32 ? "_f32_" : "_f64_";
+  if (family == Family::exchange) return text + "pairs";
+  if (variant != Variant::plain) {
+    text += std::string(variant_names.at(static_cast<std::size_t>(variant))) + "_";
+  }
   if (!is_fixed(family)) {
     int largest = max_radix;
     while (!repertoire.first.contains(largest) && !repertoire.inner.contains(largest)) --largest;
     return text + "to_" + std::to_string(largest);
   }
 
-  text += std::to_string(schedule.length() * consumer.length()) + tile_name(schedule);
+  text += std::to_string(points()) + tile_name(schedule);
   if (is_fused(family)) text += tile_name(consumer);
   text += "_t" + std::to_string(schedule.threads) + "_r" + std::to_string(registers);
-  if (schedule.input.step == Step::packed) text += "_packed";
+  if (schedule.is_packed()) text += "_packed";
   return text;
 }
 
-Schedule schedule_outline(Family family, Precision precision) {
-  Schedule outline{.precision = precision};
-  switch (family) {
-    case Family::bluestein:
-      outline.flow = Flow::round_trip;
-      outline.input.step = outline.output.step = Step::chirp;
-      break;
-    case Family::chirp_in:
-      outline.input = {Order::across, Step::chirp};
-      outline.output.order = Order::across;
-      break;
-    case Family::convolve: outline.flow = Flow::round_trip; break;
-    case Family::chirp_out:
-      outline.flow = Flow::ascend;
-      outline.input.order = Order::across;
-      outline.output = {Order::across, Step::chirp};
-      break;
-    case Family::fused: outline.input.order = Order::across; break;
-    case Family::cluster:
-      outline.input.order = Order::across;
-      outline.output = {Order::across, Step::scatter};
-      break;
-    default: break;
-  }
-  return outline;
-}
-
-Schedule consumer_outline(Family family, Precision precision) {
-  return {.precision = precision,
-          .input = {Order::across, family == Family::cluster ? Step::gathered : Step::direct},
-          .output = {Order::across}};
+KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
+  KernelSpec kernel{.family = family, .precision = precision, .variant = variant};
+  std::tie(kernel.schedule, kernel.consumer) = outlines(family, variant);
+  kernel.schedule.precision = precision;
+  if (is_fused(family)) kernel.consumer.precision = precision;
+  return kernel;
 }
 
 }  // namespace kilnfft::detail

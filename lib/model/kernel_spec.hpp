@@ -41,29 +41,52 @@ struct Repertoire {
 
 enum class Family : std::uint8_t {
   // With one schedule compiled in:
-  rows,       // a DFT of contiguous rows
-  bluestein,  // all of Bluestein's algorithm for contiguous rows, on one padded length
-  chirp_in,   // its first pass, where the padded length is too long for a block
-  convolve,   // its middle pass
-  chirp_out,  // its last pass
-  fused,      // the two passes of one long row, through L2
-  cluster,    // one long row in the shared memory of a cluster
+  rows,          // a DFT of contiguous rows
+  columns,       // a DFT of columns whose neighbours are close in memory
+  opening,       // the first pass of a long row, which turns its columns into rows
+  plane,         // both axes of a plane, in one block
+  volume,        // all three axes of a volume, in one block
+  bluestein,     // all of Bluestein's algorithm for contiguous rows, on one padded length
+  chirp_in,      // its first pass, where the padded length is too long for a block
+  convolve,      // its middle pass
+  chirp_out,     // its last pass
+  fused,         // the two passes of one long row, through L2
+  fused_plane,   // the rows and the columns of a plane, through L2
+  fused_volume,  // the planes and the columns of a volume, through L2
+  cluster,       // one long row in the shared memory of a cluster
   // With the schedule as an argument:
   any_transform,
   any_convolution,
   any_fused,
+  // In every build:
+  exchange,  // a real transform's split or merge, where no other pass can hold it
   tables,
 };
 
-inline constexpr std::array<std::string_view, 11> family_names = {
-    "rows",    "bluestein",     "chirp_in",        "convolve",  "chirp_out", "fused",
-    "cluster", "any_transform", "any_convolution", "any_fused", "tables"};
+inline constexpr std::array<std::string_view, 18> family_names = {
+    "rows", "columns", "opening", "plane", "volume", "bluestein", "chirp_in", "convolve",
+    "chirp_out", "fused", "fused_plane", "fused_volume", "cluster", "any_transform",
+    "any_convolution", "any_fused", "exchange", "tables"};
 
 constexpr bool is_fixed(Family family) { return family < Family::any_transform; }
 // Whether a launch does two passes: a producer's and a consumer's.
 constexpr bool is_fused(Family family) {
-  return family == Family::fused || family == Family::any_fused || family == Family::cluster;
+  return (family >= Family::fused && family <= Family::cluster) || family == Family::any_fused;
 }
+
+// What a kernel does beyond complex data in its own precision.
+enum class Variant : std::uint8_t {
+  plain,
+  narrow,   // it reads and writes 16-bit complex data instead
+  r2c,      // it splits
+  c2r,      // it merges
+  general,  // it takes its formats at run time, and an interpreter its arrangement too
+};
+
+inline constexpr std::array<std::string_view, 5> variant_names = {"plain", "narrow", "r2c", "c2r",
+                                                                  "general"};
+
+bool has_variant(Family family, Variant variant);
 
 inline constexpr int table_kernel_threads = 256;
 
@@ -74,14 +97,24 @@ struct KernelSpec {
   Schedule schedule;  // of a fixed family; the producer's if fused
   Schedule consumer;
   Repertoire repertoire;  // of the other families
+  Variant variant = Variant::plain;
 
+  // The complex points that a fixed kernel transforms together.
+  [[nodiscard]] int points() const { return schedule.length() * consumer.length(); }
+  // The axes that it transforms.
+  [[nodiscard]] int rank() const {
+    const bool has_more = family == Family::fused_plane || family == Family::fused_volume;
+    return schedule.rank() + (has_more ? consumer.rank() : 0);
+  }
+  // Whether its direct steps can read the one format at its start and write the other at its end.
+  [[nodiscard]] bool converts(Format input, Format output) const;
   [[nodiscard]] int max_threads() const;
   // A C++ identifier, as in rows_f32_4096_16x16x16_l1_t256_r64.
   [[nodiscard]] std::string name() const;
 };
 
-// A schedule with the flow, orders and steps that a fixed family's kernels have.
-Schedule schedule_outline(Family family, Precision precision);
-Schedule consumer_outline(Family family, Precision precision);
+// A fixed kernel with all that its family and variant settle: flows, orders, steps, arrangements,
+// and a zero for each axis of a box.
+KernelSpec kernel_outline(Family family, Precision precision, Variant variant);
 
 }  // namespace kilnfft::detail

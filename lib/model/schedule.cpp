@@ -4,6 +4,40 @@
 
 namespace kilnfft::detail {
 
+AxisSchedules axis_schedules(const Schedule& schedule) {
+  if (!schedule.is_box()) return {schedule};
+  AxisSchedules axes;
+  const int* radix = schedule.radices.begin();
+  for (const int digits : schedule.axis_digits) {
+    const Order order = axes.size() == schedule.row_axis() ? Order::along : Order::across;
+    Schedule axis{.precision = schedule.precision,
+                  .input = {order, axes.empty() ? Step::direct : Step::resident},
+                  .output = {order, axes.size() + 1 == schedule.rank() ? Step::direct : Step::resident},
+                  .threads = schedule.threads};
+    for (int digit = 0; digit < digits; ++digit) axis.radices.push_back(*radix++);
+    axes.push_back(axis);
+  }
+
+  Schedule& rows = axes[schedule.row_axis()];
+  if (schedule.splits()) rows.output.step = Step::resident_paired;
+  if (schedule.merges()) rows.input.step = Step::resident_paired;
+  rows.lanes = schedule.lanes * schedule.length() / rows.length();
+  const int bins = rows.length() + (schedule.splits() || schedule.merges() ? 1 : 0);
+  for (Schedule& axis : axes) {
+    if (&axis != &rows) axis.lanes = rows.lanes / axis.length() * bins;
+  }
+  return axes;
+}
+
+bool has_threads_for_sweeps(const Schedule& schedule) {
+  if (!schedule.splits() && !schedule.merges()) {
+    return schedule.lanes <= schedule.threads ||
+           (!is_swept(schedule.input.step) && !is_swept(schedule.output.step));
+  }
+  const Schedule rows = axis_schedules(schedule)[schedule.row_axis()];
+  return rows.lanes <= rows.threads || (schedule.is_box() && rows.length() <= 2 * rows.threads);
+}
+
 int cluster_blocks(const Schedule& producer, const Schedule& consumer) {
   const int blocks = ceil_div(producer.length(), consumer.lanes);
   return blocks == ceil_div(consumer.length(), producer.lanes) ? blocks : 0;
@@ -12,6 +46,14 @@ int cluster_blocks(const Schedule& producer, const Schedule& consumer) {
 std::string to_string(const Radices& radices) {
   std::string text;
   for (const int radix : radices) text += (text.empty() ? "" : "x") + std::to_string(radix);
+  return text;
+}
+
+std::string radices_text(const Schedule& schedule, const std::string& separator) {
+  std::string text;
+  for (const Schedule& axis : axis_schedules(schedule)) {
+    text += (text.empty() ? "" : separator) + to_string(axis.radices);
+  }
   return text;
 }
 

@@ -7,19 +7,33 @@
 #include <ranges>
 #include <string>
 
-#include "codelets/device/program.hpp"
+#include "codelets/device/arguments.hpp"
 #include "kilnfft/problem.hpp"
 #include "lib/model/small_list.hpp"
 
 namespace kilnfft::detail {
 
+using device::Arrangement;
+using device::Form;
+using device::Format;
 using device::Order;
 using device::Step;
 
-constexpr int element_bytes(Precision precision) { return precision == Precision::f32 ? 8 : 16; }
+constexpr bool is_narrow(Precision precision) { return precision >= Precision::f16; }
+
+// Of the arithmetic, and so of kernels, tables and scratch memory.
+constexpr Precision working_precision(Precision stored) {
+  return is_narrow(stored) ? Precision::f32 : stored;
+}
+
+// Of a complex element.
+constexpr int element_bytes(Precision precision) {
+  if (is_narrow(precision)) return 4;
+  return precision == Precision::f32 ? 8 : 16;
+}
 
 // The radices of a tile's digits, most significant in time first.
-using Radices = SmallList<int, device::max_radices>;
+using Radices = SmallList<int, device::max_box_radices>;
 
 // Which stages a tile runs.
 enum class Flow : std::uint8_t {
@@ -35,20 +49,53 @@ struct Side {
   bool operator==(const Side&) const = default;
 };
 
+// A tile holds `lanes` transforms of one axis, or is a box of that many planes or volumes. A box
+// takes its axes from the fastest in memory, its rows, to the slowest; if it merges a real
+// transform's bins, the other way round.
 struct Schedule {
   Precision precision = Precision::f32;
   Flow flow = Flow::descend;
   Side input;
   Side output;
-  Radices radices;
+  Radices radices;  // of a box's axes, one after another
   int lanes = 1;
   int threads = 0;
+  Arrangement arrangement = Arrangement::even;
+  SmallList<int, device::max_box_axes> axis_digits;  // how many radices each axis of a box has
 
   [[nodiscard]] constexpr int length() const {
     return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies{});
   }
+  [[nodiscard]] constexpr bool is_box() const { return arrangement == Arrangement::box; }
+  [[nodiscard]] constexpr int rank() const { return is_box() ? axis_digits.size() : 1; }
+  [[nodiscard]] constexpr bool splits() const { return is_paired(output.step); }
+  [[nodiscard]] constexpr bool merges() const { return is_paired(input.step); }
+  [[nodiscard]] constexpr bool is_packed() const {
+    return input.step == Step::packed || output.step == Step::packed;
+  }
+  [[nodiscard]] constexpr int row_axis() const { return merges() ? rank() - 1 : 0; }
   bool operator==(const Schedule&) const = default;
 };
+
+// A split or a merge from global memory to global memory, with no transform.
+constexpr bool is_only_exchange(const Schedule& schedule) {
+  return schedule.radices.empty() &&
+         (schedule.input.step == Step::direct || schedule.output.step == Step::direct);
+}
+
+constexpr Schedule with_packed_steps(Schedule schedule) {
+  if (!schedule.merges()) schedule.input.step = Step::packed;
+  if (!schedule.splits()) schedule.output.step = Step::packed;
+  return schedule;
+}
+
+// What a tile does along each of its axes in turn, with every line along it as a lane. The rest
+// of this file is about such schedules, of one axis.
+using AxisSchedules = SmallList<Schedule, device::max_box_axes>;
+AxisSchedules axis_schedules(const Schedule& schedule);
+
+// A sweep keeps each thread to one lane or to one index.
+bool has_threads_for_sweeps(const Schedule& schedule);
 
 // What one stage does, short of where its data lies.
 struct StageRole {
@@ -92,5 +139,7 @@ int cluster_blocks(const Schedule& producer, const Schedule& consumer);
 
 // As in "16x16x16".
 std::string to_string(const Radices& radices);
+// The radices of each axis, with `separator` between the axes.
+std::string radices_text(const Schedule& schedule, const std::string& separator);
 
 }  // namespace kilnfft::detail

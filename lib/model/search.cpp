@@ -59,15 +59,19 @@ SmallList<int, 4> lane_choices(const Schedule& schedule, std::int64_t available)
       schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.radices);
   const bool goes_across =
       schedule.input.order == Order::across || schedule.output.order == Order::across;
+  const bool is_mirrored = schedule.arrangement == Arrangement::mirrored;
   SmallList<int, 4> choices;
   for (int size = 0; size < 4; ++size) {
     // Whole warps of the largest radix; across, also whole runs of 32 to 512 bytes.
     int lanes = std::max(1, (warp_size << size) / threads_per_lane);
-    if (goes_across) {
+    if (schedule.is_box()) {
+      lanes = std::max(1, (512 << size) / length);
+    } else if (goes_across) {
       const int run_bytes = (length > 2048 ? 32 : 64) << size;
       lanes = std::max<int>(std::bit_floor<unsigned>(lanes),
                             run_bytes / element_bytes(schedule.precision));
       if (length > 4096) lanes = 1 << size;
+      if (is_mirrored) lanes = std::max(lanes, 2);
     }
     add_new(choices, static_cast<int>(std::min<std::int64_t>(lanes, available)));
   }
@@ -80,27 +84,34 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
   // Only half of the legs of a chirped stage exist.
   const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
   if (is_chirped && schedule.radices[0] % 2 != 0) return false;
-  return std::ranges::all_of(stage_roles(schedule), [&](const StageRole& role) {
-    const int radix = schedule.radices[role.digit];
-    if (role.reads_input) return repertoire.first.contains(radix);
-    return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
+  return std::ranges::all_of(axis_schedules(schedule), [&](const Schedule& axis) {
+    return std::ranges::all_of(stage_roles(axis), [&](const StageRole& role) {
+      const int radix = axis.radices[role.digit];
+      if (role.reads_input) return repertoire.first.contains(radix);
+      return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
+    });
   });
 }
 
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   if (schedule.threads > 0) return {schedule.threads};
   if (schedule.radices.empty()) return {round_up(schedule.lanes, warp_size)};
-  const int points = schedule.length() * schedule.lanes;
-  const auto [smallest, largest] = std::ranges::minmax(schedule.radices);
+  int fewest = INT32_MAX;
+  int most = 0;
+  for (const Schedule& axis : axis_schedules(schedule)) {
+    const auto [smallest, largest] = std::ranges::minmax(axis.radices);
+    fewest = std::min(fewest, axis.length() / largest * axis.lanes);
+    most = std::max(most, axis.length() / smallest * axis.lanes);
+  }
   // The fewest threads that need no more rounds than `limit` threads would.
   const auto even_rounds = [](int butterflies, int limit) {
     return round_up(ceil_div(butterflies, ceil_div(butterflies, limit)), warp_size);
   };
   SmallList<int, 4> choices;
-  add_new(choices, even_rounds(points / largest, max_threads));
-  add_new(choices, even_rounds(points / smallest, max_threads));
-  add_new(choices, even_rounds(points / largest, round_up(max_threads / 2, warp_size)));
-  add_new(choices, even_rounds(ceil_div(points / largest, 2), max_threads));
+  add_new(choices, even_rounds(fewest, max_threads));
+  add_new(choices, even_rounds(most, max_threads));
+  add_new(choices, even_rounds(fewest, round_up(max_threads / 2, warp_size)));
+  add_new(choices, even_rounds(ceil_div(fewest, 2), max_threads));
   return choices;
 }
 
@@ -140,16 +151,41 @@ std::vector<Radices> candidate_radices(const Schedule& outline, int length,
   return candidates;
 }
 
+std::vector<Schedule> candidate_boxes(const Schedule& outline, std::span<const int> lengths,
+                                      const Repertoire& repertoire, Effort effort) {
+  const AxisSchedules axes = axis_schedules(outline);
+  const std::size_t wanted = (effort == Effort::quick ? 1 : 3) * (lengths.size() == 2 ? 3 : 2);
+  std::vector<Schedule> boxes{outline};
+  for (int axis = 0; axis < axes.size(); ++axis) {
+    std::vector<Radices> choices = candidate_radices(axes[axis], lengths[axis], repertoire, effort);
+    // Only rows have ends that differ.
+    if (axis != outline.row_axis()) {
+      std::erase_if(choices, [](const Radices& each) { return each[0] < each.back(); });
+    }
+    choices.resize(std::min(choices.size(), wanted));
+    std::vector<Schedule> longer;
+    for (const Schedule& box : boxes) {
+      for (const Radices& radices : choices) {
+        if (box.radices.size() + radices.size() > device::max_box_radices) continue;
+        Schedule& next = longer.emplace_back(box);
+        for (const int radix : radices) next.radices.push_back(radix);
+        next.axis_digits[axis] = radices.size();
+      }
+    }
+    boxes = std::move(longer);
+  }
+  return boxes;
+}
+
 void for_each_block_shape(Schedule outline, std::int64_t available_lanes, int max_threads,
                           const std::function<void(const Schedule&)>& visit) {
-  const bool stages = is_staged(outline.input.step) || is_staged(outline.output.step);
   for (const int lanes : lane_choices(outline, available_lanes)) {
     outline.lanes = lanes;
     if (outline.length() * lanes > max_tile_points) continue;
     Schedule schedule = outline;
     for (const int threads : thread_choices(outline, max_threads)) {
       schedule.threads = threads;
-      if (threads <= max_threads && (!stages || lanes <= threads)) visit(schedule);
+      if (threads <= max_threads && has_threads_for_sweeps(schedule)) visit(schedule);
     }
   }
 }

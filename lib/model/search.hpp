@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "lib/model/cost.hpp"
@@ -22,6 +23,10 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire);
 // the fewest stages or one more, and of them the most even.
 std::vector<Radices> candidate_radices(const Schedule& outline, int length,
                                        const Repertoire& repertoire, Effort effort);
+
+// The same for a box: `outline` with the radices of each axis, given in its order.
+std::vector<Schedule> candidate_boxes(const Schedule& outline, std::span<const int> lengths,
+                                      const Repertoire& repertoire, Effort effort);
 
 // Visits `outline` with each promising choice of lanes and threads for its radices. If it already
 // has threads, only the lanes vary.

@@ -21,6 +21,7 @@ class SmallList {
   [[nodiscard]] constexpr T* end() { return begin() + size_; }
   [[nodiscard]] constexpr const T* begin() const { return values_.data(); }
   [[nodiscard]] constexpr const T* end() const { return begin() + size_; }
+  [[nodiscard]] constexpr T& operator[](int i) { return values_[i]; }
   [[nodiscard]] constexpr const T& operator[](int i) const { return values_[i]; }
   [[nodiscard]] constexpr const T& back() const { return values_[size_ - 1]; }
   bool operator==(const SmallList&) const = default;

@@ -1,8 +1,10 @@
 // The host twin of codelets/gpu/platform.cuh.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numbers>
 
 #include "tests/emulator/grid.hpp"
@@ -50,12 +52,46 @@ void store_pair(void* address, Real a, Real b, bool /*passing*/) {
   static_cast<Real*>(address)[1] = b;
 }
 
+template <class Scalar>
+void load_scalar(const void* address, Scalar& a, bool /*passing*/) {
+  a = 0;
+  if (emulator::check_access(address, sizeof a)) std::memcpy(&a, address, sizeof a);
+}
+
+template <class Scalar>
+void store_scalar(void* address, Scalar a, bool /*passing*/) {
+  if (emulator::check_access(address, sizeof a)) std::memcpy(address, &a, sizeof a);
+}
+
 template <class Integer>
 std::uint32_t load_integer(const Integer* address) {
-  return emulator::check_access(address, sizeof(Integer)) ? *address : 0;
+  Integer value = 0;
+  load_scalar(address, value, false);
+  return value;
 }
 
 inline std::uint32_t load_position(const std::uint16_t* address) { return load_integer(address); }
+
+template <bool IsBf16>
+[[gnu::noinline]] void widen_pair(std::uint32_t word, float& a, float& b) {
+  const auto widen = [](std::uint16_t bits) {
+    return IsBf16 ? std::bit_cast<float>(std::uint32_t{bits} << 16)
+                  : static_cast<float>(std::bit_cast<_Float16>(bits));
+  };
+  a = widen(word & 0xffff);
+  b = widen(word >> 16);
+}
+
+// To the nearest, and ties to even.
+template <bool IsBf16>
+[[gnu::noinline]] std::uint32_t narrow_pair(float a, float b) {
+  const auto narrow = [](float x) -> std::uint32_t {
+    if (!IsBf16) return std::bit_cast<std::uint16_t>(static_cast<_Float16>(x));
+    const auto bits = std::bit_cast<std::uint32_t>(x);
+    return std::isnan(x) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+  };
+  return narrow(a) | narrow(b) << 16;
+}
 
 inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
   emulator::check_access(start, 1);

@@ -1,11 +1,11 @@
 #include "tests/support/guarded_buffer.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cstring>
 #include <random>
 
 #include "lib/model/number_theory.hpp"
-#include "lib/validate.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace support {
@@ -16,43 +16,34 @@ using namespace kilnfft;
 constexpr std::int64_t guard_bytes = 4096;
 constexpr std::byte blank{0xff};
 
-template <class Real>
-void put(std::byte* place, std::complex<double> value) {
-  const std::complex<Real> rounded(value);
-  std::memcpy(place, &rounded, sizeof rounded);
-}
-
-template <class Real>
-Exact get(const std::byte* place) {
-  Real parts[2];
-  std::memcpy(parts, place, sizeof parts);
-  return {parts[0], parts[1]};
+// Calls visit with a zero of the type that stores this precision.
+template <class Visit>
+void with_scalar(Precision precision, Visit visit) {
+  switch (precision) {
+    case Precision::f32: return visit(0.0F);
+    case Precision::f64: return visit(0.0);
+    case Precision::f16: return visit(Eigen::half(0));
+    case Precision::bf16: return visit(Eigen::bfloat16(0));
+  }
 }
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(const Problem& problem, Side side, std::int64_t shift)
-    : precision_(problem.precision) {
-  const detail::Span span =
-      side == Side::input ? detail::input_span(problem) : detail::output_span(problem);
-  origin_ = detail::round_up(guard_bytes - span.begin, guard_bytes) + shift;
-  bytes_ = origin_ + span.end + guard_bytes;
-  memory_ = test_device().allocate(bytes_);
-
-  places_ = {origin_};
-  for (const auto* dimensions : {&problem.loops, &problem.axes}) {
-    for (const Dimension& dimension : *dimensions) {
-      const std::int64_t stride =
-          side == Side::input ? dimension.input_stride : dimension.output_stride;
-      std::vector<std::int64_t> finer;
-      finer.reserve(places_.size() * dimension.length);
-      for (const std::int64_t place : places_) {
-        for (std::int64_t i = 0; i < dimension.length; ++i) {
-          finer.push_back(place + i * stride * detail::element_bytes(precision_));
-        }
+GuardedBuffer::GuardedBuffer(const detail::Array& array, detail::Span span, std::int64_t shift)
+    : array_(array),
+      origin_(detail::round_up(guard_bytes - span.begin, guard_bytes) + shift),
+      bytes_(origin_ + span.end + guard_bytes),
+      places_{origin_},
+      memory_(test_device().allocate(bytes_)) {
+  for (const auto& [length, stride] : array.indices) {
+    std::vector<std::int64_t> finer;
+    finer.reserve(places_.size() * length);
+    for (const std::int64_t place : places_) {
+      for (std::int64_t i = 0; i < length; ++i) {
+        finer.push_back(place + i * stride * array.element_bytes());
       }
-      places_ = std::move(finer);
     }
+    places_ = std::move(finer);
   }
 }
 
@@ -61,28 +52,42 @@ GuardedBuffer::Image GuardedBuffer::blank_image() const {
   return image;
 }
 
-GuardedBuffer::Image GuardedBuffer::random_image(std::uint64_t seed) const {
-  std::mt19937_64 random(seed);
-  std::uniform_real_distribution<double> uniform(-1, 1);
-  const auto store = precision_ == Precision::f32 ? put<float> : put<double>;
+GuardedBuffer::Image GuardedBuffer::image_of(const std::vector<Exact>& elements) const {
   Image image = blank_image();
-  for (const std::int64_t place : places_) store(&image[place], {uniform(random), uniform(random)});
+  with_scalar(array_.precision, [&]<class Scalar>(Scalar /*zero*/) {
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      const std::complex<double> value(elements[i]);
+      const Scalar parts[] = {Scalar(value.real()), Scalar(value.imag())};
+      std::memcpy(&image[places_[i]], parts, array_.element_bytes());
+    }
+  });
   return image;
 }
 
+GuardedBuffer::Image GuardedBuffer::random_image(std::uint64_t seed) const {
+  std::mt19937_64 random(seed);
+  std::uniform_real_distribution<double> uniform(-1, 1);
+  std::vector<Exact> values(places_.size());
+  for (Exact& value : values) value = {uniform(random), uniform(random)};
+  return image_of(values);
+}
+
 std::vector<Exact> GuardedBuffer::elements(const Image& image) const {
-  const auto load = precision_ == Precision::f32 ? get<float> : get<double>;
   std::vector<Exact> values;
   values.reserve(places_.size());
-  for (const std::int64_t place : places_) values.push_back(load(&image[place]));
+  with_scalar(array_.precision, [&]<class Scalar>(Scalar zero) {
+    for (const std::int64_t place : places_) {
+      Scalar parts[] = {zero, zero};
+      std::memcpy(static_cast<void*>(parts), &image[place], array_.element_bytes());
+      values.emplace_back(static_cast<double>(parts[0]), static_cast<double>(parts[1]));
+    }
+  });
   return values;
 }
 
-bool GuardedBuffer::is_blank_outside_elements(Image image) const {
-  for (const std::int64_t place : places_) {
-    std::fill_n(&image[place], detail::element_bytes(precision_), blank);
-  }
-  return std::ranges::count(image, blank) == std::ssize(image);
+GuardedBuffer::Image GuardedBuffer::without_elements(Image image) const {
+  for (const std::int64_t place : places_) std::fill_n(&image[place], array_.element_bytes(), blank);
+  return image;
 }
 
 void GuardedBuffer::write(const Image& image) const {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kilnfft/problem.hpp"
+#include "lib/arrays.hpp"
 #include "lib/device.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -13,26 +13,27 @@ namespace support {
 
 class GuardedBuffer {
  public:
-  enum class Side : std::uint8_t { input, output };
   using Image = std::vector<std::byte>;  // the whole allocation, on the host
 
-  // `shift` moves the data that many bytes past a well-aligned address.
-  GuardedBuffer(const kilnfft::Problem& problem, Side side, std::int64_t shift = 0);
+  // `shift` moves the data that many bytes past a well-aligned address. Buffers that are given the
+  // same `span` have images of the same shape.
+  GuardedBuffer(const kilnfft::detail::Array& array, kilnfft::detail::Span span, std::int64_t shift = 0);
 
   [[nodiscard]] std::byte* data() const { return memory_.get() + origin_; }
   [[nodiscard]] std::size_t element_count() const { return places_.size(); }
 
   [[nodiscard]] Image blank_image() const;
+  // Elements are in exact_transform's order.
+  [[nodiscard]] Image image_of(const std::vector<Exact>& elements) const;
   [[nodiscard]] Image random_image(std::uint64_t seed) const;
-  // The elements in exact_transform's order.
   [[nodiscard]] std::vector<Exact> elements(const Image& image) const;
-  [[nodiscard]] bool is_blank_outside_elements(Image image) const;
+  [[nodiscard]] Image without_elements(Image image) const;
 
   void write(const Image& image) const;
   [[nodiscard]] Image read() const;
 
  private:
-  kilnfft::Precision precision_;
+  kilnfft::detail::Array array_;
   std::int64_t origin_ = 0;
   std::size_t bytes_ = 0;
   std::vector<std::int64_t> places_;  // of the elements in an image

@@ -7,10 +7,24 @@
 #include <mutex>
 #include <ranges>
 
-namespace support {
+#include "lib/arrays.hpp"
 
-std::vector<Exact> exact_transform(const kilnfft::Problem& problem, std::vector<Exact> data) {
-  if (data.empty()) return data;
+namespace support {
+namespace {
+
+using kilnfft::Kind;
+using kilnfft::Problem;
+
+std::vector<Exact> with_rows_of(std::int64_t length, const std::vector<Exact>& data,
+                                std::int64_t old_length) {
+  std::vector<Exact> rows(data.size() / old_length * length);
+  for (std::int64_t row = 0; row < std::ssize(data) / old_length; ++row) {
+    std::copy_n(&data[row * old_length], std::min(length, old_length), &rows[row * length]);
+  }
+  return rows;
+}
+
+std::vector<Exact> complex_transform(const Problem& problem, std::vector<Exact> data) {
   std::vector<fftwl_iodim64> axes;
   std::ptrdiff_t points = 1;
   for (const kilnfft::Dimension& axis : problem.axes | std::views::reverse) {
@@ -24,18 +38,38 @@ std::vector<Exact> exact_transform(const kilnfft::Problem& problem, std::vector<
   const std::scoped_lock lock(planner);
   fftwl_plan plan = fftwl_plan_guru64_dft(
       static_cast<int>(axes.size()), axes.data(), 1, &batch, values, values,
-      problem.kind == kilnfft::Kind::forward ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
+      kilnfft::detail::is_inverse(problem.kind) ? FFTW_BACKWARD : FFTW_FORWARD, FFTW_ESTIMATE);
   fftwl_execute(plan);
   fftwl_destroy_plan(plan);
   for (Exact& value : data) value *= problem.scale;
   return data;
 }
 
-double error_bound(const kilnfft::Problem& problem) {
+}  // namespace
+
+// NumPy's irfftn, on any input, is the real part of the inverse transform of the stored bins, each
+// of which counts twice unless it is its own conjugate along the last axis.
+std::vector<Exact> exact_transform(const Problem& problem, std::vector<Exact> data) {
+  if (data.empty()) return data;
+  const std::int64_t length = problem.axes.back().length;
+  const std::int64_t bins = kilnfft::detail::half_spectrum(length);
+  if (problem.kind == Kind::complex_to_real) {
+    for (std::int64_t i = 0; i < std::ssize(data); ++i) {
+      if (2 * (i % bins) % length != 0) data[i] *= 2;
+    }
+    data = complex_transform(problem, with_rows_of(length, data, bins));
+    for (Exact& value : data) value.imag(0);
+    return data;
+  }
+  data = complex_transform(problem, std::move(data));
+  return problem.kind == Kind::real_to_complex ? with_rows_of(bins, data, length) : data;
+}
+
+double error_bound(const Problem& problem) {
+  constexpr double bounds[] = {5e-7, 1.2e-15, 5e-4, 4e-3};  // in the order of Precision
   double bits = 0;
   for (const kilnfft::Dimension& axis : problem.axes) bits += std::log2(axis.length);
-  const double bound = problem.precision == kilnfft::Precision::f32 ? 5e-7 : 1.2e-15;
-  return bound * std::sqrt(std::max(bits / 20, 1.0));
+  return bounds[static_cast<int>(problem.precision)] * std::sqrt(std::max(bits / 20, 1.0));
 }
 
 }  // namespace support

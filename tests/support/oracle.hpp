@@ -10,7 +10,8 @@ namespace support {
 
 using Exact = std::complex<long double>;
 
-// The data is packed, with the problem's loops and then its axes from slowest to fastest.
+// The data is packed, with the problem's loops and then its axes from slowest to fastest. A real
+// element has a zero for its imaginary part.
 std::vector<Exact> exact_transform(const kilnfft::Problem& problem, std::vector<Exact> data);
 
 // The accuracy promise: the most relative L2 error on zero-mean random input.

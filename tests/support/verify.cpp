@@ -6,14 +6,13 @@
 #include <cmath>
 
 #include "lib/executable.hpp"
-#include "tests/support/guarded_buffer.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace support {
 namespace {
 
 using namespace kilnfft;
-using Side = GuardedBuffer::Side;
+using Image = GuardedBuffer::Image;
 
 // Results beside the oracle's, pooled over as many runs as the promise needs.
 class Pool {
@@ -52,61 +51,85 @@ class Pool {
   std::vector<Exact> expected_;
 };
 
-// A workspace of the size asked for, as the elements of a guarded buffer.
-Problem workspace_shape(std::size_t bytes) {
-  return Problem::packed({1}, static_cast<std::int64_t>((bytes + 7) / 8));
+// In place, each side's buffer has room for both.
+GuardedBuffer buffer_of(const Problem& problem, bool is_input, Offsets offsets) {
+  const int scalar_bytes = detail::element_bytes(problem.precision) / 2;
+  const detail::Array input = detail::input_array(problem);
+  const detail::Array output = detail::output_array(problem);
+  const detail::Array& array = is_input ? input : output;
+  if (problem.placement == Placement::out_of_place) {
+    return {array, array.span(), (is_input ? offsets.input : offsets.output) * scalar_bytes};
+  }
+  return {array,
+          {std::min(input.span().begin, output.span().begin),
+           std::max(input.span().end, output.span().end)},
+          offsets.input * scalar_bytes};
+}
+
+// A workspace of the size asked for.
+GuardedBuffer workspace_of(std::size_t bytes) {
+  const detail::Array words{.is_real = true, .indices = {{static_cast<std::int64_t>(bytes / 4), 1}}};
+  return {words, words.span()};
 }
 
 }  // namespace
 
-Verdict verify(const Problem& problem, const Subject& subject, Offsets offsets) {
-  const std::int64_t scalar_bytes = detail::element_bytes(problem.precision) / 2;
-  const bool is_in_place = problem.placement == Placement::in_place;
-  const GuardedBuffer input(problem, Side::input, offsets.input * scalar_bytes);
-  const GuardedBuffer apart(is_in_place ? workspace_shape(0) : problem, Side::output,
-                            offsets.output * scalar_bytes);
-  const GuardedBuffer& output = is_in_place ? input : apart;
-  const GuardedBuffer workspace(workspace_shape(subject.workspace_bytes), Side::output);
-  workspace.write(workspace.blank_image());
+Stand::Stand(const Problem& problem, Offsets offsets)
+    : is_in_place(problem.placement == Placement::in_place),
+      input(buffer_of(problem, true, offsets)),
+      output(buffer_of(problem, false, offsets)) {}
 
-  const auto run = [&](const GuardedBuffer::Image& signal, Workspace given) {
-    apart.write(apart.blank_image());
-    input.write(signal);
-    subject.run(input.data(), output.data(), given);
-    return output.read();
-  };
+Image Stand::run(const Subject& subject, const Image& signal, Workspace workspace) const {
+  if (!is_in_place) output.write(output.blank_image());
+  const GuardedBuffer& source = is_in_place ? output : input;
+  source.write(signal);
+  subject.run(source.data(), output.data(), workspace);
+  return output.read();
+}
+
+Verdict verify(const Problem& problem, const Subject& subject, Offsets offsets) {
+  const Stand stand(problem, offsets);
+  const auto& [is_in_place, input, output] = stand;
+  const GuardedBuffer workspace = workspace_of(subject.workspace_bytes);
+  workspace.write(workspace.blank_image());
   Pool pool;
   for (std::uint64_t seed = 0; !pool.is_enough(); ++seed) {
-    const GuardedBuffer::Image signal = input.random_image(seed);
-    const GuardedBuffer::Image result = run(signal, {workspace.data(), subject.workspace_bytes});
+    const Image signal = input.random_image(seed);
+    const Image result = stand.run(subject, signal, {workspace.data(), subject.workspace_bytes});
     if (!is_in_place && input.read() != signal) return {"the input was written"};
-    if (!output.is_blank_outside_elements(result))
+    const Image gaps = output.without_elements(result);
+    if ((is_in_place ? input.without_elements(gaps) : gaps) != output.blank_image()) {
       return {"a gap or guard of the output was written"};
-    if (!workspace.is_blank_outside_elements(workspace.read())) {
+    }
+    if (workspace.without_elements(workspace.read()) != workspace.blank_image()) {
       return {"a guard of the workspace was written"};
     }
-    if (seed == 0 && run(signal, {}) != result) return {"a second run gave other bits"};
+    if (seed == 0 && stand.run(subject, signal) != result) return {"a second run gave other bits"};
     if (output.element_count() == 0) return {};
     pool.add(output.elements(result), exact_transform(problem, input.elements(signal)));
   }
   return pool.verdict(error_bound(problem));
 }
 
-Verdict verify(const Problem& problem, Offsets offsets) {
+Subject subject_of(const Problem& problem) {
   test_device();
   const Plan plan(problem);
-  const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
+  const auto run = [plan](const std::byte* input, std::byte* output, Workspace workspace) {
     if (workspace.data == nullptr) {
       plan.execute(input, output);
     } else {
       plan.execute(input, output, workspace);
     }
   };
-  return verify(problem, {plan.workspace_bytes(), run}, offsets);
+  return {plan.workspace_bytes(), run};
+}
+
+Verdict verify(const Problem& problem, Offsets offsets) {
+  return verify(problem, subject_of(problem), offsets);
 }
 
 Verdict verify(const Problem& problem, const detail::Recipe& recipe) {
-  const detail::Executable plan(problem, {recipe}, test_device());
+  const detail::Executable plan(problem, {{recipe}}, test_device());
   const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
     plan.enqueue(input, output, static_cast<std::byte*>(workspace.data), nullptr);
   };

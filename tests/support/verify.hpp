@@ -8,6 +8,7 @@
 
 #include "kilnfft/kilnfft.hpp"
 #include "lib/recipe.hpp"
+#include "tests/support/guarded_buffer.hpp"
 
 namespace support {
 
@@ -26,6 +27,22 @@ struct Verdict {
 struct Subject {
   std::size_t workspace_bytes = 0;
   std::function<void(const std::byte*, std::byte*, kilnfft::Workspace)> run;
+};
+
+// Through the public API.
+Subject subject_of(const kilnfft::Problem& problem);
+
+// A problem's two arrays on the test device. In place, the output's memory serves for both.
+struct Stand {
+  explicit Stand(const kilnfft::Problem& problem, Offsets offsets = {});
+
+  // From an image of the input to one of the output.
+  [[nodiscard]] GuardedBuffer::Image run(const Subject& subject, const GuardedBuffer::Image& signal,
+                                         kilnfft::Workspace workspace = {}) const;
+
+  bool is_in_place;
+  GuardedBuffer input;
+  GuardedBuffer output;
 };
 
 // Checks accuracy against the oracle; that the input, the gaps and the guards round every buffer

@@ -10,7 +10,9 @@
 #include <map>
 #include <numeric>
 
+#include "lib/arrays.hpp"
 #include "lib/model/schedule.hpp"
+#include "tests/workloads/random_problems.hpp"
 #include "tests/workloads/random_lengths.hpp"
 
 namespace workloads {
@@ -27,6 +29,7 @@ void add_options(options::options_description& known, Draw& draw, std::int64_t& 
       "keep only this group; may be repeated");
   add("random", options::value<std::string>()->value_name("CLASS"),
       "draw lengths: smooth, prime or any");
+  add("layouts", "draw whole problems of every kind, of up to --max points");
   add("every", "take every length from --min to --max");
   add("count", number(draw.count), "how many to draw");
   add("min", number(draw.least), "the least length");
@@ -65,6 +68,16 @@ std::vector<std::string> list(const options::variables_map& given, const std::st
 }
 
 void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) {
+  if (line.options.contains("layouts")) {
+    for (const char* name : {"random", "every", "min", "largest-prime", "bytes", "like"}) {
+      if (line.options.contains(name) && !line.options[name].defaulted()) {
+        throw std::invalid_argument(fmt::format("--{} does not go with --layouts", name));
+      }
+    }
+    std::ranges::move(random_problems(draw.count, draw.most, draw.seed),
+                      std::back_inserter(line.workloads));
+    return;
+  }
   if (!line.options.contains("random") && !line.options.contains("every")) {
     for (const char* name : {"count", "min", "max", "largest-prime", "seed", "bytes", "like"}) {
       if (line.options.contains(name) && !line.options[name].defaulted()) {
@@ -79,11 +92,13 @@ void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) 
   for (const std::string& like : likes) {
     for (const std::int64_t length : chosen_lengths(line.options, draw)) {
       kilnfft::Problem problem = kilnfft::parse_problem(fmt::format("{} {}", like, length));
-      const std::int64_t batch =
-          batch_bytes / kilnfft::detail::element_bytes(problem.precision) / length;
-      if (problem.loops.empty())
-        problem.loops = {{std::max<std::int64_t>(batch, 1), length, length}};
-      line.workloads.push_back(workload_of(like, problem));
+      const int bytes = kilnfft::detail::element_bytes(problem.precision) /
+                        (kilnfft::detail::is_real(problem.kind) ? 2 : 1);
+      if (problem.loops.empty()) {
+        const std::int64_t batch = std::max<std::int64_t>(batch_bytes / bytes / length, 1);
+        problem = kilnfft::parse_problem(fmt::format("{} {} batch={}", like, length, batch));
+      }
+      line.workloads.push_back({like, problem});
     }
   }
 }
@@ -92,7 +107,7 @@ void add_argument(CommandLine& line, const std::string& argument) {
   const bool names_file = argument.find('/') != std::string::npos ||
                           boost::iends_with(argument, ".csv") || std::filesystem::exists(argument);
   if (!names_file) {
-    line.workloads.push_back(workload_of("given", kilnfft::parse_problem(argument)));
+    line.workloads.push_back({"given", kilnfft::parse_problem(argument)});
     return;
   }
   std::ifstream file(argument);

@@ -6,6 +6,7 @@ workloads = declare_dependency(
     'command_line.cpp',
     'exercise.cpp',
     'random_lengths.cpp',
+    'random_problems.cpp',
     'workload.cpp',
     dependencies: [fmt, kilnfft_internal, program_options],
   ),

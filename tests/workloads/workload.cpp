@@ -104,26 +104,19 @@ Workload read_row(const Row& row) {
   const std::string group = row.has("group") ? row.text("group") : "all";
   const std::string kind = row.choice("kind", {"c2c", "inv", "r2c", "c2r"});
   const std::string precision = row.choice("precision", {"f32", "f64", "f16", "bf16"});
-  Problem problem =
-      Problem::packed(row.numbers("dims"), row.number("batch"),
-                      precision == "f64" ? kilnfft::Precision::f64 : kilnfft::Precision::f32);
-  if (kind == "inv") problem.kind = kilnfft::Kind::inverse;
-  if (row.has("place") && row.choice("place", {"in", "out"}) == "in") {
-    problem.placement = kilnfft::Placement::in_place;
-  }
+  const bool is_in_place = row.has("place") && row.choice("place", {"in", "out"}) == "in";
+  const Problem words = kilnfft::parse_problem(
+      fmt::format("{} {} {} 1", kind, precision, is_in_place ? "in-place" : ""));
+  Problem problem = Problem::packed(row.numbers("dims"), row.number("batch"), words.precision,
+                                    words.kind, words.placement);
   read_strides(row, "inembed", &Dimension::input_stride, problem);
   read_strides(row, "onembed", &Dimension::output_stride, problem);
 
-  Workload workload = workload_of(group, problem);
+  Workload workload{group, problem};
   for (const auto& [column, offset] : {std::pair{"ioffset", &workload.input_offset},
                                        std::pair{"ooffset", &workload.output_offset}}) {
     if (row.has(column)) *offset = row.number(column);
     if (*offset < 0 || *offset > 1 << 20) refuse(fmt::format("{} must be 0 to 2^20", column));
-  }
-  if (kind == "r2c" || kind == "c2r" || precision.ends_with("16")) {
-    workload.name = fmt::format("{} {} {} batch={}", kind, precision,
-                                fmt::join(row.numbers("dims"), "x"), row.number("batch"));
-    workload.problem.reset();
   }
   return workload;
 }
@@ -141,10 +134,6 @@ Cells as_header(const std::string& line, char separator) {
 }
 
 }  // namespace
-
-Workload workload_of(std::string group, const Problem& problem) {
-  return {std::move(group), to_string(problem), problem};
-}
 
 std::vector<Workload> read_table(std::istream& text) {
   std::vector<Workload> table;

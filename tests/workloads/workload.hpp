@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <istream>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,13 +13,10 @@ namespace workloads {
 
 struct Workload {
   std::string group;
-  std::string name;                         // the problem's text form, which replays it
-  std::optional<kilnfft::Problem> problem;  // absent if kilnFFT lacks its kind or precision
+  kilnfft::Problem problem;
   std::int64_t input_offset = 0;            // in real scalars past a well-aligned address
   std::int64_t output_offset = 0;
 };
-
-Workload workload_of(std::string group, const kilnfft::Problem& problem);
 
 // Reads a table like perf/workloads.csv; docs/tools.md has its columns. Throws
 // std::invalid_argument, naming the line, if it cannot.

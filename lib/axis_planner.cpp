@@ -1,0 +1,217 @@
+#include "lib/axis_planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/long_bluestein.hpp"
+#include "lib/model/number_theory.hpp"
+#include "lib/model/search.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using Lengths = std::vector<std::int64_t>;
+
+// Threads run along a transform if nothing else lies closer together in memory.
+Order order_of(const Task& task, std::int64_t Dimension::* stride) {
+  const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
+    return loop.*stride == 0 || std::abs(task.axis().*stride) <= std::abs(loop.*stride);
+  });
+  return is_closest ? Order::along : Order::across;
+}
+
+// Up to `count` of `lengths`, those nearest in ratio to `ideal` first.
+Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
+  std::ranges::stable_sort(lengths, {}, [ideal](std::int64_t length) {
+    return std::abs(std::log(static_cast<double>(length) / ideal));
+  });
+  lengths.resize(std::min(lengths.size(), count));
+  return lengths;
+}
+
+class AxisPlanner {
+ public:
+  AxisPlanner(const Task& task, LeafChooser& chooser, Purpose purpose)
+      : task_(task),
+        device_(chooser.device()),
+        chooser_(chooser),
+        is_for_speed_(purpose == Purpose::speed),
+        n_(task.axis().length),
+        bytes_(element_bytes(task.precision)),
+        input_order_(order_of(task, &Dimension::input_stride)),
+        output_order_(order_of(task, &Dimension::output_stride)) {}
+
+  Recipe choose() && {
+    consider_factors({n_});
+    const bool is_paired = task_.pairing != Pairing::none;
+    if (is_for_speed_ && !is_paired) {
+      const FusedChoice choice = chooser_.clustered(request_for({n_}, 0, task_.members()));
+      consider({.length = n_,
+                .leaves = {choice.producer, choice.consumer},
+                .microseconds = choice.microseconds});
+    }
+    // The columns of a first pass can be mirrored only while they are one digit.
+    const int most = task_.pairing == Pairing::merge ? 2 : most_passes;
+    for (int passes = 2; passes <= most && may_be_beaten_by(passes); ++passes) {
+      consider_splits({}, n_, passes);
+    }
+    if (is_for_speed_ && !is_paired && may_be_beaten_by(5)) {
+      consider(choose_long_bluestein(task_, chooser_));
+    }
+    return std::move(best_);
+  }
+
+ private:
+  // Whether the best so far is slower than so many passes could be, the first two of them fused.
+  [[nodiscard]] bool may_be_beaten_by(int passes) const {
+    if (!is_for_speed_) return best_.microseconds == never;
+    return best_.microseconds > CostModel::least_microseconds(device_, 2 * task_.bytes(), passes);
+  }
+
+  void consider(Recipe recipe) {
+    if (recipe.microseconds < best_.microseconds) best_ = std::move(recipe);
+  }
+
+  // Pass i of the split that lower_axis.cpp describes.
+  [[nodiscard]] PassRequest request_for(const Lengths& lengths, std::size_t i,
+                                        std::int64_t members) const {
+    std::int64_t done = 1;
+    for (std::size_t earlier = 0; earlier < i; ++earlier) done *= lengths[earlier];
+    const std::int64_t columns = n_ / done / lengths[i];
+    const std::int64_t output_stride = done * task_.axis().output_stride;
+    const bool is_first = i == 0;
+    const bool is_last = i + 1 == lengths.size();
+    const bool is_whole = is_first && is_last;
+    const bool merges = is_first && task_.pairing == Pairing::merge;
+    const bool splits = is_last && task_.pairing == Pairing::split;
+    const bool is_mirrored = !is_whole && (merges || splits);
+    const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
+    PassRequest request{
+        .length = lengths[i],
+        .input = {is_whole ? input_order_ : Order::across, merges ? Step::paired : Step::direct},
+        .output = {is_first ? output_order_ : Order::across, splits ? Step::paired : Step::direct},
+        .arrangement = is_mirrored ? Arrangement::mirrored : Arrangement::even,
+        .input_stride = is_first ? columns * task_.axis().input_stride : output_stride,
+        .output_stride = output_stride,
+        .is_packed = is_whole && task_.loops.size() <= 1 && (merges || batch.input_stride == n_) &&
+                     (splits || batch.output_stride == n_)};
+
+    std::int64_t lanes = is_first ? lengths.back() : lengths.front();
+    if (is_whole || output_order_ == Order::across) lanes = std::min(batch.length, members);
+    if (is_mirrored) lanes = n_ / lengths[i];
+    const std::int64_t output_row = is_whole ? batch.output_stride : lengths[i];
+    request.traffic = {
+        .transforms = members * (n_ / lengths[i]),
+        .lanes = lanes,
+        .length = lengths[i],
+        .input_pitch =
+            request.input.order == Order::across ? request.input_stride : batch.input_stride,
+        .output_pitch = request.output.order == Order::across ? output_stride : output_row,
+        .in_columns = columns > 1,
+        .is_in_l2 = (!is_first || task_.source != Home::input) && task_.fits_l2(device_),
+        .input_format = is_first ? task_.conversion.input : Format{},
+        .output_format = is_last ? task_.conversion.output : Format{}};
+    return request;
+  }
+
+  // Only the last pass has no twiddles after it, and so only it can be a convolution.
+  Choice choose_pass(const PassRequest& request) {
+    if (!is_for_speed_) return chooser_.direct_by_interpreter(request);
+    const Choice choice = chooser_.direct(request);
+    constexpr int cheap_prime = 13;
+    if (!request.traffic.in_columns && !request.is_paired() &&
+        (choice.microseconds == never || !is_smooth(request.length, cheap_prime))) {
+      const Choice other = chooser_.by_convolution(request);
+      if (other.microseconds < choice.microseconds) return other;
+    }
+    return choice;
+  }
+
+  void consider_factors(const Lengths& lengths) {
+    const bool is_sliced = !task_.can_work_in_target() && lengths.size() > 1;
+    const std::int64_t members =
+        is_sliced ? task_.members_in_scratch(n_, device_) : task_.members();
+    Recipe recipe{.length = n_};
+    double after_second = 0;
+    for (std::size_t i = lengths.size(); i-- > 0;) {
+      if (i == 1) after_second = recipe.microseconds;
+      const Choice choice = choose_pass(request_for(lengths, i, members));
+      recipe.leaves.insert(recipe.leaves.begin(), choice.leaf);
+      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
+      if (choice.microseconds == never) return;
+    }
+    consider(recipe);
+    if (is_for_speed_ && lengths.size() > 1 && input_order_ == Order::along &&
+        output_order_ == Order::along) {
+      recipe.microseconds = after_second;
+      consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
+    }
+  }
+
+  // `rest` has the time of the passes after the second.
+  void consider_fusing(const Lengths& lengths, const Recipe& rest, std::int64_t members) {
+    const std::int64_t plane_bytes = lengths[0] * lengths[1] * bytes_;
+    const std::int64_t most_bytes = task_.most_unit_bytes(device_);
+    Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());
+    std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
+    for (const std::int64_t width : nearest(
+             widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
+      PassRequest producer = request_for(lengths, 0, members);
+      if (lengths.size() > 2) producer.traffic.lanes = width;
+      const FusedChoice choice =
+          chooser_.fused(Family::fused, producer, request_for(lengths, 1, members), width * plane_bytes);
+      Recipe recipe = rest;
+      recipe.leaves[0] = choice.producer;
+      recipe.leaves[1] = choice.consumer;
+      recipe.fused_width = width;
+      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
+      consider(recipe);
+    }
+  }
+
+  // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.
+  void consider_splits(Lengths chosen, std::int64_t rest, int passes) {
+    if (passes == 1) {
+      chosen.push_back(rest);
+      if (rest <= max_tile_points) consider_factors(chosen);
+      return;
+    }
+    Lengths factors = divisors(rest);
+    std::erase_if(factors, [&](std::int64_t factor) {
+      return factor == 1 || factor == rest || factor > longest_column;
+    });
+    const int total_passes = passes + static_cast<int>(chosen.size());
+    int tries_left = total_passes == 2 ? 5 : 6 - total_passes;
+    chosen.push_back(0);
+    for (const std::int64_t factor :
+         nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
+      if (!chooser_.can_do_directly(factor)) continue;
+      chosen.back() = factor;
+      consider_splits(chosen, rest / factor, passes - 1);
+      if (--tries_left == 0 || !may_be_beaten_by(total_passes)) break;
+    }
+  }
+
+  const Task& task_;
+  const DeviceDescription& device_;
+  LeafChooser& chooser_;
+  bool is_for_speed_;
+  std::int64_t n_;
+  int bytes_;
+  Order input_order_;
+  Order output_order_;
+  Recipe best_{.microseconds = never};
+};
+
+}  // namespace
+
+Recipe choose_axis(const Task& task, LeafChooser& chooser, Purpose purpose) {
+  if (!task.is_only_pairing) return AxisPlanner(task, chooser, purpose).choose();
+  const Choice choice = chooser.exchange(task);
+  return {.algorithm = Algorithm::exchange,
+          .length = task.axis().length,
+          .leaves = {choice.leaf},
+          .microseconds = choice.microseconds};
+}
+
+}  // namespace kilnfft::detail

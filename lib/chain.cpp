@@ -1,0 +1,160 @@
+#include "lib/chain.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lib/arrays.hpp"
+#include "lib/validate.hpp"
+
+namespace kilnfft::detail {
+
+bool has_pairs(const Problem& problem) {
+  if (!is_real(problem.kind) || problem.axes.back().length % 2 != 0) return false;
+  Array samples = problem.kind == Kind::real_to_complex ? input_array(problem) : output_array(problem);
+  const bool has_neighbours = samples.indices.back().stride == 1;
+  samples.indices.pop_back();
+  return has_neighbours && std::ranges::all_of(samples.indices, [](const Array::Index& index) {
+           return index.stride % 2 == 0;
+         });
+}
+
+Chain::Chain(Problem problem, Options options)
+    : problem_(std::move(problem)), options_(options), dimensions_(problem_.axes) {
+  if (is_real(problem_.kind)) dimensions_.back().length = half_spectrum(dimensions_.back().length);
+  dimensions_.insert(dimensions_.end(), problem_.loops.begin(), problem_.loops.end());
+  add_steps();
+  lay_out_middle();
+}
+
+// The real axis comes first, and the inverse retraces the steps.
+void Chain::add_steps() {
+  const bool has_real_axis = is_real(problem_.kind);
+  if (has_real_axis) {
+    Step step{real_axis()};
+    if (options_.pairs_apart) steps_.push_back(step);
+    if (problem_.axes.back().length % 2 == 0) {
+      step.pairing = problem_.kind == Kind::real_to_complex ? Pairing::split : Pairing::merge;
+    }
+    step.is_only_pairing = options_.pairs_apart;
+    steps_.push_back(step);
+  }
+  for (std::size_t axis = 0; axis < problem_.axes.size() - (has_real_axis ? 1 : 0); ++axis) {
+    steps_.push_back({axis});
+  }
+  if (problem_.kind == Kind::complex_to_real) std::ranges::reverse(steps_);
+}
+
+// The stash keeps the order of the output's strides, so that it coalesces as the output does.
+void Chain::lay_out_middle() {
+  const bool ends_real = problem_.kind == Kind::complex_to_real;
+  for (const Dimension& each : dimensions_) {
+    middle_strides_.push_back(ends_real ? each.input_stride : each.output_stride);
+  }
+  if (!is_narrow(problem_.precision) && (!ends_real || problem_.placement == Placement::in_place)) {
+    return;
+  }
+  middle_ = Home::stash;
+  std::vector<std::size_t> order(dimensions_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t i) { return std::abs(dimensions_[i].output_stride); });
+  std::int64_t stride = 1;
+  for (const std::size_t i : order) {
+    middle_strides_[i] = stride;
+    stride *= dimensions_[i].length;
+  }
+}
+
+Task Chain::task(std::size_t first, std::size_t count) const {
+  const bool starts = first == 0;
+  const bool ends = first + count == size();
+  const std::span steps = std::span(steps_).subspan(first, count);
+  Task task{.precision = working_precision(problem_.precision),
+            .is_only_pairing = steps.front().is_only_pairing,
+            .source = starts ? Home::input : middle_,
+            .target = ends ? Home::output : middle_};
+  task.is_in_place = task.source == task.target ||
+                     (problem_.placement == Placement::in_place && task.source != Home::stash &&
+                      task.target != Home::stash);
+  if (ends && (middle_ == Home::stash || problem_.kind == Kind::complex_to_real)) {
+    task.between_axes = starts && middle_ == Home::stash ? Buffer::scratch : Buffer::source;
+  }
+  if (count < size() && middle_ == Home::stash) task.scratch_budget -= stash_bytes() - member_bytes();
+
+  Conversion& conversion = task.conversion;
+  conversion.input.is_narrow = starts && is_narrow(problem_.precision);
+  conversion.output.is_narrow = ends && is_narrow(problem_.precision);
+  conversion.is_bf16 = problem_.precision == Precision::bf16;
+  conversion.conjugates_input = conversion.conjugates_output = is_inverse(problem_.kind);
+  const bool scales_first = conversion.input.is_narrow && std::abs(problem_.scale) < 1;
+  if (starts) (scales_first ? conversion.input_gain : conversion.scale) = problem_.scale;
+
+  std::vector<Dimension> dimensions = dimensions_;
+  for (std::size_t i = 0; i < dimensions.size(); ++i) {
+    if (!starts) dimensions[i].input_stride = middle_strides_[i];
+    if (!ends) dimensions[i].output_stride = middle_strides_[i];
+  }
+  if ((starts && problem_.kind == Kind::real_to_complex) ||
+      (ends && problem_.kind == Kind::complex_to_real)) {
+    convert_real_end(task, dimensions);
+  }
+  for (const Step& step : steps) {
+    task.axes.push_back(dimensions[step.axis]);
+    dimensions[step.axis].length = 1;
+    if (step.pairing != Pairing::none) task.pairing = step.pairing;
+    if (step.axis == real_axis() && is_real(problem_.kind)) {
+      const std::int64_t samples = problem_.axes.back().length;
+      task.axes.back().length = samples % 2 == 0 ? samples / 2 : samples;
+    }
+  }
+  if (task.pairing == Pairing::split) conversion.scale /= 2;
+  task.loops = simplified_loops(dimensions);
+  return task;
+}
+
+// An even length's samples go in pairs. An odd one's are the real parts of a complex signal, half
+// of whose bins are never stored.
+void Chain::convert_real_end(Task& task, std::vector<Dimension>& dimensions) const {
+  Conversion& conversion = task.conversion;
+  const bool is_input = problem_.kind == Kind::real_to_complex;
+  Format& samples = is_input ? conversion.input : conversion.output;
+  const auto stride = is_input ? &Dimension::input_stride : &Dimension::output_stride;
+  Dimension& axis = dimensions[real_axis()];
+  if (problem_.axes.back().length % 2 != 0) {
+    samples.form = Form::real;
+    (is_input ? conversion.output : conversion.input).form = Form::cropped;
+    conversion.bins = axis.length;
+    if (!is_input) conversion.scale *= 2;
+  } else if (options_.moves_pairs) {
+    for (Dimension& dimension : dimensions) dimension.*stride /= 2;
+    axis.*stride = 1;
+  } else {
+    samples.form = Form::apart;
+    conversion.imaginary_offset = axis.*stride;
+    axis.*stride *= 2;
+  }
+}
+
+std::vector<Part> Chain::parts(const DeviceDescription& device) const {
+  if (middle_ != Home::stash || size() == 1) return {{problem_.loops}};
+  const std::int64_t room = std::min(device.l2_bytes * 2 / 5, workspace_budget_bytes / 2);
+  return cut_batch(problem_.loops, std::max<std::int64_t>(room / member_bytes(), 1),
+                   problem_.loops.size());
+}
+
+Chain Chain::of_part(const Part& part) const {
+  Problem problem = problem_;
+  problem.loops = part.loops;
+  return {problem, options_};
+}
+
+std::int64_t Chain::stash_bytes() const {
+  return middle_ == Home::stash ? member_bytes() * count_of(problem_.loops) : 0;
+}
+
+std::int64_t Chain::member_bytes() const {
+  return count_of(std::span(dimensions_).first(problem_.axes.size())) *
+         element_bytes(working_precision(problem_.precision));
+}
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,53 @@
+#include "lib/pass.hpp"
+
+#include <algorithm>
+
+#include "lib/model/layout.hpp"
+#include "lib/model/occupancy.hpp"
+
+namespace kilnfft::detail {
+
+std::int64_t Pass::transform_count() const {
+  std::int64_t count = lanes.length;
+  for (const Extent& loop : loops) count *= loop.length;
+  return count;
+}
+
+std::int64_t Pass::tile_count() const {
+  return transform_count() / lanes.length *
+         ceil_div<std::int64_t>(lanes.length, leaf.schedule.lanes);
+}
+
+// Threads that go across must find neighbouring lanes close in memory.
+void Pass::take_lanes(Order input, Order output, std::size_t candidates) {
+  if (candidates == 0) return;
+  const auto distance = [&](const Extent& loop) {
+    if (loop.length == 1) return INT64_MAX;
+    const std::int64_t read = std::abs(loop.strides.input);
+    const std::int64_t written = std::abs(loop.strides.output);
+    if (output == Order::across) return written;
+    return input == Order::across ? read : read + written;
+  };
+  const auto closest = std::ranges::min_element(
+      loops.begin(), loops.begin() + static_cast<std::ptrdiff_t>(candidates), {}, distance);
+  lanes = *closest;
+  loops.erase(closest);
+}
+
+void Launch::fuse(std::int64_t units, std::int64_t slot_elements, const DeviceDescription& device) {
+  const Pass& producer = passes[0];
+  const int shared = std::max(shared_bytes_bound(producer.leaf.schedule),
+                              shared_bytes_bound(passes[1].leaf.schedule));
+  const std::int64_t resident = std::int64_t{device.multiprocessors} *
+                                resident_blocks(device, producer.leaf.schedule.threads,
+                                                producer.leaf.kernel->registers, shared);
+  // A consumer should start only when the last producer of its unit has had time to finish.
+  const std::int64_t unit_tiles = producer.tile_count() / units;
+  const std::int64_t head_start = unit_tiles + resident * 5 / 8;
+  fusion = {.units = units,
+            .head_start = std::min(head_start, producer.tile_count()),
+            .ring_slots = std::min(units, ceil_div(head_start + resident / 3, unit_tiles) + 1),
+            .slot_elements = slot_elements};
+}
+
+}  // namespace kilnfft::detail

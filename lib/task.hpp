@@ -1,0 +1,73 @@
+// The job of one recipe: to transform one axis of a problem, or a few neighbouring ones.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kilnfft/problem.hpp"
+#include "lib/model/device_description.hpp"
+#include "lib/model/schedule.hpp"
+
+namespace kilnfft::detail {
+
+// Workspace stays within this, counters included, beyond what one member of the batch needs.
+inline constexpr std::int64_t workspace_budget_bytes = std::int64_t{64} << 20;
+
+// Where a problem's data lies before, between or after its tasks. The stash is workspace.
+enum class Home : std::uint8_t { input, output, stash };
+
+// What a task's passes read and write. Scratch is workspace too.
+enum class Buffer : std::uint8_t { source, target, scratch };
+
+// An even real length is a complex transform of half of it, followed by a split or preceded by a
+// merge; see codelets/device/real.cuh.
+enum class Pairing : std::uint8_t { none, split, merge };
+
+// How the data at a task's two ends differs from plain complex numbers that need no scaling.
+struct Conversion {
+  Format input;
+  Format output;
+  bool is_bf16 = false;
+  std::int64_t imaginary_offset = 0;  // in real elements, between samples that are apart
+  std::int64_t bins = 0;              // that a cropped end holds
+  bool conjugates_input = false;
+  bool conjugates_output = false;
+  double input_gain = 1;  // only a narrow input has one
+  double scale = 1;
+};
+
+// A stride counts units of its own end's format.
+struct Task {
+  Precision precision = Precision::f32;  // of the arithmetic
+  Pairing pairing = Pairing::none;
+  bool is_only_pairing = false;
+  Conversion conversion;
+  Home source = Home::input;
+  Home target = Home::output;
+  bool is_in_place = false;
+  Buffer between_axes = Buffer::target;
+  std::int64_t scratch_budget = workspace_budget_bytes;
+  std::vector<Dimension> axes;   // in the order in which they are transformed
+  std::vector<Dimension> loops;  // in order of output stride
+
+  [[nodiscard]] const Dimension& axis() const { return axes.front(); }
+  [[nodiscard]] std::int64_t members() const;
+  // Of all members, in working precision.
+  [[nodiscard]] double bytes() const;
+  // Whether a launch finds in L2 what the one before it wrote.
+  [[nodiscard]] bool fits_l2(const DeviceDescription& device) const;
+  // Whether the target can hold an axis's data from one pass to the next.
+  [[nodiscard]] bool can_work_in_target() const {
+    return !is_in_place && conversion.output.is_plain();
+  }
+  // How many members go through scratch at a time, if each takes `elements` of it.
+  [[nodiscard]] std::int64_t members_in_scratch(std::int64_t elements,
+                                                const DeviceDescription& device) const;
+  [[nodiscard]] double slices_of(std::int64_t slice_members) const {
+    return static_cast<double>(members()) / static_cast<double>(slice_members);
+  }
+  // The most that may pass through L2 as one unit of a fused launch.
+  [[nodiscard]] std::int64_t most_unit_bytes(const DeviceDescription& device) const;
+};
+
+}  // namespace kilnfft::detail
