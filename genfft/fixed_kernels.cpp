@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <tuple>
 
 #include "genfft/codelet.hpp"
 #include "lib/model/occupancy.hpp"
@@ -103,9 +104,11 @@ Format format_of(const KernelSpec& kernel) {
 Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
   const Schedule& outline = kernel.schedule;
   const bool has_columns = outline.input.order == Order::across && !outline.is_box();
-  Traffic traffic = packed_traffic(outline, lengths,
-                                   has_columns ? typical_columns : batch_points / product(lengths));
-  traffic.in_columns = has_columns && kernel.family != Family::columns;
+  // A column of a grid may lie as far from its neighbours in the transform as the batch allows.
+  const bool is_near = has_columns && kernel.family != Family::columns;
+  const std::int64_t transforms = round_up<std::int64_t>(batch_points / product(lengths), 64);
+  Traffic traffic = packed_traffic(outline, lengths, is_near ? typical_columns : transforms);
+  traffic.in_columns = is_near;
   traffic.input_format = traffic.output_format = format_of(kernel);
   if (has_chirp(outline.input.step) || has_chirp(outline.output.step)) traffic.length /= 2;
   // A padded signal's length is any at all, so its rows are not aligned.
@@ -145,7 +148,7 @@ std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int>
       std::int64_t{product(first)} * product(second) * element_bytes(kernel.precision);
 
   std::vector<Choice> choices;
-  for (const int threads : {128, 256, 512}) {
+  for (const int threads : {128, 160, 256, 288, 512}) {
     const auto best_few = [&](Schedule outline, std::span<const int> lengths, const Traffic& traffic) {
       outline.threads = threads;
       std::vector<Choice> found = pass_choices(kernel, outline, lengths, repertoire, traffic);
@@ -190,7 +193,7 @@ std::vector<Choice> cluster_choices(KernelSpec kernel, int length, const Reperto
     const int columns = length / radix;
     producer.radices = {radix};
     consumer.lanes = std::max(ceil_div(radix, h200().max_cluster_blocks()),
-                              sector_bytes / format_of(kernel).unit_bytes(element_bytes(kernel.precision)));
+                              sector_bytes / element_bytes(kernel.precision));
     producer.lanes = round_up(ceil_div(columns, ceil_div(radix, consumer.lanes)), 8);
     if (length % radix != 0 || std::int64_t{columns} * consumer.lanes > max_tile_points) continue;
     for (const Radices& radices :
@@ -207,6 +210,24 @@ std::vector<Choice> cluster_choices(KernelSpec kernel, int length, const Reperto
     }
   }
   return choices;
+}
+
+// The model errs alike on kernels that are alike, so a runner-up is worth timing if it differs.
+double handicap(const KernelSpec& kernel, const KernelSpec& chosen) {
+  constexpr double for_each_likeness = 1.04;
+  const auto shape = [](const KernelSpec& each) {
+    return std::tuple(each.schedule.threads, each.schedule.lanes, each.consumer.lanes,
+                      each.schedule.is_packed());
+  };
+  const auto radices = [](const KernelSpec& each) {
+    return std::tuple(each.schedule.radices, each.consumer.radices, each.schedule.axis_digits);
+  };
+  const bool has_shape = shape(kernel) == shape(chosen);
+  const bool has_radices = radices(kernel) == radices(chosen);
+  if (has_shape && has_radices) return never;
+  const bool is_deeper = kernel.schedule.radices.size() + kernel.consumer.radices.size() >
+                         chosen.schedule.radices.size() + chosen.consumer.radices.size();
+  return has_shape || has_radices || is_deeper ? for_each_likeness : 1;
 }
 
 std::vector<Choice> choices_for(const KernelSpec& kernel, std::span<const int> lengths,
@@ -233,18 +254,12 @@ std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
 std::vector<KernelSpec> best_fixed_kernels(const KernelSpec& outline, const std::vector<int>& lengths,
                                            const Repertoire& repertoire, std::size_t count) {
   std::vector<Choice> choices = choices_for(outline, lengths, repertoire);
-  std::ranges::stable_sort(choices, {}, &Choice::microseconds);
   std::vector<KernelSpec> kernels;
-  for (const Choice& choice : choices) {
-    if (choice.microseconds == never || kernels.size() == count) break;
-    // Runners-up are worth timing only if they differ in more than their block's shape.
-    const auto is_alike = [&](const KernelSpec& other) {
-      return other.schedule.radices == choice.kernel.schedule.radices &&
-             other.consumer.radices == choice.kernel.consumer.radices &&
-             other.schedule.is_packed() == choice.kernel.schedule.is_packed();
-    };
-    const bool is_new = std::ranges::count(kernels, choice.kernel.name(), &KernelSpec::name) == 0;
-    if (is_new && std::ranges::count_if(kernels, is_alike) < 2) kernels.push_back(choice.kernel);
+  while (kernels.size() < count) {
+    const auto best = std::ranges::min_element(choices, {}, &Choice::microseconds);
+    if (best == choices.end() || best->microseconds == never) break;
+    const KernelSpec& chosen = kernels.emplace_back(best->kernel);
+    for (Choice& other : choices) other.microseconds *= handicap(other.kernel, chosen);
   }
   return kernels;
 }

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
+#include "lib/model/tile_program.hpp"
 
 namespace genfft {
 namespace {
@@ -43,17 +43,14 @@ std::string print(const Walk<>& walk) {
 }
 
 std::string print_shape(const Schedule& schedule, const Layout& layout) {
-  constexpr std::array arrangements = {"", ", .arrangement = Arrangement::mirrored",
-                                       ", .arrangement = Arrangement::box"};
   return fmt::format(
-      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}{}}}", schedule.length(),
+      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}}}", schedule.length(),
       schedule.lanes, layout.lane_pitch, schedule.threads,
       schedule.input.step == Step::chirp ? ", .load = Step::chirp" : "",
-      prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading",
-      arrangements.at(static_cast<std::size_t>(schedule.arrangement)));
+      prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading");
 }
 
-// Of the tile that runs `schedule`, which is the kernel's own or its consumer's.
+// The template arguments of the tile that runs `schedule`, which is the kernel's own or its consumer's.
 std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   const bool is_first = &schedule == &kernel.schedule;
   const bool is_last = !is_first || !is_fused(kernel.family);
@@ -80,7 +77,10 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
       traits.push_back(fmt::format(".output = Access::{}", access));
     }
   }
-  return fmt::format("{{{}}}", fmt::join(traits, ", "));
+  if (schedule.arrangement != Arrangement::even) {
+    traits.emplace_back(schedule.is_box() ? ".lanes = Lanes::box" : ".lanes = Lanes::mirrored");
+  }
+  return fmt::format("{}, Traits{{{}}}", real_type(kernel), fmt::join(traits, ", "));
 }
 
 const char* port(bool is_global, Step step) {
@@ -111,13 +111,13 @@ Lines print_stage(const std::string& tile, const std::string& ports, const Stage
 // In even batches, each as large as the registers allow.
 Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const std::string& tile,
                      const std::string& ports, const Stage<>& stage) {
-  const int registers_per_pair = 5 * element_bytes(kernel.precision) / 8;
-  const int reserved = schedule.arrangement == Arrangement::mirrored ? 26 : 16;
+  const int registers_per_pair = (stage.action == Action::merge ? 4 : 6) * element_bytes(kernel.precision) / 8;
+  const int reserved = schedule.arrangement == Arrangement::mirrored ? 28 : 22;
   const int most = std::max(1, (kernel.registers - reserved) / registers_per_pair);
   Lines lines;
   for (const auto& [starts, step, steps, lane_length, first_index] : make_pair_sweeps(schedule)) {
     if (steps == 0) continue;
-    const std::uint32_t lanes = axis_schedules(schedule)[schedule.row_axis()].lanes;
+    const std::uint32_t lanes = rows_of(schedule).lanes;
     const int whole = static_cast<int>(step.lane > 0 ? lanes / step.lane : (lane_length - first_index) / step.index);
     const int batch = ceil_div(whole, ceil_div(whole, most));
     lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>({}, {},", name_of(stage.action),
@@ -135,14 +135,12 @@ Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layou
   if (schedule.input.step == Step::packed) {
     lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
   }
-  std::string tile = "tile";
-  for (const auto& [stage, axis, reads_input, writes_output] : make_stages(schedule, layout)) {
-    const char coordinate = static_cast<char>('x' + std::abs(axis - schedule.row_axis()));
-    if (schedule.is_box() && tile.back() != coordinate) {
-      tile = fmt::format("along_{}", coordinate);
-      lines.push_back(fmt::format("const auto {} = tile.turned({{.per_member = {}, .list = {}}});",
-                                  tile, stage.box.per_member.value(), stage.box.list));
-    }
+  for (const auto& [stage, axis, reads_input, writes_output] : make_program(schedule, layout).stages) {
+    const std::string tile = schedule.is_box()
+        ? fmt::format("tile.turned({{.per_member = {}, .list = {}}})", stage.box.per_member.value(), stage.box.list)
+        : "tile";
+    const std::string comment = fmt::format("// Along {:c}.", 'x' + std::abs(axis - schedule.row_axis()));
+    if (schedule.is_box() && std::ranges::count(lines, comment) == 0) lines.push_back(comment);
     if (writes_output) append(lines, before_last_stage);
     const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input.step),
                                           port(writes_output, schedule.output.step));
@@ -160,9 +158,8 @@ Lines print_single_pass(const KernelSpec& kernel) {
   const Schedule& schedule = kernel.schedule;
   const Layout layout = choose_layout(schedule);
   Lines lines{
-      fmt::format("const auto tile = locate_tile<{}>(pass, block_index(),", real_type(kernel)),
-      fmt::format("    {},", print_shape(schedule, layout)),
-      fmt::format("    {});", print_traits(kernel, schedule))};
+      fmt::format("const auto tile = locate_tile<{}>(", print_traits(kernel, schedule)),
+      fmt::format("    pass, block_index(), {});", print_shape(schedule, layout))};
   const bool prefetches = kernel.family != Family::chirp_in && kernel.family != Family::chirp_out;
   if (prefetches && prefetch_moment(schedule) == Moment::start) {
     lines.emplace_back("prefetch_ahead(tile, Moment::start);");
@@ -179,9 +176,8 @@ Lines print_fused(const KernelSpec& kernel) {
   const auto side = [&](const char* name, const Schedule& schedule, const Lines& before_last_stage,
                         const char* finish) {
     const Layout layout = choose_layout(schedule);
-    Lines lines{fmt::format("const auto tile = turn.{}_tile<{}>(", name, real_type(kernel)),
-                fmt::format("    {},", print_shape(schedule, layout)),
-                fmt::format("    {});", print_traits(kernel, schedule))};
+    Lines lines{fmt::format("const auto tile = turn.{}_tile<{}>(", name, print_traits(kernel, schedule)),
+                fmt::format("    {});", print_shape(schedule, layout))};
     append(lines, print_tile(kernel, schedule, layout, before_last_stage));
     lines.emplace_back(finish);
     return indented(lines);
@@ -201,8 +197,8 @@ Lines print_cluster(const KernelSpec& kernel) {
   const auto locate = [&](const char* name, const char* side, const Schedule& schedule,
                           const Layout& own) {
     return fmt::format(
-        "const auto {} = locate_tile<{}>(fused.{}.pass, block_index(),\n      {},\n      {});", name,
-        real_type(kernel), side, print_shape(schedule, own), print_traits(kernel, schedule));
+        "const auto {} = locate_tile<{}>(\n      fused.{}.pass, block_index(), {});", name,
+        print_traits(kernel, schedule), side, print_shape(schedule, own));
   };
   Lines lines{locate("columns", "producer", kernel.schedule, {}),
               locate("tile", "consumer", kernel.consumer, layout),

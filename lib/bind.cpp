@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "lib/model/cost.hpp"
-#include "lib/model/layout.hpp"
 #include "lib/model/number_theory.hpp"
+#include "lib/model/tile_program.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -65,8 +65,8 @@ void bind_conversion(const Conversion& conversion, int working_bytes,
 
   const auto gain = static_cast<float>(conversion.input_gain);
   arguments.adjust_input = conversion.conjugates_input || gain != 1;
-  arguments.narrow_gain[0] = gain;
-  arguments.narrow_gain[1] = conversion.conjugates_input ? -gain : gain;
+  arguments.input_gain[0] = gain;
+  arguments.input_gain[1] = conversion.conjugates_input ? -gain : gain;
   const double scale = conversion.scale;
   arguments.scale_output = conversion.conjugates_output || scale != 1;
   arguments.real_scale = factor(scale);
@@ -137,9 +137,11 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     const Layout layout = choose_layout(pass.leaf.schedule);
     auto& [arguments, program] =
         &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
-    program = make_program(pass.leaf.schedule, layout);
+    const TileProgram made = make_program(pass.leaf.schedule, layout);
+    program = made.program;
     arguments = pass_arguments(pass, program);
     tables.attach(pass, layout, arguments);
+    arguments.lane_positions = tables.upload(made.lane_positions);
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }

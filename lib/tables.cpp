@@ -6,6 +6,7 @@
 
 #include "lib/executable.hpp"
 #include "lib/model/number_theory.hpp"
+#include "lib/model/tile_map.hpp"
 #include "lib/planner.hpp"
 #include "lib/registry.hpp"
 
@@ -62,19 +63,17 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
     arguments.signal_length = pass.signal_length;
   }
 
-  if (schedule.is_box()) arguments.lane_positions = upload(lane_positions(schedule, layout));
   if (schedule.splits() || schedule.merges()) attach_exchange(pass, layout, arguments);
 
   if (schedule.input.step == Step::rader) {
     const std::vector<int> powers = primitive_root_powers(static_cast<int>(pass.signal_length));
-    const std::vector<std::uint16_t> times = time_positions(schedule, layout);
+    const std::vector<std::uint16_t> times = TileMap(schedule, layout).row_positions(false);
     arguments.input_positions = upload(rader_positions(powers, times, layout));
     arguments.output_positions = upload(rader_positions(inverse_powers(powers), times, layout));
     return;
   }
   const auto positions = [&](bool holds_frequencies) {
-    return upload(holds_frequencies ? frequency_positions(schedule, layout)
-                                    : time_positions(schedule, layout));
+    return upload(TileMap(schedule, layout).row_positions(holds_frequencies));
   };
   if (is_swept(schedule.input.step)) {
     arguments.input_positions = positions(schedule.flow == Flow::ascend);
@@ -87,7 +86,7 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
 void TableBuilder::attach_exchange(const Pass& pass, const Layout& layout,
                                    device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
-  const Schedule rows = axis_schedules(schedule)[schedule.row_axis()];
+  const Schedule rows = rows_of(schedule);
   const std::int64_t columns = pass.lanes.length;
   if (is_only_exchange(schedule) || schedule.arrangement == Arrangement::mirrored) {
     constexpr std::int64_t fine = device::fine_columns;
@@ -100,8 +99,7 @@ void TableBuilder::attach_exchange(const Pass& pass, const Layout& layout,
   arguments.pair_twiddles =
       roots(schedule.precision, 2 * std::int64_t{rows.length()}, 1, rows.length() / 2 + 1);
   // The last bin has a place of its own only in a box.
-  std::vector<std::uint16_t> positions =
-      (schedule.splits() ? frequency_positions : time_positions)(rows, layout);
+  std::vector<std::uint16_t> positions = TileMap(schedule, layout).row_positions(schedule.splits());
   positions.push_back(schedule.is_box() ? layout.lane_pitch - 1 : 0);
   (schedule.splits() ? arguments.output_positions : arguments.input_positions) = upload(positions);
 }

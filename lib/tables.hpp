@@ -18,8 +18,10 @@ class TableBuilder {
  public:
   explicit TableBuilder(Device& device);
 
-  // Points the arguments at every table that the pass needs.
+  // Points the arguments at the tables that the pass's steps and stages need.
   void attach(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
+  // Null if there are none.
+  const std::uint16_t* upload(const std::vector<std::uint16_t>& values);
 
   // Waits until the tables are ready.
   std::vector<DeviceMemory> finish() &&;
@@ -33,7 +35,6 @@ class TableBuilder {
   const void* roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
   const void* chirp(Precision precision, std::int64_t length, std::int64_t count);
   const void* filter(const Pass& pass);
-  const std::uint16_t* upload(const std::vector<std::uint16_t>& values);
   void fill(const device::TableArguments& table);
 
   Device& device_;

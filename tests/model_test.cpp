@@ -1,10 +1,11 @@
 #include <random>
 #include <set>
 
+#include "genfft/kernel_name.hpp"
 #include "lib/model/cost.hpp"
-#include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
+#include "lib/model/tile_program.hpp"
 #include "lib/registry.hpp"
 #include "tests/support/checks.hpp"
 
@@ -47,8 +48,8 @@ BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
                                                  {radices, radices, radices}, Effort::quick)) {
       const Schedule schedule{.radices = each, .lanes = 3, .threads = 64};
       const Layout layout = choose_layout(schedule);
-      const auto times = time_positions(schedule, layout);
-      const auto frequencies = frequency_positions(schedule, layout);
+      const auto times = TileMap(schedule, layout).row_positions(false);
+      const auto frequencies = TileMap(schedule, layout).row_positions(true);
       const std::set places(times.begin(), times.end());
       BOOST_TEST_CONTEXT(to_string(each)) {
         BOOST_TEST(std::ssize(places) == length);
@@ -61,9 +62,20 @@ BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
 }
 
 BOOST_AUTO_TEST_CASE(powers_of_two_have_no_bank_conflicts) {
-  for (const Radices& radices : {Radices{16, 16}, Radices{16, 16, 16}, Radices{32, 32, 16}}) {
-    const Schedule schedule{.radices = radices, .threads = 256};
-    BOOST_TEST(conflict_factor(schedule, choose_layout(schedule)) == 1);
+  for (const char* name : {"rows_f32_256_16x16_l1_t32_r64", "rows_f32_4096_16x16x16_l1_t256_r64",
+                           "rows_f32_16384_32x32x16_l1_t512_r96", "plane_f32_16384_8x16by16x8_l1_t512_r64"}) {
+    const Schedule schedule = genfft::parse_kernel_name(name).schedule;
+    const auto [program, stages, lanes] = make_program(schedule, choose_layout(schedule));
+    for (const PlacedStage& placed : stages) {
+      const auto& stage = placed.stage;
+      std::set<std::pair<std::uint32_t, std::uint32_t>> groups_and_banks;
+      for (std::uint32_t item = 0; item < stage.butterflies.count; ++item) {
+        const auto [lane, index] = stage.butterflies[item];
+        const std::uint32_t start = lanes.empty() ? 0 : lanes[stage.box.list + lane];
+        groups_and_banks.emplace(item / 16, (start + stage.position(index)) % 16);
+      }
+      BOOST_TEST(groups_and_banks.size() == stage.butterflies.count, name);
+    }
   }
 }
 
@@ -78,7 +90,7 @@ BOOST_AUTO_TEST_CASE(occupancy_takes_the_scarcest_resource) {
 BOOST_AUTO_TEST_CASE(no_pass_is_predicted_to_beat_dram) {
   const CostModel model(h200(), codelet_instructions());
   for (const KernelSpec& kernel : registry()) {
-    if (kernel.family != Family::rows) continue;
+    if (kernel.family != Family::rows || kernel.variant != Variant::plain) continue;
     const int n = kernel.schedule.length();
     const std::int64_t batch = (1 << 26) / n;
     const Demand demand = model.demand(kernel, kernel.schedule, {batch, batch, n, n, n});

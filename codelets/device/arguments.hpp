@@ -85,7 +85,7 @@ struct PassArguments {
   bool is_bf16 = false;
   bool adjust_input = false;
   bool scale_output = false;
-  float narrow_gain[2] = {1, 1};  // of each part; a wider input is only ever conjugated
+  float input_gain[2] = {1, 1};  // of each part; a wider input is only ever conjugated
   Factor real_scale;
   Factor imaginary_scale;
 

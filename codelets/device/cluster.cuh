@@ -19,12 +19,12 @@ struct Slabs {
 
 // `columns` is this block's share of the first stage, with a lane for each butterfly. Returns once
 // `tile` is complete in shared memory.
-template <int Radix, class Real>
-KILNFFT_DEVICE void scatter(const Tile<Real>& columns, const Tile<Real>& tile, Slabs slabs) {
+template <int Radix, class Real, Traits first, Traits second>
+KILNFFT_DEVICE void scatter(const Tile<Real, first>& columns, const Tile<Real, second>& tile, Slabs slabs) {
   expect_bytes(tile.lanes * tile.shape.length * sizeof(Complex<Real>));
   KILNFFT_ROLLED
-  for (std::uint32_t first = 0; first < columns.shape.lanes; first += columns.shape.threads) {
-    const std::uint32_t lane = first + thread_index();
+  for (std::uint32_t done = 0; done < columns.shape.lanes; done += columns.shape.threads) {
+    const std::uint32_t lane = done + thread_index();
     if (lane >= columns.lanes) break;
     Complex<Real> v[Radix];
     load_legs(columns, {lane, 0}, 1, v);

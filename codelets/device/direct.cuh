@@ -19,8 +19,8 @@ struct Legs {
 };
 
 // Only odd lengths are cropped, and there every butterfly's middle leg is the one in doubt.
-template <int Radix, class Real>
-KILNFFT_INLINE int held_legs(const Tile<Real>& tile, Format format, Place place,
+template <int Radix, class Real, Traits traits>
+KILNFFT_INLINE int held_legs(const Tile<Real, traits>& tile, Format format, Place place,
                              std::uint32_t spacing) {
   if (Radix % 2 == 0 || format.form != Form::cropped) return Radix;
   const Place middle{place.lane, place.index + Radix / 2 * spacing};
@@ -28,31 +28,31 @@ KILNFFT_INLINE int held_legs(const Tile<Real>& tile, Format format, Place place,
 }
 
 // The legs are elements place.index + leg * spacing of their lane.
-template <class Real>
-KILNFFT_INLINE Legs<const std::byte> input_legs(const Tile<Real>& tile, Place place,
+template <class Real, Traits traits>
+KILNFFT_INLINE Legs<const std::byte> input_legs(const Tile<Real, traits>& tile, Place place,
                                                 std::uint32_t spacing, int held) {
-  const std::int32_t step = tile.traits.unit_stride ? spacing : tile.pass.input_leg;
+  const std::int32_t step = traits.unit_stride ? spacing : tile.pass.input_leg;
   return {tile.input_at(place), step, held};
 }
 
-template <class Real>
-KILNFFT_INLINE Legs<std::byte> output_legs(const Tile<Real>& tile, Place place,
+template <class Real, Traits traits>
+KILNFFT_INLINE Legs<std::byte> output_legs(const Tile<Real, traits>& tile, Place place,
                                            std::uint32_t spacing, int held) {
-  const std::int32_t step = tile.traits.unit_stride ? spacing : tile.pass.output_leg;
+  const std::int32_t step = traits.unit_stride ? spacing : tile.pass.output_leg;
   return {tile.output_at(place), step, held};
 }
 
-template <class Real, int Radix>
-KILNFFT_INLINE void load_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
+template <class Real, Traits traits, int Radix>
+KILNFFT_INLINE void load_legs(const Tile<Real, traits>& tile, Place place, std::uint32_t spacing,
                               Complex<Real> (&v)[Radix]) {
   const Format format = tile.input_format();
   const int held = held_legs<Radix>(tile, format, place, spacing);
   load_elements(tile, format, input_legs(tile, place, spacing, held), v);
-  if (Radix % 2 != 0) halve_if_bin_zero(tile, tile.index_of(place), v[0]);
+  if constexpr (Radix % 2 != 0) halve_if_bin_zero(tile, tile.index_of(place), v[0]);
 }
 
-template <class Real, int Radix>
-KILNFFT_INLINE void store_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
+template <class Real, Traits traits, int Radix>
+KILNFFT_INLINE void store_legs(const Tile<Real, traits>& tile, Place place, std::uint32_t spacing,
                                Complex<Real> (&v)[Radix]) {
   const Format format = tile.output_format();
   const int held = held_legs<Radix>(tile, format, place, spacing);
@@ -65,7 +65,8 @@ KILNFFT_INLINE void store_legs(const Tile<Real>& tile, Place place, std::uint32_
 template <class Real, class Byte>
 class SignalLegs {
  public:
-  KILNFFT_INLINE SignalLegs(const Tile<Real>& tile, Format format, Place place,
+  template <Traits traits>
+  KILNFFT_INLINE SignalLegs(const Tile<Real, traits>& tile, Format format, Place place,
                             std::uint32_t spacing, Legs<Byte> legs)
       : legs_(legs), step_(spacing * static_cast<std::int32_t>(tile.element().column)) {
     const auto first = static_cast<std::int32_t>(tile.index_of(place));
@@ -90,8 +91,8 @@ class SignalLegs {
 };
 
 // Fills the first half of v, for dft_of_half.
-template <class Real, int Radix>
-KILNFFT_INLINE void load_chirped_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
+template <class Real, Traits traits, int Radix>
+KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place place, std::uint32_t spacing,
                                       Complex<Real> (&v)[Radix]) {
   const Format format = tile.input_format();
   const SignalLegs signal(tile, format, place, spacing, input_legs(tile, place, spacing, Radix));
@@ -99,14 +100,14 @@ KILNFFT_INLINE void load_chirped_legs(const Tile<Real>& tile, Place place, std::
   fetch_elements(tile, format, signal, samples);
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = signal.chirp(leg);
-  prepare_input(tile.pass, format, samples);
+  prepare_input(tile, samples);
   halve_if_bin_zero(tile, tile.index_of(place), samples[0]);
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = samples[leg] * v[leg];
 }
 
-template <class Real, int Radix>
-KILNFFT_INLINE void store_chirped_legs(const Tile<Real>& tile, Place place, std::uint32_t spacing,
+template <class Real, Traits traits, int Radix>
+KILNFFT_INLINE void store_chirped_legs(const Tile<Real, traits>& tile, Place place, std::uint32_t spacing,
                                        const Complex<Real> (&v)[Radix]) {
   const Format format = tile.output_format();
   const SignalLegs signal(tile, format, place, spacing, output_legs(tile, place, spacing, Radix));

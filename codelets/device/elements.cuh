@@ -30,22 +30,22 @@ struct Located {
   }
 };
 
-template <class Real, class Slots>
-KILNFFT_INLINE Located<Slots, const std::byte> at_input(const Tile<Real>& tile,
+template <class Real, Traits traits, class Slots>
+KILNFFT_INLINE Located<Slots, const std::byte> at_input(const Tile<Real, traits>& tile,
                                                         const Slots& slots) {
   return {slots, tile.input};
 }
 
-template <class Real, class Slots>
-KILNFFT_INLINE Located<Slots, std::byte> at_output(const Tile<Real>& tile, const Slots& slots) {
+template <class Real, Traits traits, class Slots>
+KILNFFT_INLINE Located<Slots, std::byte> at_output(const Tile<Real, traits>& tile, const Slots& slots) {
   return {slots, tile.output};
 }
 
 // The parts of each element, one access each.
-template <class Scalar, int Count, class Real, class Where>
-KILNFFT_INLINE void fetch_scalars(const Tile<Real>& tile, Format format, const Where& where,
+template <class Scalar, int Count, class Real, Traits traits, class Where>
+KILNFFT_INLINE void fetch_scalars(const Tile<Real, traits>& tile, Format format, const Where& where,
                                   Complex<Scalar> (&v)[Count]) {
-  const bool passing = tile.traits.input_is_passing;
+  const bool passing = traits.input_is_passing;
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     v[slot] = {};
@@ -57,10 +57,10 @@ KILNFFT_INLINE void fetch_scalars(const Tile<Real>& tile, Format format, const W
   }
 }
 
-template <class Scalar, int Count, class Real, class Where>
-KILNFFT_INLINE void store_scalars(const Tile<Real>& tile, Format format, const Where& where,
+template <class Scalar, int Count, class Real, Traits traits, class Where>
+KILNFFT_INLINE void store_scalars(const Tile<Real, traits>& tile, Format format, const Where& where,
                                   const Complex<Scalar> (&v)[Count]) {
-  const bool passing = tile.traits.output_is_passing;
+  const bool passing = traits.output_is_passing;
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     std::byte* const address = where.address(slot, sizeof(Scalar));
@@ -83,8 +83,8 @@ KILNFFT_INLINE void narrow(const Complex<float> (&v)[Count], std::uint32_t (&wor
   for (int slot = 0; slot < Count; ++slot) words[slot] = narrow_pair<IsBf16>(v[slot].re, v[slot].im);
 }
 
-template <int Count, class Where>
-KILNFFT_INLINE void fetch_narrow(const Tile<float>& tile, Format format, const Where& where,
+template <int Count, Traits traits, class Where>
+KILNFFT_INLINE void fetch_narrow(const Tile<float, traits>& tile, Format format, const Where& where,
                                  Complex<float> (&v)[Count]) {
   std::uint32_t words[Count] = {};
   if (format.moves_scalars()) {
@@ -98,7 +98,7 @@ KILNFFT_INLINE void fetch_narrow(const Tile<float>& tile, Format format, const W
     KILNFFT_UNROLL
     for (int slot = 0; slot < Count; ++slot) {
       if (!where.holds(slot)) continue;
-      load_scalar(where.address(slot, sizeof words[0]), words[slot], tile.traits.input_is_passing);
+      load_scalar(where.address(slot, sizeof words[0]), words[slot], traits.input_is_passing);
     }
   }
   if (tile.pass.is_bf16) {
@@ -108,8 +108,8 @@ KILNFFT_INLINE void fetch_narrow(const Tile<float>& tile, Format format, const W
   }
 }
 
-template <int Count, class Where>
-KILNFFT_INLINE void store_narrow(const Tile<float>& tile, Format format, const Where& where,
+template <int Count, Traits traits, class Where>
+KILNFFT_INLINE void store_narrow(const Tile<float, traits>& tile, Format format, const Where& where,
                                  const Complex<float> (&v)[Count]) {
   std::uint32_t words[Count];
   if (tile.pass.is_bf16) {
@@ -130,66 +130,72 @@ KILNFFT_INLINE void store_narrow(const Tile<float>& tile, Format format, const W
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     if (!where.holds(slot)) continue;
-    store_scalar(where.address(slot, sizeof words[0]), words[slot], tile.traits.output_is_passing);
+    store_scalar(where.address(slot, sizeof words[0]), words[slot], traits.output_is_passing);
   }
 }
 
 // An element that does not exist is zero.
-template <class Real, int Count, class Where>
-KILNFFT_INLINE void fetch_elements(const Tile<Real>& tile, Format format, const Where& where,
+template <class Real, Traits traits, int Count, class Where>
+KILNFFT_INLINE void fetch_elements(const Tile<Real, traits>& tile, Format format, const Where& where,
                                    Complex<Real> (&v)[Count]) {
-  if constexpr (is_f32<Real>) {
+  if constexpr (is_f32<Real> && traits.input != Access::plain) {
     if (format.is_narrow) return fetch_narrow(tile, format, where, v);
   }
-  if (format.moves_scalars()) return fetch_scalars(tile, format, where, v);
+  if constexpr (traits.input == Access::any) {
+    if (format.moves_scalars()) return fetch_scalars(tile, format, where, v);
+  }
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     v[slot] = {};
     if (!where.holds(slot)) continue;
     load_pair(where.address(slot, sizeof v[0]), v[slot].re, v[slot].im,
-              tile.traits.input_is_passing);
+              traits.input_is_passing);
   }
 }
 
-template <class Real, int Count, class Where>
-KILNFFT_INLINE void store_elements(const Tile<Real>& tile, Format format, const Where& where,
+template <class Real, Traits traits, int Count, class Where>
+KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format, const Where& where,
                                    const Complex<Real> (&v)[Count]) {
-  if constexpr (is_f32<Real>) {
+  if constexpr (is_f32<Real> && traits.output != Access::plain) {
     if (format.is_narrow) return store_narrow(tile, format, where, v);
   }
-  if (format.moves_scalars()) return store_scalars(tile, format, where, v);
+  if constexpr (traits.output == Access::any) {
+    if (format.moves_scalars()) return store_scalars(tile, format, where, v);
+  }
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     if (!where.holds(slot)) continue;
     store_pair(where.address(slot, sizeof v[0]), v[slot].re, v[slot].im,
-               tile.traits.output_is_passing);
+               traits.output_is_passing);
   }
 }
 
 // bf16 has the whole range of fp32, so a scale that shrinks it must come before any sum.
-template <class Real, int Count>
-KILNFFT_INLINE void prepare_input(const PassArguments& pass, Format format,
-                                  Complex<Real> (&v)[Count]) {
+template <class Real, Traits traits, int Count>
+KILNFFT_INLINE void prepare_input(const Tile<Real, traits>& tile, Complex<Real> (&v)[Count]) {
+  const PassArguments& pass = tile.pass;
   if (!pass.adjust_input) return;
-  const bool has_gain = is_f32<Real> && format.is_narrow;
   KILNFFT_UNROLL
   for (Complex<Real>& z : v) {
-    z = has_gain ? Complex<Real>{z.re * pass.narrow_gain[0], z.im * pass.narrow_gain[1]}
-                 : conjugate(z);
+    if constexpr (is_f32<Real> && traits.input != Access::plain) {
+      z = {z.re * pass.input_gain[0], z.im * pass.input_gain[1]};
+    } else {
+      z = conjugate(z);
+    }
   }
 }
 
-template <class Real, int Count, class Where>
-KILNFFT_INLINE void load_elements(const Tile<Real>& tile, Format format, const Where& where,
+template <class Real, Traits traits, int Count, class Where>
+KILNFFT_INLINE void load_elements(const Tile<Real, traits>& tile, Format format, const Where& where,
                                   Complex<Real> (&v)[Count]) {
   fetch_elements(tile, format, where, v);
-  prepare_input(tile.pass, format, v);
+  prepare_input(tile, v);
 }
 
 // A real signal of odd length is twice the real part of the inverse transform of its stored bins,
 // if bin 0, which has no conjugate to stand for, counts half.
-template <class Real>
-KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real>& tile, std::int64_t bin, Complex<Real>& z) {
+template <class Real, Traits traits>
+KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin, Complex<Real>& z) {
   if (tile.input_format().form == Form::cropped && bin == 0) z = {z.re / 2, 0};
 }
 

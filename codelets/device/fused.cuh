@@ -21,19 +21,17 @@ class Turn {
   [[nodiscard]] KILNFFT_INLINE bool produces() const { return !consumes_ && unit_ < fused_.units; }
   [[nodiscard]] KILNFFT_INLINE bool consumes() const { return consumes_; }
 
-  template <class Real>
-  [[nodiscard]] KILNFFT_INLINE Tile<Real> producer_tile(TileShape shape, Traits traits) const {
-    traits.input_is_passing = true;
-    auto tile = locate_tile<Real>(fused_.producer.pass, tile_, shape, traits);
+  template <class Real, Traits traits>
+  [[nodiscard]] KILNFFT_INLINE auto producer_tile(TileShape shape) const {
+    auto tile = locate_tile<Real, traits.passing(true, false)>(fused_.producer.pass, tile_, shape);
     tile.output += slot_offset();
     return tile;
   }
 
   // Returns once the tile's input is complete.
-  template <class Real>
-  [[nodiscard]] KILNFFT_INLINE Tile<Real> consumer_tile(TileShape shape, Traits traits) const {
-    traits.input_is_passing = traits.output_is_passing = true;
-    auto tile = locate_tile<Real>(fused_.consumer.pass, tile_, shape, traits);
+  template <class Real, Traits traits>
+  [[nodiscard]] KILNFFT_INLINE auto consumer_tile(TileShape shape) const {
+    auto tile = locate_tile<Real, traits.passing(true, true)>(fused_.consumer.pass, tile_, shape);
     tile.input += slot_offset();
     await_count(produced() + unit_, fused_.producer_tiles.value());
     return tile;
@@ -81,8 +79,8 @@ class Turn {
   std::uint32_t unit_ = 0;
 };
 
-template <Scope scope, class First, class Inner, class Real>
-KILNFFT_INLINE void all_but_last_stage(const Tile<Real>& tile, const Program& program) {
+template <Scope scope, class First, class Inner, class Real, Traits traits>
+KILNFFT_INLINE void all_but_last_stage(const Tile<Real, traits>& tile, const Program& program) {
   run_first_stage<First, scope == Scope::general>(tile, program);
   barrier();
   run_inner_stages<Inner>(tile, program);
@@ -90,19 +88,20 @@ KILNFFT_INLINE void all_but_last_stage(const Tile<Real>& tile, const Program& pr
 
 template <class Real, Scope scope, class First, class Inner, class Last>
 KILNFFT_DEVICE void run_fused(const FusedArguments& fused) {
+  constexpr Traits any = traits_in<scope>;
+  constexpr Traits writing_plain{.in_columns = any.in_columns, .input = any.input, .lanes = any.lanes};
+  constexpr Traits reading_plain{.in_columns = any.in_columns, .output = any.output, .lanes = any.lanes};
   const Turn turn(fused);
   if (turn.produces()) {
     const Program& program = fused.producer.program;
-    const auto tile = turn.producer_tile<Real>(
-        shape_in<scope>(program.shape), {.in_columns = InColumns::maybe, .input = access_in<scope>});
+    const auto tile = turn.producer_tile<Real, writing_plain>(program.shape);
     all_but_last_stage<scope, First, Inner>(tile, program);
     turn.await_free_slot();
     run_last_stage<Last, scope == Scope::general>(tile, program);
     turn.finish_producing();
   } else if (turn.consumes()) {
     const Program& program = fused.consumer.program;
-    const auto tile = turn.consumer_tile<Real>(
-        shape_in<scope>(program.shape), {.in_columns = InColumns::maybe, .output = access_in<scope>});
+    const auto tile = turn.consumer_tile<Real, reading_plain>(program.shape);
     all_but_last_stage<scope, First, Inner>(tile, program);
     run_last_stage<Last, scope == Scope::general>(tile, program);
     turn.finish_consuming();

@@ -35,81 +35,86 @@ struct RadixSet {
 enum class Scope : std::uint8_t { plain, general };
 
 template <Scope scope>
-KILNFFT_INLINE TileShape shape_in(TileShape shape) {
-  if (scope == Scope::plain) shape.arrangement = Arrangement::even;
-  return shape;
-}
+inline constexpr Traits traits_in =
+    Traits{.in_columns = InColumns::maybe}.with(scope == Scope::general ? Access::any : Access::plain,
+                                               scope == Scope::general ? Lanes::any : Lanes::even);
 
-template <Scope scope>
-inline constexpr Access access_in = scope == Scope::general ? Access::any : Access::plain;
-
-template <class Radices, Port from, Port to, class Real>
-KILNFFT_INLINE void descend_any(const Tile<Real>& tile, const Stage<>& stage) {
-  const Tile<Real> turned = tile.turned(stage.box);
+template <class Radices, Port from, Port to, class Real, Traits traits>
+KILNFFT_INLINE void descend_any(const Tile<Real, traits>& tile, const Stage<>& stage) {
+  const auto turned = tile.turned(stage.box);
   Radices::dispatch(stage.radix,
                     [&](auto radix) { descend<decltype(radix)::value, from, to>(turned, stage); });
 }
 
-template <Action action, Port from, Port to, class Real>
-KILNFFT_INLINE void exchange_all(const Tile<Real>& tile, const Program& program,
+template <Action action, Port from, Port to, class Real, Traits traits>
+KILNFFT_INLINE void exchange_all(const Tile<Real, traits>& tile, const Program& program,
                                  const Stage<>& stage) {
   KILNFFT_ROLLED
   for (const Sweep<>& sweep : program.pairs) exchange<action, from, to>(tile, stage.done.value(), sweep);
 }
 
 // With a loop for each arrangement, since whole rows need so much less.
-template <Action action, Port from, Port to, class Real>
-KILNFFT_INLINE void exchange_any(const Tile<Real>& tile, const Program& program, const Stage<>& stage) {
-  Tile<Real> known = tile.with_access(Access::any);
-  if (tile.is_mirrored()) {
-    known.shape.arrangement = Arrangement::mirrored;
-    exchange_all<action, from, to>(known, program, stage);
-  } else {
-    known.shape.arrangement = Arrangement::even;
-    exchange_all<action, from, to>(known, program, stage);
+template <Action action, Port from, Port to, class Real, Traits traits>
+KILNFFT_INLINE void exchange_any(const Tile<Real, traits>& tile, const Program& program, const Stage<>& stage) {
+  if constexpr (traits.lanes == Lanes::any) {
+    if (tile.is_mirrored()) {
+      return exchange_all<action, from, to>(tile.template as<Access::any, Lanes::mirrored>(), program, stage);
+    }
+  }
+  exchange_all<action, from, to>(tile.template as<Access::any, Lanes::even>(), program, stage);
+}
+
+// Between the axes of a box.
+template <class Real, Traits traits>
+KILNFFT_INLINE void exchange_in_box(const Tile<Real, traits>& tile, const Program& program, const Stage<>& stage) {
+  if constexpr (traits.lanes == Lanes::any) {
+    const auto rows = tile.template as<Access::plain, Lanes::box>().turned(stage.box);
+    if (stage.action == Action::split) {
+      exchange_all<Action::split, Port::shared, Port::shared>(rows, program, stage);
+    } else {
+      exchange_all<Action::merge, Port::shared, Port::shared>(rows, program, stage);
+    }
   }
 }
 
-template <class Radices, class Real>
-KILNFFT_INLINE void run_inner_stages(const Tile<Real>& tile, const Program& program) {
+template <class Radices, class Real, Traits traits>
+KILNFFT_INLINE void run_inner_stages(const Tile<Real, traits>& tile, const Program& program) {
   KILNFFT_ROLLED
   for (std::uint32_t i = 0; i < program.inner_count; ++i) {
     const Stage<>& stage = program.inner[i];
-    if (!tile.is_box() || stage.action == Action::descend) {
-      descend_any<Radices, Port::shared, Port::shared>(tile, stage);
-    } else if (stage.action == Action::split) {
-      exchange_all<Action::split, Port::shared, Port::shared>(tile.turned(stage.box), program, stage);
+    if (tile.is_box() && stage.action != Action::descend) {
+      exchange_in_box(tile, program, stage);
     } else {
-      exchange_all<Action::merge, Port::shared, Port::shared>(tile.turned(stage.box), program, stage);
+      descend_any<Radices, Port::shared, Port::shared>(tile, stage);
     }
     barrier();
   }
 }
 
-template <class Radices, bool MayBePaired, class Real>
-KILNFFT_INLINE void run_first_stage(const Tile<Real>& tile, const Program& program) {
-  if (MayBePaired && program.shape.load == Step::paired) {
-    exchange_any<Action::merge, Port::global, Port::shared>(tile, program, program.first);
-  } else {
-    descend_any<Radices, Port::global, Port::shared>(tile, program.first);
+template <class Radices, bool MayBePaired, class Real, Traits traits>
+KILNFFT_INLINE void run_first_stage(const Tile<Real, traits>& tile, const Program& program) {
+  if constexpr (MayBePaired) {
+    if (program.shape.load == Step::paired) {
+      return exchange_any<Action::merge, Port::global, Port::shared>(tile, program, program.first);
+    }
   }
+  descend_any<Radices, Port::global, Port::shared>(tile, program.first);
 }
 
-template <class Radices, bool MayBePaired, class Real>
-KILNFFT_INLINE void run_last_stage(const Tile<Real>& tile, const Program& program) {
-  if (MayBePaired && program.shape.store == Step::paired) {
-    exchange_any<Action::split, Port::shared, Port::global>(tile, program, program.last);
-  } else {
-    descend_any<Radices, Port::shared, Port::global>(tile, program.last);
+template <class Radices, bool MayBePaired, class Real, Traits traits>
+KILNFFT_INLINE void run_last_stage(const Tile<Real, traits>& tile, const Program& program) {
+  if constexpr (MayBePaired) {
+    if (program.shape.store == Step::paired) {
+      return exchange_any<Action::split, Port::shared, Port::global>(tile, program, program.last);
+    }
   }
+  descend_any<Radices, Port::shared, Port::global>(tile, program.last);
 }
 
 template <class Real, Scope scope, class First, class Inner, class Last>
 KILNFFT_DEVICE void run_transform(const ProgramArguments& arguments) {
   const auto& [pass, program] = arguments;
-  const auto tile = locate_tile<Real>(
-      pass, block_index(), shape_in<scope>(program.shape),
-      {.in_columns = InColumns::maybe, .input = access_in<scope>, .output = access_in<scope>});
+  const auto tile = locate_tile<Real, traits_in<scope>>(pass, block_index(), program.shape);
   prefetch_ahead(tile, Moment::start);
   if (is_swept(program.shape.load)) {
     copy_in<false>(tile, program.staged_input);
@@ -129,12 +134,12 @@ KILNFFT_DEVICE void run_transform(const ProgramArguments& arguments) {
 template <class Real>
 KILNFFT_DEVICE void run_exchange(const ProgramArguments& arguments) {
   const auto& [pass, program] = arguments;
-  const auto tile = locate_tile<Real>(pass, block_index(), shape_in<Scope::plain>(program.shape),
-                                      {.input = Access::any, .output = Access::any});
+  constexpr Traits traits{.input = Access::any, .output = Access::any};
+  const auto tile = locate_tile<Real, traits>(pass, block_index(), program.shape);
   if (program.shape.load == Step::paired) {
-    LonePairs<Action::merge, Real>(tile).exchange();
+    LonePairs<Action::merge, Real, traits>(tile).exchange();
   } else {
-    LonePairs<Action::split, Real>(tile).exchange();
+    LonePairs<Action::split, Real, traits>(tile).exchange();
   }
 }
 
@@ -143,8 +148,7 @@ KILNFFT_DEVICE void run_exchange(const ProgramArguments& arguments) {
 template <class Real, class Radices>
 KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
   const auto& [pass, program] = arguments;
-  const auto tile = locate_tile<Real>(pass, block_index(), shape_in<Scope::plain>(program.shape),
-                                      {.in_columns = InColumns::maybe});
+  const auto tile = locate_tile<Real, traits_in<Scope::plain>>(pass, block_index(), program.shape);
   prefetch_ahead(tile, Moment::start);
   if (has_chirp(program.shape.load)) {
     copy_in<true>(tile, program.staged_input);

@@ -7,9 +7,9 @@
 namespace kilnfft::device {
 
 // This thread's share of a tile whose rows have `Length` elements.
-template <int Length, class Real>
+template <int Length, class Real, Traits traits>
 struct PackedShare {
-  const Tile<Real>& tile;
+  const Tile<Real, traits>& tile;
 
   [[nodiscard]] KILNFFT_INLINE std::uint32_t item(int slot) const {
     assume(tile.shape.threads == tile.shape.lanes && thread_index() < tile.shape.threads);
@@ -26,18 +26,18 @@ struct PackedShare {
   }
 };
 
-template <int Length, class Real>
-KILNFFT_DEVICE void copy_packed_in(const Tile<Real>& tile) {
-  const PackedShare<Length, Real> share{tile};
+template <int Length, class Real, Traits traits>
+KILNFFT_DEVICE void copy_packed_in(const Tile<Real, traits>& tile) {
+  const PackedShare<Length, Real, traits> share{tile};
   Complex<Real> v[Length];
   load_elements(tile, tile.input_format(), at_input(tile, share), v);
   KILNFFT_UNROLL
   for (int slot = 0; slot < Length; ++slot) share.shared(slot) = v[slot];
 }
 
-template <int Length, class Real>
-KILNFFT_DEVICE void copy_packed_out(const Tile<Real>& tile) {
-  const PackedShare<Length, Real> share{tile};
+template <int Length, class Real, Traits traits>
+KILNFFT_DEVICE void copy_packed_out(const Tile<Real, traits>& tile) {
+  const PackedShare<Length, Real, traits> share{tile};
   Complex<Real> v[Length];
   KILNFFT_UNROLL
   for (int slot = 0; slot < Length; ++slot) v[slot] = scaled(tile.pass, share.shared(slot));

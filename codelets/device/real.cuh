@@ -37,12 +37,12 @@ KILNFFT_INLINE Complex<Real> column_root(const PassArguments& pass, std::int64_t
 //
 // A batch of steps is done only if it exists as a whole: a test on each access would cost more
 // instructions than the arithmetic.
-template <Action action, Port from, Port to, class Real>
+template <Action action, Port from, Port to, class Real, Traits traits>
 class PairTrail {
  public:
   // The lanes have `length` elements.
   template <class By>
-  KILNFFT_INLINE PairTrail(const Tile<Real>& tile, std::uint32_t length, const Sweep<By>& sweep)
+  KILNFFT_INLINE PairTrail(const Tile<Real, traits>& tile, std::uint32_t length, const Sweep<By>& sweep)
       : tile_(tile),
         length_(length),
         end_(sweep.lane_length),
@@ -99,12 +99,12 @@ class PairTrail {
              (action == Action::split || !are_ends(slot / 2));
     }
     [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
-      const Tile<Real>& tile = trail.tile_;
+      const Tile<Real, traits>& tile = trail.tile_;
       return tile.offset_of(starts[slot % 2]) + times(travel(slot), tile.element()) +
              times(slot / 2 * trail.step_.lane, tile.pass.lane);
     }
     [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(int slot) const {
-      const Tile<Real>& tile = trail.tile_;
+      const Tile<Real, traits>& tile = trail.tile_;
       const auto [lane, first] = starts[slot % 2];
       const std::uint16_t* positions =
           action == Action::split ? tile.pass.output_positions : tile.pass.input_positions;
@@ -121,38 +121,48 @@ class PairTrail {
                  {far_.lane + moved.lane, far_.index - moved.index}},
                 false};
     Complex<Real> v[2 * Count];
-    Complex<Real> w[Count];
+    Complex<Real> w[Count] = {};
     Complex<Real>* places[2 * Count];
     const Format input_format{.is_narrow = tile_.input_format().is_narrow};
     if constexpr (from == Port::global) fetch_elements(tile_, input_format, at_input(tile_, batch), v);
-    const auto* by_index = static_cast<const Complex<Real>*>(tile_.pass.pair_twiddles);
-    KILNFFT_UNROLL
-    for (int slot = 0; slot < 2 * Count; ++slot) {
-      places[slot] = &batch.shared(slot);
-      if (from == Port::shared) v[slot] = *places[slot];
-      if (slot % 2 != 0) continue;
-      const bool is_same = slot > 0 && step_.index == 0;
-      w[slot / 2] = is_same ? w[0] : load(by_index + batch.index(0) + batch.travel(slot));
-    }
-    if constexpr (from == Port::global) prepare_input(tile_.pass, input_format, v);
-
-    KILNFFT_UNROLL
-    for (int i = 0; i < Count; ++i) {
-      exchange_pair<action>(v[2 * i], v[2 * i + 1], tile_.is_mirrored() ? w[i] * by_column_ : w[i],
-                            batch.are_ends(i));
+    if constexpr (from == Port::global) prepare_input(tile_, v);
+    // Tables are read ahead of any store to global memory, but loads from it need the registers.
+    const auto look_up = [&](int i) {
+      const auto* by_index = static_cast<const Complex<Real>*>(tile_.pass.pair_twiddles);
+      const bool is_same = i > 0 && step_.index == 0;
+      w[i] = is_same ? w[0] : load(by_index + batch.index(0) + batch.travel(2 * i));
+      places[2 * i] = &batch.shared(2 * i);
+      places[2 * i + 1] = &batch.shared(2 * i + 1);
+    };
+    if constexpr (from == Port::shared) {
+      KILNFFT_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        look_up(i);
+        v[2 * i] = *places[2 * i];
+        v[2 * i + 1] = *places[2 * i + 1];
+      }
     }
 
     batch.is_written = true;
     KILNFFT_UNROLL
-    for (int slot = 0; slot < 2 * Count; ++slot) {
-      if (to == Port::global) v[slot] = scaled(tile_.pass, v[slot]);
-      if (to == Port::shared && batch.holds(slot)) *places[slot] = v[slot];
+    for (int i = 0; i < Count; ++i) {
+      if constexpr (from == Port::global) look_up(i);
+      exchange_pair<action>(v[2 * i], v[2 * i + 1], tile_.is_mirrored() ? w[i] * by_column_ : w[i],
+                            batch.are_ends(i));
+      KILNFFT_UNROLL
+      for (int slot = 2 * i; slot < 2 * i + 2; ++slot) {
+        if constexpr (to == Port::global) {
+          v[slot] = scaled(tile_.pass, v[slot]);
+        } else if (batch.holds(slot)) {
+          *places[slot] = v[slot];
+        }
+      }
     }
     const Format output_format{.is_narrow = tile_.output_format().is_narrow};
     if constexpr (to == Port::global) store_elements(tile_, output_format, at_output(tile_, batch), v);
   }
 
-  const Tile<Real>& tile_;
+  const Tile<Real, traits>& tile_;
   std::uint32_t length_;
   std::uint32_t end_;
   Place step_;
@@ -165,10 +175,10 @@ class PairTrail {
 
 // For a sweep that the compiler can see: the steps that every thread has, in batches of `Count` and
 // one of `Rest`, and then any that only some have.
-template <Action action, int Count, int Batches, int Rest, Port from, Port to, class Real>
-KILNFFT_DEVICE void exchange(const Tile<Real>& tile, std::uint32_t length,
+template <Action action, int Count, int Batches, int Rest, Port from, Port to, class Real, Traits traits>
+KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t length,
                              const Sweep<Constant>& sweep) {
-  const PairTrail<action, from, to, Real> trail(tile, length, sweep);
+  const PairTrail<action, from, to, Real, traits> trail(tile, length, sweep);
   if (!trail.reaches(0)) return;
   KILNFFT_UNROLL
   for (int batch = 0; batch < Batches; ++batch) trail.template exchange<Count>(batch * Count);
@@ -176,9 +186,9 @@ KILNFFT_DEVICE void exchange(const Tile<Real>& tile, std::uint32_t length,
   if (sweep.steps > Batches * Count + Rest) trail.template exchange<1>(sweep.steps - 1);
 }
 
-template <Action action, Port from, Port to, class Real>
-KILNFFT_DEVICE void exchange(const Tile<Real>& tile, std::uint32_t length, const Sweep<>& sweep) {
-  const PairTrail<action, from, to, Real> trail(tile, length, sweep);
+template <Action action, Port from, Port to, class Real, Traits traits>
+KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t length, const Sweep<>& sweep) {
+  const PairTrail<action, from, to, Real, traits> trail(tile, length, sweep);
   KILNFFT_ROLLED
   for (std::uint32_t step = 0; trail.reaches(step); step += pair_batch) {
     trail.template exchange<pair_batch>(step);
@@ -187,10 +197,10 @@ KILNFFT_DEVICE void exchange(const Tile<Real>& tile, std::uint32_t length, const
 
 // The step as a pass of its own, from global memory to global memory. Its lanes are the bins of the
 // first half, and the one element of each lane has its partner `element()` less twice its bin away.
-template <Action action, class Real>
+template <Action action, class Real, Traits traits>
 class LonePairs {
  public:
-  KILNFFT_INLINE explicit LonePairs(const Tile<Real>& tile) : tile_(tile) {}
+  KILNFFT_INLINE explicit LonePairs(const Tile<Real, traits>& tile) : tile_(tile) {}
 
   KILNFFT_INLINE void exchange() {
     Complex<Real> v[2 * pair_batch];
@@ -223,7 +233,7 @@ class LonePairs {
   }
   [[nodiscard]] KILNFFT_INLINE std::int64_t bin(int slot) const { return tile_.column_of(lane(slot)); }
 
-  const Tile<Real>& tile_;
+  const Tile<Real, traits>& tile_;
   bool is_writing_ = false;
 };
 

@@ -7,15 +7,15 @@
 namespace kilnfft::device {
 
 // One butterfly of a stage, in a thread's registers.
-template <class Real, int Radix, class By>
+template <class Real, Traits traits, int Radix, class By>
 struct Butterfly {
-  const Tile<Real>& tile;
+  const Tile<Real, traits>& tile;
   const Stage<By>& stage;
   Place place;
   std::uint32_t position;  // of the first leg in its lane
   Complex<Real> v[Radix];
 
-  KILNFFT_INLINE Butterfly(const Tile<Real>& tile, const Stage<By>& stage, Place place,
+  KILNFFT_INLINE Butterfly(const Tile<Real, traits>& tile, const Stage<By>& stage, Place place,
                            std::uint32_t position)
       : tile(tile), stage(stage), place(place), position(position) {}
 
@@ -57,8 +57,8 @@ struct Butterfly {
 
 // Runs this thread's butterflies. In the stage of the first digit, which IsOutermost promises,
 // a butterfly's index has no digits to map.
-template <int Radix, Port from, Port to, bool IsOutermost, class Real, class By, class Compute>
-KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Compute compute) {
+template <int Radix, Port from, Port to, bool IsOutermost, class Real, Traits traits, class By, class Compute>
+KILNFFT_INLINE void run_stage(const Tile<Real, traits>& tile, const Stage<By>& stage, Compute compute) {
   assume(thread_index() < tile.shape.threads);
   assume(stage.butterflies.count > 0);
   KILNFFT_ROLLED
@@ -67,7 +67,7 @@ KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Co
     const Place place = stage.butterflies[item];
     if (item < stage.butterflies.count && place.lane < tile.lanes) {
       const std::uint32_t pitch = tile.is_box() ? stage.position.pitch : 1;
-      Butterfly<Real, Radix, By> butterfly(
+      Butterfly<Real, traits, Radix, By> butterfly(
           tile, stage, place, IsOutermost ? place.index * pitch : stage.position(place.index));
       butterfly.template read<from>();
       compute(butterfly);
@@ -81,13 +81,15 @@ KILNFFT_INLINE void run_stage(const Tile<Real>& tile, const Stage<By>& stage, Co
 KILNFFT_INLINE bool has_time_twiddles(const Stage<Constant>& stage) { return stage.remaining > 1; }
 KILNFFT_INLINE bool has_time_twiddles(const Stage<Divisor>& /*stage*/) { return true; }
 
-template <int Radix, Port from, Port to, class Real, class By = Constant>
-KILNFFT_DEVICE void descend(const Tile<Real>& tile, const Stage<By>& stage) {
+template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
+KILNFFT_DEVICE void descend(const Tile<Real, traits>& tile, const Stage<By>& stage) {
   constexpr bool is_outermost = from != Port::shared;
   run_stage<Radix, from, to, is_outermost>(tile, stage, [&](auto& butterfly) {
     const auto [lane, index] = butterfly.place;
     if (to == Port::shared && has_time_twiddles(stage)) {
-      const auto w = twiddles<Radix>(tile, stage, lane, is_outermost ? index : index / stage.done);
+      std::uint32_t time = is_outermost ? index : index / stage.done;
+      if (!is_outermost && tile.is_box()) time = tile.listed_time(lane);
+      const auto w = twiddles<Radix>(tile, stage, lane, time);
       butterfly.template transform<from>();
       w.apply(butterfly.v);
     } else {
@@ -97,8 +99,8 @@ KILNFFT_DEVICE void descend(const Tile<Real>& tile, const Stage<By>& stage) {
   });
 }
 
-template <int Radix, Port from, Port to, class Real, class By = Constant>
-KILNFFT_DEVICE void ascend(const Tile<Real>& tile, const Stage<By>& stage) {
+template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
+KILNFFT_DEVICE void ascend(const Tile<Real, traits>& tile, const Stage<By>& stage) {
   run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
     const auto [lane, index] = butterfly.place;
     if (has_time_twiddles(stage)) {
@@ -113,8 +115,8 @@ KILNFFT_DEVICE void ascend(const Tile<Real>& tile, const Stage<By>& stage) {
 // The last stage of a convolution's forward transform and the first of its inverse share their
 // butterflies. The inverse is a forward transform of the conjugate, which the store conjugates
 // back.
-template <int Radix, Port from, Port to, class Real, class By = Constant>
-KILNFFT_DEVICE void pivot(const Tile<Real>& tile, const Stage<By>& stage) {
+template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
+KILNFFT_DEVICE void pivot(const Tile<Real, traits>& tile, const Stage<By>& stage) {
   run_stage<Radix, from, to, false>(tile, stage, [&](auto& butterfly) {
     const auto [lane, index] = butterfly.place;
     auto& v = butterfly.v;

@@ -8,18 +8,16 @@
 namespace kilnfft::device {
 
 // A batch of one thread's elements of a sweep. `positions` says where in its lane each one goes.
-template <bool Chirped, class Real>
+template <bool Chirped, class Real, Traits traits>
 class Trail {
  public:
-  KILNFFT_INLINE Trail(const Tile<Real>& tile, Format format, const Sweep<>& sweep,
+  KILNFFT_INLINE Trail(const Tile<Real, traits>& tile, Format format, const Sweep<>& sweep,
                        const std::uint16_t* positions)
       : tile_(tile),
         is_cropped_(format.form == Form::cropped),
         sweep_(sweep),
         positions_(positions),
-        start_(sweep.starts[thread_index()]) {
-    assume(tile.shape.arrangement == Arrangement::even);
-  }
+        start_(sweep.starts[thread_index()]) {}
 
   [[nodiscard]] KILNFFT_INLINE bool is_done() const { return first_step_ >= sweep_.steps; }
   KILNFFT_INLINE void advance() { first_step_ += staged_batch; }
@@ -54,7 +52,7 @@ class Trail {
     return tile_.in_columns() ? index(slot) : place(slot).index;
   }
 
-  const Tile<Real>& tile_;
+  const Tile<Real, traits>& tile_;
   bool is_cropped_;
   const Sweep<>& sweep_;
   const std::uint16_t* positions_;
@@ -62,10 +60,10 @@ class Trail {
   std::uint32_t first_step_ = 0;
 };
 
-template <bool Chirped, class Real>
-KILNFFT_DEVICE void sweep_in(const Tile<Real>& tile, const Sweep<>& sweep) {
+template <bool Chirped, class Real, Traits traits>
+KILNFFT_DEVICE void sweep_in(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
   const Format format = tile.input_format();
-  Trail<Chirped, Real> trail(tile, format, sweep, tile.pass.input_positions);
+  Trail<Chirped, Real, traits> trail(tile, format, sweep, tile.pass.input_positions);
   KILNFFT_ROLLED
   for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch];
@@ -79,10 +77,10 @@ KILNFFT_DEVICE void sweep_in(const Tile<Real>& tile, const Sweep<>& sweep) {
   }
 }
 
-template <bool Chirped, class Real>
-KILNFFT_DEVICE void sweep_out(const Tile<Real>& tile, const Sweep<>& sweep) {
+template <bool Chirped, class Real, Traits traits>
+KILNFFT_DEVICE void sweep_out(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
   const Format format = tile.output_format();
-  Trail<Chirped, Real> trail(tile, format, sweep, tile.pass.output_positions);
+  Trail<Chirped, Real, traits> trail(tile, format, sweep, tile.pass.output_positions);
   KILNFFT_ROLLED
   for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch] = {};
@@ -98,23 +96,23 @@ KILNFFT_DEVICE void sweep_out(const Tile<Real>& tile, const Sweep<>& sweep) {
 }
 
 // Any format will do, but the plain one has a loop of its own.
-template <bool Chirped, class Real>
-KILNFFT_INLINE void copy_in(const Tile<Real>& tile, const Sweep<>& sweep) {
+template <bool Chirped, class Real, Traits traits>
+KILNFFT_INLINE void copy_in(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
   if (thread_index() >= sweep.starts.count) return;
   if (tile.pass.input_format.is_plain()) {
-    sweep_in<Chirped>(tile.with_access(Access::plain), sweep);
+    sweep_in<Chirped>(tile.template as<Access::plain, Lanes::even>(), sweep);
   } else {
-    sweep_in<Chirped>(tile.with_access(Access::any), sweep);
+    sweep_in<Chirped>(tile.template as<Access::any, Lanes::even>(), sweep);
   }
 }
 
-template <bool Chirped, class Real>
-KILNFFT_INLINE void copy_out(const Tile<Real>& tile, const Sweep<>& sweep) {
+template <bool Chirped, class Real, Traits traits>
+KILNFFT_INLINE void copy_out(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
   if (thread_index() >= sweep.starts.count) return;
   if (tile.pass.output_format.is_plain()) {
-    sweep_out<Chirped>(tile.with_access(Access::plain), sweep);
+    sweep_out<Chirped>(tile.template as<Access::plain, Lanes::even>(), sweep);
   } else {
-    sweep_out<Chirped>(tile.with_access(Access::any), sweep);
+    sweep_out<Chirped>(tile.template as<Access::any, Lanes::even>(), sweep);
   }
 }
 

@@ -15,14 +15,25 @@ enum class Access : std::uint8_t { plain, narrow, any };
 // Whether a pass runs some of the stages of a longer transform, with others still to come.
 enum class InColumns : std::uint8_t { never, maybe, always };
 
+// An Arrangement, or else the one that the pass's program names.
+enum class Lanes : std::uint8_t { even, mirrored, box, any };
+
 // What a kernel knows, when it is compiled, about every pass that it is given.
 struct Traits {
   bool unit_stride = false;  // a transform's elements are neighbours
   InColumns in_columns = InColumns::never;
   Access input = Access::plain;
   Access output = Access::plain;
+  Lanes lanes = Lanes::even;
   bool input_is_passing = false;  // through L2, which has better things to keep
   bool output_is_passing = false;
+
+  [[nodiscard]] KILNFFT_EVERYWHERE Traits with(Access access, Lanes arranged) const {
+    return {unit_stride, in_columns, access, access, arranged, input_is_passing, output_is_passing};
+  }
+  [[nodiscard]] KILNFFT_EVERYWHERE Traits passing(bool input_passes, bool output_passes) const {
+    return {unit_stride, in_columns, input, output, lanes, input_passes, output_passes};
+  }
 };
 
 KILNFFT_INLINE Strides times(std::int64_t count, const Strides& strides) {
@@ -33,11 +44,10 @@ KILNFFT_INLINE Strides operator+(const Strides& a, const Strides& b) {
   return {a.input + b.input, a.output + b.output, a.column + b.column};
 }
 
-template <class Real>
+template <class Real, Traits traits>
 struct Tile {
   const PassArguments& pass;
   TileShape shape;
-  Traits traits;
   const std::byte* input;
   std::byte* output;
   std::int64_t column;
@@ -49,9 +59,12 @@ struct Tile {
     if (traits.in_columns == InColumns::maybe) return pass.column_twiddles != nullptr;
     return traits.in_columns == InColumns::always;
   }
-  [[nodiscard]] KILNFFT_INLINE bool is_box() const { return shape.arrangement == Arrangement::box; }
+  [[nodiscard]] KILNFFT_INLINE bool is_box() const {
+    return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::box : traits.lanes == Lanes::box;
+  }
   [[nodiscard]] KILNFFT_INLINE bool is_mirrored() const {
-    return shape.arrangement == Arrangement::mirrored;
+    return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::mirrored
+                                      : traits.lanes == Lanes::mirrored;
   }
 
   // A box's lanes are its members until it is turned to one of its axes.
@@ -61,10 +74,10 @@ struct Tile {
     if (is_box()) tile.lanes *= axis.per_member.value();
     return tile;
   }
-  [[nodiscard]] KILNFFT_INLINE Tile with_access(Access access) const {
-    Tile tile = *this;
-    tile.traits.input = tile.traits.output = access;
-    return tile;
+  // For a branch in which more is known, or in which more formats are allowed.
+  template <Access access, Lanes arranged>
+  [[nodiscard]] KILNFFT_INLINE Tile<Real, traits.with(access, arranged)> as() const {
+    return {pass, shape, input, output, column, index, lanes, box};
   }
 
   [[nodiscard]] KILNFFT_INLINE Format input_format() const {
@@ -103,6 +116,11 @@ struct Tile {
                      : lane * shape.lane_pitch);
   }
 
+  // In a box's inner stages every butterfly is a lane, in an order that avoids bank conflicts.
+  [[nodiscard]] KILNFFT_INLINE std::uint32_t listed_time(std::uint32_t lane) const {
+    return load_position(pass.lane_positions + box.list + box.per_member.value() + lane);
+  }
+
   // Over all tiles the columns come as 1, C - 1, 2, C - 2 ... and lastly 0, so that a column and
   // its mirror image are always in one tile. `column` counts the lanes of the earlier tiles.
   [[nodiscard]] KILNFFT_INLINE std::int64_t mirrored_column(std::uint32_t lane) const {
@@ -120,9 +138,9 @@ struct Tile {
   }
 };
 
-template <class Real>
-KILNFFT_INLINE Tile<Real> locate_tile(const PassArguments& pass, std::uint32_t tile_index,
-                                      TileShape shape, Traits traits) {
+template <class Real, Traits traits>
+KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::uint32_t tile_index,
+                                      TileShape shape) {
   Strides offset;
   const auto advance = [&](const Loop& loop, std::uint32_t index) {
     offset = offset + times(index, loop.strides);
@@ -142,7 +160,6 @@ KILNFFT_INLINE Tile<Real> locate_tile(const PassArguments& pass, std::uint32_t t
   const bool is_full = shape.lanes == 1 || in_row + 1 < pass.tiles.count.value();
   return {.pass = pass,
           .shape = shape,
-          .traits = traits,
           .input = pass.input + offset.input,
           .output = pass.output + offset.output,
           .column = offset.column,
@@ -152,8 +169,8 @@ KILNFFT_INLINE Tile<Real> locate_tile(const PassArguments& pass, std::uint32_t t
 
 // Asks for the input of blocks that will start soon. DRAM then stays busy while blocks compute,
 // however few of them fit a multiprocessor, and loads wait only for L2.
-template <class Real>
-KILNFFT_INLINE void prefetch_ahead(const Tile<Real>& tile, Moment now) {
+template <class Real, Traits traits>
+KILNFFT_INLINE void prefetch_ahead(const Tile<Real, traits>& tile, Moment now) {
   const Prefetch& prefetch = tile.pass.prefetch;
   if (now != tile.shape.prefetch || thread_index() != 0 || tile.index >= prefetch.tiles) return;
   prefetch_to_l2(

@@ -46,16 +46,16 @@ class Powers {
   Complex<Real> stored_[count];
 };
 
-template <int Radix, class Real, class By>
-KILNFFT_INLINE Powers<Real, Radix> column_twiddles(const Tile<Real>& tile, const Stage<By>& stage,
+template <int Radix, class Real, Traits traits, class By>
+KILNFFT_INLINE Powers<Real, Radix> column_twiddles(const Tile<Real, traits>& tile, const Stage<By>& stage,
                                                    std::uint32_t lane) {
   const auto* table = static_cast<const Complex<Real>*>(tile.pass.column_twiddles);
   return {table + stage.first_power * tile.pass.padded_columns,
           static_cast<std::uint64_t>(tile.column_of(lane))};
 }
 
-template <int Radix, class Real, class By>
-KILNFFT_INLINE Powers<Real, Radix> twiddles(const Tile<Real>& tile, const Stage<By>& stage,
+template <int Radix, class Real, Traits traits, class By>
+KILNFFT_INLINE Powers<Real, Radix> twiddles(const Tile<Real, traits>& tile, const Stage<By>& stage,
                                             std::uint32_t lane, std::uint32_t time) {
   Powers<Real, Radix> powers(static_cast<const Complex<Real>*>(tile.pass.twiddles) + stage.twiddles,
                              time);

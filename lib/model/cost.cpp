@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "lib/model/cost_parameters.hpp"
-#include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
+#include "lib/model/tile_map.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -183,7 +183,8 @@ class TileDemand {
   }
 
   [[nodiscard]] double conflicts(const StageRole& role) const {
-    const int banks = line_bytes / bytes_;
+    if (tile_.is_box() && !role.reads_input && !role.writes_output) return 1;
+    const int banks = bank_count(tile_.precision);
     const int neighbours = role.order == Order::across ? schedule_->lanes : schedule_->radices[0];
     if (neighbours % banks == 0 || (role.digit == 0 && role.order == Order::along)) return 1;
     return 1 + cost::bank_conflicts * (neighbours % 2 == 0 ? 1 : 0.5);
@@ -318,12 +319,10 @@ double CostModel::cluster_microseconds(const KernelSpec& kernel, std::int64_t ro
   if (blocks > device_.max_cluster_blocks()) return std::numeric_limits<double>::infinity();
   const int digits = kernel.schedule.length();
   const int columns = kernel.consumer.length();
-  const Format format{.is_narrow = kernel.variant == Variant::narrow};
-  Traffic loads{rows * columns, columns, digits, columns, columns, true};
-  Traffic stores{rows * digits, digits, columns, digits, digits};
-  loads.input_format = stores.output_format = format;
-  const Demand scatter = demand(kernel, kernel.schedule, loads);
-  const Demand gather = demand(kernel, kernel.consumer, stores);
+  const Demand scatter =
+      demand(kernel, kernel.schedule, {rows * columns, columns, digits, columns, columns, true});
+  const Demand gather =
+      demand(kernel, kernel.consumer, {rows * digits, digits, columns, digits, digits});
   Demand both = scatter + gather;
   both.tiles = gather.tiles;
   both.memory *= cost::cluster_memory;

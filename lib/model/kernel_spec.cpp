@@ -84,7 +84,7 @@ bool has_variant(Family family, Variant variant) {
     case Family::fused:
     case Family::fused_plane:
     case Family::fused_volume: return variant != Variant::general;
-    case Family::cluster: return variant == Variant::plain || variant == Variant::narrow;
+    case Family::cluster:
     case Family::convolve:
     case Family::any_convolution: return variant == Variant::plain;
     default: return variant == Variant::plain || variant == Variant::general;

@@ -8,6 +8,8 @@ model = static_library(
   'number_theory.cpp',
   'schedule.cpp',
   'search.cpp',
+  'tile_map.cpp',
+  'tile_program.cpp',
   include_directories: project_includes,
   pic: true,
 )

@@ -29,12 +29,16 @@ AxisSchedules axis_schedules(const Schedule& schedule) {
   return axes;
 }
 
+Schedule rows_of(const Schedule& schedule) {
+  return schedule.is_box() ? axis_schedules(schedule)[schedule.row_axis()] : schedule;
+}
+
 bool has_threads_for_sweeps(const Schedule& schedule) {
   if (!schedule.splits() && !schedule.merges()) {
     return schedule.lanes <= schedule.threads ||
            (!is_swept(schedule.input.step) && !is_swept(schedule.output.step));
   }
-  const Schedule rows = axis_schedules(schedule)[schedule.row_axis()];
+  const Schedule rows = rows_of(schedule);
   return rows.lanes <= rows.threads || (schedule.is_box() && rows.length() <= 2 * rows.threads);
 }
 

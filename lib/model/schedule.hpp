@@ -89,10 +89,12 @@ constexpr Schedule with_packed_steps(Schedule schedule) {
   return schedule;
 }
 
-// What a tile does along each of its axes in turn, with every line along it as a lane. The rest
-// of this file is about such schedules, of one axis.
+// What a tile does along each of its axes in turn, with every line along it as a lane. Stage
+// roles belong to such schedules, of one axis.
 using AxisSchedules = SmallList<Schedule, device::max_box_axes>;
 AxisSchedules axis_schedules(const Schedule& schedule);
+
+Schedule rows_of(const Schedule& schedule);
 
 // A sweep keeps each thread to one lane or to one index.
 bool has_threads_for_sweeps(const Schedule& schedule);

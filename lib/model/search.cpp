@@ -53,14 +53,14 @@ void add_new(SmallList<T, Capacity>& list, T value) {
   if (std::ranges::count(list, value) == 0) list.push_back(value);
 }
 
-SmallList<int, 4> lane_choices(const Schedule& schedule, std::int64_t available) {
+SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available) {
   const int length = schedule.length();
   const int threads_per_lane =
       schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.radices);
   const bool goes_across =
       schedule.input.order == Order::across || schedule.output.order == Order::across;
   const bool is_mirrored = schedule.arrangement == Arrangement::mirrored;
-  SmallList<int, 4> choices;
+  SmallList<int, 8> choices;
   for (int size = 0; size < 4; ++size) {
     // Whole warps of the largest radix; across, also whole runs of 32 to 512 bytes.
     int lanes = std::max(1, (warp_size << size) / threads_per_lane);
@@ -74,6 +74,10 @@ SmallList<int, 4> lane_choices(const Schedule& schedule, std::int64_t available)
       if (is_mirrored) lanes = std::max(lanes, 2);
     }
     add_new(choices, static_cast<int>(std::min<std::int64_t>(lanes, available)));
+    // The one bin by which a real row exceeds a few whole tiles should not take a tile of its own.
+    if (goes_across && schedule.arrangement == Arrangement::even && available % lanes == 1 && available / lanes <= 16 && available > lanes) {
+      add_new(choices, lanes + 1);
+    }
   }
   return choices;
 }
