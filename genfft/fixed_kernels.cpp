@@ -98,7 +98,7 @@ Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
 }
 
 Format format_of(const KernelSpec& kernel) {
-  return {.is_narrow = kernel.variant == Variant::narrow};
+  return {.is_narrow = is_narrow(kernel.variant)};
 }
 
 Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
@@ -108,8 +108,19 @@ Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) 
   const bool is_near = has_columns && kernel.family != Family::columns;
   const std::int64_t transforms = round_up<std::int64_t>(batch_points / product(lengths), 64);
   Traffic traffic = packed_traffic(outline, lengths, is_near ? typical_columns : transforms);
+  if (kernel.is_for_lone_transforms()) {
+    traffic = packed_traffic(outline, lengths, std::max(lengths[0], 256));
+    traffic.transforms = traffic.lanes;
+  }
   traffic.in_columns = is_near;
   traffic.input_format = traffic.output_format = format_of(kernel);
+  if (kernel.variant == Variant::general && kernel.family == Family::rows) {
+    traffic.input_format.form = Form::real;
+    traffic.output_format.form = Form::cropped;
+  } else if (kernel.variant == Variant::general) {
+    (kernel.family == Family::columns ? traffic.output_format : traffic.input_format).is_narrow =
+        kernel.precision == Precision::f32 && kernel.family <= Family::opening;
+  }
   if (has_chirp(outline.input.step) || has_chirp(outline.output.step)) traffic.length /= 2;
   // A padded signal's length is any at all, so its rows are not aligned.
   if (kernel.family == Family::bluestein) traffic.input_pitch = traffic.output_pitch = 1;
@@ -121,7 +132,7 @@ std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<cons
   if (product(lengths) > max_tile_points) return {};
   const Traffic traffic = typical_traffic(kernel, lengths);
   std::vector<Choice> choices = pass_choices(kernel, kernel.schedule, lengths, repertoire, traffic);
-  if (kernel.family == Family::rows && repertoire.inner.contains(lengths[0])) {
+  if (kernel.family == Family::rows && kernel.variant != Variant::general && repertoire.inner.contains(lengths[0])) {
     for (const Choice& choice : pass_choices(kernel, with_packed_steps(kernel.schedule), lengths,
                                              {.inner = {lengths[0]}}, traffic)) {
       if (choice.kernel.schedule.lanes == choice.kernel.schedule.threads) choices.push_back(choice);
@@ -244,9 +255,9 @@ std::vector<Choice> choices_for(const KernelSpec& kernel, std::span<const int> l
 std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
   std::vector<int> lengths(outline.rank(), length);
   if (std::pow(length, lengths.size()) > INT32_MAX) return {};
-  if (outline.variant == Variant::r2c || outline.variant == Variant::c2r) {
+  if (splits(outline.variant) || merges(outline.variant)) {
     if (length % 2 != 0 || length == 2) return {};
-    (outline.variant == Variant::r2c ? lengths.front() : lengths.back()) /= 2;
+    (splits(outline.variant) ? lengths.front() : lengths.back()) /= 2;
   }
   return lengths;
 }

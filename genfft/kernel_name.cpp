@@ -61,7 +61,7 @@ void check_buildable(const KernelSpec& kernel) {
                 schedule->radices.size() <= kilnfft::device::max_convolution_radices,
             "it has too many radices for a convolution");
     require(!schedule->is_packed() ||
-                (kernel.family == Family::rows && schedule->radices.size() == 1 &&
+                (kernel.family == Family::rows && kernel.variant != Variant::general && schedule->radices.size() == 1 &&
                  schedule->lanes == schedule->threads),
             "only rows can be packed, with one radix and a thread for each lane");
   }
@@ -89,7 +89,7 @@ Variant parse_variant(const std::string& word, Family family, kilnfft::Precision
   std::vector<std::string_view> offered;
   for (std::size_t i = 0; i < variant_names.size(); ++i) {
     const auto variant = static_cast<Variant>(i);
-    const bool is_possible = variant != Variant::narrow || precision == kilnfft::Precision::f32;
+    const bool is_possible = !is_narrow(variant) || precision == kilnfft::Precision::f32;
     if (!has_variant(family, variant) || !is_possible) continue;
     if (word == variant_names.at(i)) return variant;
     offered.push_back(variant_names.at(i));
@@ -105,7 +105,7 @@ kilnfft::Precision parse_precision(const std::string& word) {
 
 KernelSpec parse_kernel_name(const std::string& name) {
   static const std::string tile = R"(_((?:\d{1,3}(?:x|by))*\d{1,3})_l(\d{1,5}))";
-  static const std::regex form(R"(([a-z_]+)_(f32|f64)_(?:([a-z]\w{2,6})_)?\d+)" + tile + "(?:" + tile +
+  static const std::regex form(R"(([a-z_]+)_(f32|f64)_(?:([a-z][a-z2_]*[a-z])_)?\d+)" + tile + "(?:" + tile +
                                R"()?_t(\d{1,4})_r(\d{1,3})(_packed)?)");
   std::smatch part;
   require(name.size() < 100 && std::regex_match(name, part, form),

@@ -37,6 +37,11 @@ const char* argument_name(const KernelSpec& kernel) {
   return is_fixed(kernel.family) ? "pass" : "arguments";
 }
 
+const char* first_pass(const KernelSpec& kernel) {
+  if (is_fused(kernel.family)) return "fused.producer.pass";
+  return is_fixed(kernel.family) ? "pass" : "arguments.pass";
+}
+
 std::string print(const Walk<>& walk) {
   return fmt::format("{{{}, Order::{}, {}}}", walk.count,
                      walk.order == Order::along ? "along" : "across", walk.run.value());
@@ -68,7 +73,7 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
       traits.emplace_back(".in_columns = InColumns::maybe");
     }
   }
-  if (is_general || kernel.variant == Variant::narrow) {
+  if (is_general || is_narrow(kernel.variant)) {
     const char* const access = is_general ? "any" : "narrow";
     if (is_first && kernel.family != Family::chirp_out) {
       traits.push_back(fmt::format(".input = Access::{}", access));
@@ -242,11 +247,11 @@ std::string print_kernel(const KernelSpec& kernel) {
   // Launch bounds are how ptxas is told the register budget.
   const int warps = kernel.max_threads() / warp_size;
   const int blocks = std::clamp(std::min(resident_warps(kernel.registers), 48) / warps, 1, 16);
-  return fmt::format(
-      "KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n  "
-      "follow_previous_launch();\n{}\n}}\n",
+  Lines body = print_body(kernel);
+  if (kernel.family != Family::tables) body.insert(body.begin(), fmt::format("begin_pass({});", first_pass(kernel)));
+  return fmt::format("KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n{}\n}}\n",
       kernel.max_threads(), blocks, kernel.name(), argument_type(kernel), argument_name(kernel),
-      fmt::join(indented(print_body(kernel)), "\n"));
+      fmt::join(indented(body), "\n"));
 }
 
 std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {

@@ -141,10 +141,12 @@ class AxisPlanner {
       if (choice.microseconds == never) return;
     }
     consider(recipe);
-    if (is_for_speed_ && lengths.size() > 1 && input_order_ == Order::along &&
-        output_order_ == Order::along) {
-      recipe.microseconds = after_second;
+    if (!is_for_speed_ || lengths.size() == 1 || input_order_ != output_order_) return;
+    recipe.microseconds = after_second;
+    if (input_order_ == Order::along) {
       consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
+    } else if (lengths.size() == 2 && task_.pairing == Pairing::none) {
+      consider_fusing_columns(lengths);
     }
   }
 
@@ -166,6 +168,23 @@ class AxisPlanner {
       recipe.fused_width = width;
       recipe.microseconds += task_.slices_of(members) * choice.microseconds;
       consider(recipe);
+    }
+  }
+
+  // A unit is the whole of some neighbouring members of an interleaved batch.
+  void consider_fusing_columns(const Lengths& lengths) {
+    const std::int64_t most = task_.most_unit_bytes(device_) / (n_ * bytes_);
+    Lengths widths = divisors(task_.loops.front().length);
+    std::erase_if(widths, [&](std::int64_t width) { return width == 1 || width > most; });
+    for (const std::int64_t width : nearest(widths, static_cast<double>(most) / 4, 2)) {
+      PassRequest producer = request_for(lengths, 0, task_.members());
+      PassRequest consumer = request_for(lengths, 1, task_.members());
+      producer.traffic.lanes = consumer.traffic.lanes = width;
+      const FusedChoice choice = chooser_.fused(Family::fused, producer, consumer, width * n_ * bytes_);
+      consider({.length = n_,
+                .leaves = {choice.producer, choice.consumer},
+                .fused_members = width,
+                .microseconds = choice.microseconds});
     }
   }
 

@@ -140,11 +140,11 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     const TileProgram made = make_program(pass.leaf.schedule, layout);
     program = made.program;
     arguments = pass_arguments(pass, program);
-    tables.attach(pass, layout, arguments);
-    arguments.lane_positions = tables.upload(made.lane_positions);
+    tables.attach(pass, layout, made.lane_positions, arguments);
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }
+  tables.list_used(bound.arguments.producer.pass.warmed);
   if (bound.grid.kernel->family == Family::cluster) {
     bound.grid.cluster_blocks = cluster_blocks(first.leaf.schedule, launch.passes[1].leaf.schedule);
   }

@@ -1,6 +1,7 @@
 #include "lib/lower.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "lib/joint_axes.hpp"
 #include "lib/lower_axis.hpp"
@@ -59,7 +60,14 @@ std::vector<Part> parts_of(const Task& task, const Recipe& recipe, const DeviceD
 
 }  // namespace
 
-std::vector<Slice> lower(const Task& task, const Recipe& recipe, const DeviceDescription& device) {
+std::vector<Slice> lower(Task task, const Recipe& recipe, const DeviceDescription& device) {
+  if (recipe.fused_members > 1 && !task.loops.empty()) {
+    // The last part of a batch may not be a multiple of the recipe's width.
+    const auto [length, input, output] = task.loops.front();
+    const std::int64_t width = std::gcd(recipe.fused_members, length);
+    task.bundle = {width, input, output};
+    task.loops.front() = {length / width, input * width, output * width};
+  }
   const Conversion& conversion = task.conversion;
   const int bytes = element_bytes(task.precision);
   std::vector<Slice> slices;

@@ -8,6 +8,6 @@
 
 namespace kilnfft::detail {
 
-std::vector<Slice> lower(const Task& task, const Recipe& recipe, const DeviceDescription& device);
+std::vector<Slice> lower(Task task, const Recipe& recipe, const DeviceDescription& device);
 
 }  // namespace kilnfft::detail

@@ -56,7 +56,7 @@ Pass pass_along(const Leaf& leaf, std::span<const Digit> digits, std::size_t axi
 
 // Scratch keeps the order of the output's strides, so that it coalesces as the output does.
 std::vector<Digit> factor_digits(const Task& task, const Recipe& recipe, bool has_ring) {
-  std::int64_t inner_members = 1;
+  std::int64_t inner_members = task.bundle.length;
   for (const Dimension& loop : task.loops) {
     if (std::abs(loop.output_stride) < std::abs(task.axis().output_stride) && !has_ring) {
       inner_members *= loop.length;
@@ -69,6 +69,9 @@ std::vector<Digit> factor_digits(const Task& task, const Recipe& recipe, bool ha
     digits.push_back({leaf.length, weight * task.axis().input_stride, done * task.axis().output_stride,
                       done * inner_members, weight, done});
     done *= leaf.length;
+  }
+  if (const auto [width, input, output] = task.bundle; width > 1) {
+    digits.push_back({width, input, output, 1});
   }
   std::int64_t members = 1;
   for (const Dimension& loop : task.loops) {
@@ -119,13 +122,14 @@ Slice lower_factors(const Task& task, const Recipe& recipe, const DeviceDescript
   if (recipe.is_fused()) {
     const std::vector<Digit> order =
         count == 2 ? digits : with_unit_first(digits, count - 1, recipe.fused_width);
-    const std::size_t unit_loops = count == 2 ? 1 : 2;
+    const std::size_t unit_loops = count == 2 && task.bundle.length == 1 ? 1 : 2;
     const std::int64_t unit = order[0].length * order[1].length * recipe.fused_width;
+    const std::int64_t slot = has_ring ? unit * task.bundle.length : 0;
     Launch launch{.passes = {pass(order, 0, unit_loops), pass(order, 1, unit_loops)}};
     if (!recipe.is_clustered()) {
-      launch.fuse(recipe.length / unit * task.members(), has_ring ? unit : 0, device);
+      launch.fuse(recipe.length / unit * task.members(), slot, device);
     }
-    if (has_ring) slice.scratch_elements = unit * launch.fusion.ring_slots;
+    if (has_ring) slice.scratch_elements = slot * launch.fusion.ring_slots;
     slice.launches.push_back(launch);
   }
   for (std::size_t i = recipe.is_fused() ? 2 : 0; i < count; ++i) {

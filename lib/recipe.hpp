@@ -35,6 +35,8 @@ struct Recipe {
   // If the first two passes share a launch, and others follow: how many neighbouring columns pass
   // through L2 together.
   std::int64_t fused_width = 1;
+  // Or, if the batch is interleaved, how many of its neighbouring members do.
+  std::int64_t fused_members = 1;
   double microseconds = 0;  // predicted
 
   [[nodiscard]] bool is_fused() const { return detail::is_fused(leaves.front().kernel->family); }

@@ -16,6 +16,8 @@ namespace {
 using device::StoredPowers;
 using device::TableKind;
 
+constexpr std::size_t longest_warmed_table = 256 << 10;
+
 std::int64_t product(const std::vector<std::int64_t>& lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), std::int64_t{1}, std::multiplies{});
 }
@@ -49,10 +51,16 @@ std::vector<DeviceMemory> TableBuilder::finish() && {
   return std::move(memory_);
 }
 
-void TableBuilder::attach(const Pass& pass, const Layout& layout,
+void TableBuilder::list_used(std::span<device::Table> warmed) {
+  std::copy_n(used_.begin(), std::min(used_.size(), warmed.size()), warmed.begin());
+  used_.clear();
+}
+
+void TableBuilder::attach(const Pass& pass, const Layout& layout, const std::vector<std::uint16_t>& lane_positions,
                           device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
   arguments.twiddles = twiddles(schedule, 0);
+  arguments.lane_positions = upload(lane_positions);
   if (pass.columns > 1) {
     arguments.column_twiddles = twiddles(schedule, pass.columns);
     arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
@@ -114,6 +122,7 @@ const std::byte* TableBuilder::once(const std::string& key, std::size_t bytes, B
     build(memory);
     table = memory;
   }
+  if (bytes <= longest_warmed_table) used_.push_back({table, static_cast<std::uint32_t>(bytes)});
   return table;
 }
 

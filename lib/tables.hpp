@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,11 @@ class TableBuilder {
  public:
   explicit TableBuilder(Device& device);
 
-  // Points the arguments at the tables that the pass's steps and stages need.
-  void attach(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
-  // Null if there are none.
-  const std::uint16_t* upload(const std::vector<std::uint16_t>& values);
+  // Points the arguments at every table that the pass needs.
+  void attach(const Pass& pass, const Layout& layout, const std::vector<std::uint16_t>& lane_positions,
+ device::PassArguments& arguments);
+  // The tables used since this was last called, as far as they are short, for one launch to warm.
+  void list_used(std::span<device::Table> warmed);
 
   // Waits until the tables are ready.
   std::vector<DeviceMemory> finish() &&;
@@ -35,12 +37,14 @@ class TableBuilder {
   const void* roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
   const void* chirp(Precision precision, std::int64_t length, std::int64_t count);
   const void* filter(const Pass& pass);
+  const std::uint16_t* upload(const std::vector<std::uint16_t>& values);
   void fill(const device::TableArguments& table);
 
   Device& device_;
   OwnedStream stream_;
   std::vector<DeviceMemory> memory_;
   std::map<std::string, const std::byte*> built_;
+  std::vector<device::Table> used_;
 };
 
 }  // namespace kilnfft::detail

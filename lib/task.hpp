@@ -49,6 +49,7 @@ struct Task {
   std::int64_t scratch_budget = workspace_budget_bytes;
   std::vector<Dimension> axes;   // in the order in which they are transformed
   std::vector<Dimension> loops;  // in order of output stride
+  Dimension bundle;  // split off the first loop by a recipe that needs those members together
 
   [[nodiscard]] const Dimension& axis() const { return axes.front(); }
   [[nodiscard]] std::int64_t members() const;

@@ -19,27 +19,30 @@ using namespace kilnfft;
 using namespace kilnfft::detail;
 
 constexpr std::int64_t batch_bytes = std::int64_t{512} << 20;
-constexpr int repeats = 4;
+constexpr int repeats = 5;
+constexpr int lone_repeats = 51;
 
 struct Track {
   perf::GpuMemory input = perf::gpu_memory(2 * batch_bytes);
   perf::GpuMemory output = perf::gpu_memory(2 * batch_bytes);
-  perf::GpuMemory workspace = perf::gpu_memory(2 * batch_bytes);
+  perf::GpuMemory workspace = perf::gpu_memory(batch_bytes);
 };
 
-double best_time(const KernelSpec& kernel, const Track& track) {
+double median_time(const KernelSpec& kernel, const Track& track) {
   const workloads::Exercise exercise = workloads::exercise(kernel);
-  const std::int64_t members = batch_bytes / input_array(exercise.problem(1)).span().end;
+  std::int64_t members = batch_bytes / input_array(exercise.problem(1)).span().end;
+  if (kernel.is_for_lone_transforms()) members = exercise.is_interleaved ? std::max(kernel.points(), 256) : 1;
   const Problem problem =
       exercise.problem(exercise.is_interleaved ? round_up<std::int64_t>(members, 32) : members);
   const Executable plan(problem, {{exercise.recipe}}, current_device());
-  std::vector<double> times(repeats);
+  std::vector<double> times(kernel.is_for_lone_transforms() ? lone_repeats : repeats);
   for (double& time : times) {
     time = perf::cold_microseconds([&] {
       plan.enqueue(track.input.get(), track.output.get(), track.workspace.get(), nullptr);
     });
   }
-  return std::ranges::min(times);
+  std::ranges::sort(times);
+  return times[times.size() / 2];
 }
 
 void race() {
@@ -50,8 +53,8 @@ void race() {
     perf::fill_random(track.input.get(), batch_bytes, precision);
     for (const KernelSpec& kernel : registry()) {
       if (!is_fixed(kernel.family) || workloads::exercise(kernel).precision != precision) continue;
-      const std::pair result(best_time(kernel, track), kernel.name());
-      fmt::print(stderr, "{} {:.1f}\n", result.second, result.first);
+      const std::pair result(median_time(kernel, track), kernel.name());
+      fmt::print(stderr, "{} {:.2f}\n", result.second, result.first);
       const std::tuple key(kernel.family, kernel.precision, kernel.variant, kernel.points());
       auto& best = winners.try_emplace(key, result).first->second;
       best = std::min(best, result);

@@ -99,6 +99,11 @@ BOOST_AUTO_TEST_CASE(every_fixed_kernel) {
     const std::int64_t tiles = 2 + 4096 / (recipe.length * lanes);
     check_exercise(exercise,
                  recipe.leaves.size() == 1 ? tiles * lanes - 1 : 1 + 100000 / recipe.length);
+    if (kernel.variant == Variant::general && exercise.kind == Kind::real_to_complex) {
+      workloads::Exercise back = exercise;
+      back.kind = Kind::complex_to_real;
+      check_exercise(back, 2);
+    }
   }
 }
 
@@ -171,6 +176,17 @@ BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
       recipe.length = recipe.padded_length() / 2 - 3;
       check_recipe(recipe, 7);
       recipe.leaves.front().schedule.input = recipe.leaves.back().schedule.output = plain;
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(fused_passes_over_interleaved_members) {
+  for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
+    const Radices radices{kernel.repertoire.first.list().front(), kernel.repertoire.last.list().front()};
+    const Leaf columns = leaf(kernel, radices, across, across);
+    const Recipe recipe{.length = columns.length * columns.length, .leaves = {columns, columns}, .fused_members = 4};
+    for (const std::int64_t batch : {400, 400, 6, 7}) {
+      check_exercise({recipe, Kind::forward, kernel.precision, {recipe.length}, true}, batch);
     }
   });
 }

@@ -66,6 +66,13 @@ struct Prefetch {
   std::int64_t lead_bytes = 0;
 };
 
+struct Table {
+  const void* start = nullptr;
+  std::uint32_t bytes = 0;
+};
+
+inline constexpr int max_warmed_tables = 6;
+
 struct PassArguments {
   const std::byte* input = nullptr;
   std::byte* output = nullptr;
@@ -107,6 +114,7 @@ struct PassArguments {
   const void* coarse_twiddles = nullptr;
 
   Loop loops[max_loops];
+  Table warmed[max_warmed_tables];  // some of those above
 };
 
 struct ProgramArguments {

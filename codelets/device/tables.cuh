@@ -59,6 +59,7 @@ KILNFFT_INLINE Complex<double> table_entry(const TableArguments& table, std::int
 }
 
 KILNFFT_INLINE void fill_table(const TableArguments& table, std::uint32_t threads) {
+  await_previous_launch();
   const std::int64_t i = std::int64_t{block_index()} * threads + thread_index();
   if (i >= table.count) return;
   const Complex<double> entry = table_entry(table, i);

@@ -167,6 +167,17 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
           .lanes = is_full ? shape.lanes : pass.last_tile_lanes};
 }
 
+// Every pass's kernel begins with this. A short launch would wait on DRAM once for each table, a stage
+// after another, so its first block asks for them all while the previous launch is still running.
+KILNFFT_INLINE void begin_pass(const PassArguments& pass) {
+  release_next_launch();
+  if (block_index() == 0 && thread_index() < max_warmed_tables) {
+    const Table& table = pass.warmed[thread_index()];
+    if (table.bytes > 0) prefetch_to_l2(table.start, table.bytes);
+  }
+  await_previous_launch();
+}
+
 // Asks for the input of blocks that will start soon. DRAM then stays busy while blocks compute,
 // however few of them fit a multiprocessor, and loads wait only for L2.
 template <class Real, Traits traits>

@@ -119,17 +119,22 @@ KILNFFT_INLINE void prefetch_to_l2([[maybe_unused]] const void* start,
 #if __CUDA_ARCH__ >= 900
   const auto address = reinterpret_cast<std::uintptr_t>(start);
   const std::uint32_t skipped = -address & 15;
-  if (bytes < 32) return;
+  if (bytes < skipped + 16) return;
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address + skipped),
                "r"((bytes - skipped) & ~15U));
 #endif
 }
 
-// Lets the next launch take up slots as they fall free, and waits until the
-// previous one is done. That hides the gap between launches; every kernel begins with it.
-KILNFFT_INLINE void follow_previous_launch() {
+// The next launch may take up slots as they fall free, and waits there until this one is done. That
+// hides the gap between launches.
+KILNFFT_INLINE void release_next_launch() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+KILNFFT_INLINE void await_previous_launch() {
+#if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }

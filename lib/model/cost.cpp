@@ -90,7 +90,8 @@ class TileDemand {
     const double conversions = (role.reads_input ? conversion(traffic_.input_format) : 0) +
                                (role.writes_output ? conversion(traffic_.output_format) : 0);
     const double per_butterfly =
-        conversions * radix + (is_general_ || tile_.is_box() ? cost::general_butterfly : 0) +
+        conversions * radix + (is_general_ && is_interpreted_ ? cost::general_butterfly : 0) +
+(is_general_ || tile_.is_box() ? cost::flexible_butterfly : 0) +
         cost::spill * spills + arithmetic_weight_ * arithmetic + table_loads + 2 * radix +
         (is_interpreted_ ? cost::interpreted_butterfly + cost::interpreted_leg * radix
                          : cost::fixed_butterfly);
@@ -219,12 +220,13 @@ class TileDemand {
     double share = 1 + waste(sector_bytes) *
                            (is_store ? cost::wasted_store_sectors : cost::wasted_load_sectors);
     // A cluster's blocks fill their shared lines at the same time, and a box shares none.
-    if (is_across && schedule_->input.step != Step::gathered && !tile_.is_box()) {
-      share += is_store ? cost::scattered_stores + cost::wasted_store_lines * waste(line_bytes)
-                        : cost::scattered_loads + cost::wasted_load_lines * waste(line_bytes);
-    }
+    const bool is_scattered = is_across && schedule_->input.step != Step::gathered && !tile_.is_box();
+    const double cut_lines = (is_store ? cost::wasted_store_lines : cost::wasted_load_lines) * waste(line_bytes);
     // Runs spread too widely for neighbouring tiles to share DRAM pages and prefetches.
-    if (is_across && pitch * length_ > near_elements_) share += cost::far_runs * line_bytes / run;
+    const double far = pitch * length_ > near_elements_ ? cost::far_runs * line_bytes / run : 0;
+    if (is_scattered) {
+      share += (is_store ? cost::scattered_stores : cost::scattered_loads) + std::max(cut_lines, far);
+    }
     if (!is_store) line_bytes_ += (1 + waste(line_bytes)) * bytes;
     moved_bytes_ += share * bytes;
     load_store_ += cost::cycles_per_line * (1 + waste(line_bytes)) * bytes / line_bytes;

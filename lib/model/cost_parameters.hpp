@@ -11,9 +11,10 @@ inline constexpr double fixed_butterfly = 12.4;
 inline constexpr double interpreted_butterfly = 60.7;
 inline constexpr double interpreted_leg = 3.68;
 inline constexpr double interpreted_dispatch = 5.65;
-inline constexpr double general_butterfly = 10;
+inline constexpr double general_butterfly = 65;  // more, in a general interpreter
+inline constexpr double flexible_butterfly = 10;  // more, in a box or for a format not compiled in
 inline constexpr double fixed_pair = 14;
-inline constexpr double interpreted_pair = 40;
+inline constexpr double interpreted_pair = 55;
 inline constexpr double mirrored_pair = 12;
 inline constexpr double packed_element = 15.9;
 inline constexpr double staged_element = 45.7;
@@ -56,7 +57,7 @@ inline constexpr double own_memory = 0.401;
 // Fused launches.
 inline constexpr double fused_memory = 0.791;
 inline constexpr double fused_latency = 1660;
-inline constexpr double clearing_microseconds = 4;  // of the counters
+inline constexpr double clearing_microseconds = 10;  // of the counters, which no launch overlaps
 inline constexpr double unit_weight = 0.231;
 inline constexpr double l2_overflow = 0.638;  // for each cube of the share of L2 in use
 
@@ -68,7 +69,7 @@ inline constexpr double cluster_latency = 1100;
 // Copies' worth of time that no two passes beat, even through L2.
 inline constexpr double least_two_passes = 1.65;
 inline constexpr double launch_microseconds = 2.5;
-inline constexpr double cold_fixed = 1000;  // cycles for each stage or copy, the first time
+inline constexpr double cold_fixed = 400;  // cycles for each stage or copy, the first time
 inline constexpr double cold_interpreted = 2500;
 inline constexpr double drain = 0.527;  // chains that a launch waits for at its end
 

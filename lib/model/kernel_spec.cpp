@@ -16,13 +16,13 @@ constexpr Side along{Order::along};
 constexpr Side across{Order::across};
 
 Schedule rows_outline(Variant variant) {
-  return {.input = {Order::along, variant == Variant::c2r ? Step::paired : Step::direct},
-          .output = {Order::along, variant == Variant::r2c ? Step::paired : Step::direct}};
+  return {.input = {Order::along, merges(variant) ? Step::paired : Step::direct},
+          .output = {Order::along, splits(variant) ? Step::paired : Step::direct}};
 }
 
 Schedule box_outline(Variant variant, int rank) {
   Schedule box = rows_outline(variant);
-  (variant == Variant::c2r ? box.input : box.output).order = Order::across;
+  (merges(variant) ? box.input : box.output).order = Order::across;
   box.arrangement = Arrangement::box;
   for (int axis = 0; axis < rank; ++axis) box.axis_digits.push_back(0);
   return box;
@@ -30,16 +30,20 @@ Schedule box_outline(Variant variant, int rank) {
 
 // The producer's and the consumer's.
 std::pair<Schedule, Schedule> outlines(Family family, Variant variant) {
-  constexpr Schedule columns{.input = across, .output = across};
-  constexpr Schedule opening{.input = across, .output = along};
   constexpr Side chirped_row{Order::along, Step::chirp};
   constexpr Side chirped_column{Order::across, Step::chirp};
   constexpr Side paired{Order::across, Step::paired};
+  constexpr Schedule columns{.input = across, .output = across};
+  // The first and the last pass of a long row.
+  Schedule opening{.input = across, .output = along};
+  Schedule closing = columns;
+  if (merges(variant)) opening = {.input = paired, .output = along, .arrangement = Arrangement::mirrored};
+  if (splits(variant)) closing = {.input = across, .output = paired, .arrangement = Arrangement::mirrored};
   const auto with_columns = [&](const Schedule& inner) {
-    return variant == Variant::c2r ? std::pair(columns, inner) : std::pair(inner, columns);
+    return merges(variant) ? std::pair(columns, inner) : std::pair(inner, columns);
   };
   switch (family) {
-    case Family::columns: return {columns, {}};
+    case Family::columns: return {closing, {}};
     case Family::opening: return {opening, {}};
     case Family::plane: return {box_outline(variant, 2), {}};
     case Family::volume: return {box_outline(variant, 3), {}};
@@ -49,14 +53,7 @@ std::pair<Schedule, Schedule> outlines(Family family, Variant variant) {
     case Family::convolve: return {{.flow = Flow::round_trip}, {}};
     case Family::chirp_out:
       return {{.flow = Flow::ascend, .input = across, .output = chirped_column}, {}};
-    case Family::fused:
-      if (variant == Variant::r2c) {
-        return {opening, {.input = across, .output = paired, .arrangement = Arrangement::mirrored}};
-      }
-      if (variant == Variant::c2r) {
-        return {{.input = paired, .output = along, .arrangement = Arrangement::mirrored}, columns};
-      }
-      return {opening, columns};
+    case Family::fused: return {opening, closing};
     case Family::fused_plane: return with_columns(rows_outline(variant));
     case Family::fused_volume: return with_columns(box_outline(variant, 2));
     case Family::cluster:
@@ -78,12 +75,16 @@ std::vector<int> RadixSet::list() const {
 
 bool has_variant(Family family, Variant variant) {
   switch (family) {
-    case Family::rows:
+    case Family::rows: return variant != Variant::lone;
+    case Family::columns:
+      return variant <= Variant::lone || variant == Variant::r2c || variant == Variant::general;
+    case Family::opening:
+      return variant == Variant::plain || variant == Variant::c2r || variant == Variant::general;
     case Family::plane:
     case Family::volume:
     case Family::fused:
     case Family::fused_plane:
-    case Family::fused_volume: return variant != Variant::general;
+    case Family::fused_volume: return variant != Variant::lone && variant != Variant::general;
     case Family::cluster:
     case Family::convolve:
     case Family::any_convolution: return variant == Variant::plain;
@@ -92,7 +93,7 @@ bool has_variant(Family family, Variant variant) {
 }
 
 bool KernelSpec::converts(Format input, Format output) const {
-  const Format own{.is_narrow = variant == Variant::narrow};
+  const Format own{.is_narrow = is_narrow(variant)};
   return variant == Variant::general || (input == own && output == own);
 }
 

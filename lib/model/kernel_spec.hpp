@@ -77,14 +77,23 @@ constexpr bool is_fused(Family family) {
 // What a kernel does beyond complex data in its own precision.
 enum class Variant : std::uint8_t {
   plain,
-  narrow,   // it reads and writes 16-bit complex data instead
-  r2c,      // it splits
-  c2r,      // it merges
+  lone,    // nothing, but its small tiles spread one transform over the GPU
+  narrow,  // it reads and writes 16-bit data instead
+  r2c,     // it splits
+  c2r,     // it merges
+  narrow_r2c,
+  narrow_c2r,
   general,  // it takes its formats at run time, and an interpreter its arrangement too
 };
 
-inline constexpr std::array<std::string_view, 5> variant_names = {"plain", "narrow", "r2c", "c2r",
-                                                                  "general"};
+inline constexpr std::array<std::string_view, 8> variant_names = {
+    "plain", "lone", "narrow", "r2c", "c2r", "narrow_r2c", "narrow_c2r", "general"};
+
+constexpr bool splits(Variant variant) { return variant == Variant::r2c || variant == Variant::narrow_r2c; }
+constexpr bool merges(Variant variant) { return variant == Variant::c2r || variant == Variant::narrow_c2r; }
+constexpr bool is_narrow(Variant variant) {
+  return variant == Variant::narrow || variant == Variant::narrow_r2c || variant == Variant::narrow_c2r;
+}
 
 bool has_variant(Family family, Variant variant);
 
@@ -105,6 +114,10 @@ struct KernelSpec {
   [[nodiscard]] int rank() const {
     const bool has_more = family == Family::fused_plane || family == Family::fused_volume;
     return schedule.rank() + (has_more ? consumer.rank() : 0);
+  }
+  // Whether it is tuned for one transform at a time, as an opening always is: a batch would fuse.
+  [[nodiscard]] bool is_for_lone_transforms() const {
+    return variant == Variant::lone || (family == Family::opening && variant != Variant::general);
   }
   // Whether its direct steps can read the one format at its start and write the other at its end.
   [[nodiscard]] bool converts(Format input, Format output) const;

@@ -98,7 +98,8 @@ inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
   emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1);
 }
 
-inline void follow_previous_launch() {}
+inline void release_next_launch() {}
+inline void await_previous_launch() {}
 
 inline void expect_bytes(std::uint32_t bytes) {
   if (thread_index() == 0) emulator::awaited_bytes() = bytes;

@@ -19,9 +19,12 @@ Leaf leaf_of(const KernelSpec& kernel) {
 // plain, unless it must convert the other end of the same data.
 Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
   if (kernel.family == family) return leaf_of(kernel);
-  const Variant variant = has_variant(family, kernel.variant) ? kernel.variant : Variant::plain;
+  const bool converts = kernel.variant == Variant::general && has_variant(family, Variant::general);
   for (const KernelSpec& other : kernels_of(family, kernel.precision)) {
-    if (other.variant == variant && (length == 0 || other.points() == length)) return leaf_of(other);
+    if (other.variant == (converts ? Variant::general : Variant::plain) &&
+        (length == 0 || other.points() == length)) {
+      return leaf_of(other);
+    }
   }
   throw std::invalid_argument("the catalogue has no partner for " + kernel.name());
 }
@@ -43,8 +46,9 @@ Recipe recipe_with(const KernelSpec& kernel) {
   Recipe recipe{.algorithm = kernel.rank() > 1 ? Algorithm::joint_axes : Algorithm::factors,
                 .leaves = {leaf_of(kernel)}};
   if (kernel.family == Family::bluestein) recipe.leaves[0].length = kernel.points() / 2 - 1;
-  if (kernel.family == Family::opening) {
-    recipe.leaves.push_back(partner(kernel, Family::columns, kernel.points()));
+  if (kernel.family == Family::opening || (kernel.family == Family::columns && splits(kernel.variant))) {
+    recipe.leaves = {partner(kernel, Family::opening, kernel.points()),
+                     partner(kernel, Family::columns, kernel.points())};
   }
   if (is_fused(kernel.family)) {
     recipe.leaves.push_back({&kernel, kernel.consumer, kernel.consumer.length()});
@@ -66,21 +70,23 @@ Problem Exercise::problem(std::int64_t batch, Placement placement) const {
 
 Exercise exercise(const KernelSpec& kernel) {
   Exercise made{.recipe = recipe_with(kernel),
-                .precision = kernel.variant == Variant::narrow ? Precision::f16 : kernel.precision,
-                .is_interleaved = kernel.family == Family::columns};
+                .precision = is_narrow(kernel.variant) ? Precision::f16 : kernel.precision};
+  made.is_interleaved = kernel.family == Family::columns && made.recipe.leaves.size() == 1;
   made.lengths = {made.recipe.length};
   if (kernel.rank() > 1) {
     made.lengths.clear();
     for (const Leaf& leaf : made.recipe.leaves) {
       for (const Schedule& axis : axis_schedules(leaf.schedule)) made.lengths.push_back(axis.length());
     }
-    if (kernel.variant != Variant::c2r) std::ranges::reverse(made.lengths);
+    if (!merges(kernel.variant)) std::ranges::reverse(made.lengths);
   }
-  if (kernel.variant == Variant::r2c || kernel.variant == Variant::c2r) made.lengths.back() *= 2;
-  if (kernel.variant == Variant::c2r) made.kind = Kind::complex_to_real;
-  // A general kernel gets an odd real length.
-  if (kernel.variant == Variant::r2c || (kernel.variant == Variant::general && made.lengths[0] % 2 != 0)) {
+  if (splits(kernel.variant) || merges(kernel.variant)) made.lengths.back() *= 2;
+  if (merges(kernel.variant)) made.kind = Kind::complex_to_real;
+  if (splits(kernel.variant)) made.kind = Kind::real_to_complex;
+  if (kernel.variant == Variant::general && made.lengths[0] % 2 != 0) {
     made.kind = Kind::real_to_complex;
+  } else if (kernel.variant == Variant::general && kernel.precision == Precision::f32) {
+    made.precision = Precision::f16;
   }
   return made;
 }
