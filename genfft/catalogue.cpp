@@ -240,7 +240,8 @@ void check_complete(const std::vector<KernelSpec>& kernels) {
     for (const char* precision : {"f32", "f64"}) {
       const auto serves = [&](const KernelSpec& kernel) {
         const auto& [first, inner, last] = kernel.repertoire;
-        bool has_all = kernel.family == family && kernel.variant == Variant::plain && kernel.precision == parse_precision(precision);
+        bool has_all = kernel.family == family && kernel.variant == Variant::plain &&
+                       kernel.precision == parse_precision(precision);
         for (const int radix : {2, 3, 4, 5, 8}) {
           has_all =
               has_all && first.contains(radix) && inner.contains(radix) && last.contains(radix);

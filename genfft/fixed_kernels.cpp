@@ -97,9 +97,7 @@ Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
   return {batch_points / points, neighbours, points, pitch(outline.input), pitch(outline.output)};
 }
 
-Format format_of(const KernelSpec& kernel) {
-  return {.is_narrow = is_narrow(kernel.variant)};
-}
+Format format_of(const KernelSpec& kernel) { return {.is_narrow = is_narrow(kernel.variant)}; }
 
 Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
   const Schedule& outline = kernel.schedule;
@@ -132,7 +130,8 @@ std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<cons
   if (product(lengths) > max_tile_points) return {};
   const Traffic traffic = typical_traffic(kernel, lengths);
   std::vector<Choice> choices = pass_choices(kernel, kernel.schedule, lengths, repertoire, traffic);
-  if (kernel.family == Family::rows && kernel.variant != Variant::general && repertoire.inner.contains(lengths[0])) {
+  if (kernel.family == Family::rows && kernel.variant != Variant::general &&
+      repertoire.inner.contains(lengths[0])) {
     for (const Choice& choice : pass_choices(kernel, with_packed_steps(kernel.schedule), lengths,
                                              {.inner = {lengths[0]}}, traffic)) {
       if (choice.kernel.schedule.lanes == choice.kernel.schedule.threads) choices.push_back(choice);
@@ -160,7 +159,8 @@ std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int>
 
   std::vector<Choice> choices;
   for (const int threads : {128, 160, 256, 288, 512}) {
-    const auto best_few = [&](Schedule outline, std::span<const int> lengths, const Traffic& traffic) {
+    const auto best_few = [&](Schedule outline, std::span<const int> lengths,
+                              const Traffic& traffic) {
       outline.threads = threads;
       std::vector<Choice> found = pass_choices(kernel, outline, lengths, repertoire, traffic);
       found.resize(std::min(found.size(), few));
@@ -189,7 +189,8 @@ std::vector<Choice> long_row_choices(const KernelSpec& kernel, int length,
     const int first[] = {static_cast<int>(divisor)};
     const int second[] = {length / first[0]};
     if (first[0] > 8 * second[0] || second[0] > 8 * first[0]) continue;
-    std::ranges::move(fused_choices(kernel, first, second, repertoire), std::back_inserter(choices));
+    std::ranges::move(fused_choices(kernel, first, second, repertoire),
+                      std::back_inserter(choices));
   }
   return choices;
 }
@@ -262,7 +263,8 @@ std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
   return lengths;
 }
 
-std::vector<KernelSpec> best_fixed_kernels(const KernelSpec& outline, const std::vector<int>& lengths,
+std::vector<KernelSpec> best_fixed_kernels(const KernelSpec& outline,
+                                           const std::vector<int>& lengths,
                                            const Repertoire& repertoire, std::size_t count) {
   std::vector<Choice> choices = choices_for(outline, lengths, repertoire);
   std::vector<KernelSpec> kernels;

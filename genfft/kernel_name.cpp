@@ -61,8 +61,8 @@ void check_buildable(const KernelSpec& kernel) {
                 schedule->radices.size() <= kilnfft::device::max_convolution_radices,
             "it has too many radices for a convolution");
     require(!schedule->is_packed() ||
-                (kernel.family == Family::rows && kernel.variant != Variant::general && schedule->radices.size() == 1 &&
-                 schedule->lanes == schedule->threads),
+                (kernel.family == Family::rows && kernel.variant != Variant::general &&
+                 schedule->radices.size() == 1 && schedule->lanes == schedule->threads),
             "only rows can be packed, with one radix and a thread for each lane");
   }
   require(is_fused(kernel.family) != kernel.consumer.radices.empty(),
@@ -94,8 +94,8 @@ Variant parse_variant(const std::string& word, Family family, kilnfft::Precision
     if (word == variant_names.at(i)) return variant;
     offered.push_back(variant_names.at(i));
   }
-  throw std::invalid_argument(fmt::format("'{}' is not one of this family's variants, {}", word,
-                                          fmt::join(offered, ", ")));
+  throw std::invalid_argument(
+      fmt::format("'{}' is not one of this family's variants, {}", word, fmt::join(offered, ", ")));
 }
 
 kilnfft::Precision parse_precision(const std::string& word) {
@@ -105,8 +105,8 @@ kilnfft::Precision parse_precision(const std::string& word) {
 
 KernelSpec parse_kernel_name(const std::string& name) {
   static const std::string tile = R"(_((?:\d{1,3}(?:x|by))*\d{1,3})_l(\d{1,5}))";
-  static const std::regex form(R"(([a-z_]+)_(f32|f64)_(?:([a-z][a-z2_]*[a-z])_)?\d+)" + tile + "(?:" + tile +
-                               R"()?_t(\d{1,4})_r(\d{1,3})(_packed)?)");
+  static const std::regex form(R"(([a-z_]+)_(f32|f64)_(?:([a-z][a-z2_]*[a-z])_)?\d+)" + tile +
+                               "(?:" + tile + R"()?_t(\d{1,4})_r(\d{1,3})(_packed)?)");
   std::smatch part;
   require(name.size() < 100 && std::regex_match(name, part, form),
           fmt::format("'{}' is not a kernel's name, such as rows_f32_256_16x16_l8_t128_r64", name));

@@ -13,7 +13,7 @@ kilnfft::detail::KernelSpec parse_kernel_name(const std::string& name);
 kilnfft::detail::Family parse_family(const std::string& word);
 // It must be one that the family has.
 kilnfft::detail::Variant parse_variant(const std::string& word, kilnfft::detail::Family family,
-    kilnfft::Precision precision);
+                                       kilnfft::Precision precision);
 kilnfft::Precision parse_precision(const std::string& word);
 
 }  // namespace genfft

@@ -55,7 +55,8 @@ std::string print_shape(const Schedule& schedule, const Layout& layout) {
       prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading");
 }
 
-// The template arguments of the tile that runs `schedule`, which is the kernel's own or its consumer's.
+// The template arguments of the tile that runs `schedule`, which is the kernel's own or its
+// consumer's.
 std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   const bool is_first = &schedule == &kernel.schedule;
   const bool is_last = !is_first || !is_fused(kernel.family);
@@ -116,19 +117,22 @@ Lines print_stage(const std::string& tile, const std::string& ports, const Stage
 // In even batches, each as large as the registers allow.
 Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const std::string& tile,
                      const std::string& ports, const Stage<>& stage) {
-  const int registers_per_pair = (stage.action == Action::merge ? 4 : 6) * element_bytes(kernel.precision) / 8;
+  const int registers_per_pair =
+      (stage.action == Action::merge ? 4 : 6) * element_bytes(kernel.precision) / 8;
   const int reserved = schedule.arrangement == Arrangement::mirrored ? 28 : 22;
   const int most = std::max(1, (kernel.registers - reserved) / registers_per_pair);
   Lines lines;
   for (const auto& [starts, step, steps, lane_length, first_index] : make_pair_sweeps(schedule)) {
     if (steps == 0) continue;
     const std::uint32_t lanes = rows_of(schedule).lanes;
-    const int whole = static_cast<int>(step.lane > 0 ? lanes / step.lane : (lane_length - first_index) / step.index);
+    const int whole = static_cast<int>(step.lane > 0 ? lanes / step.lane
+                                                     : (lane_length - first_index) / step.index);
     const int batch = ceil_div(whole, ceil_div(whole, most));
-    lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>({}, {},", name_of(stage.action),
-                                batch, whole / batch, whole % batch, ports, tile, stage.done.value()));
-    lines.push_back(fmt::format("    {{{}, {{{}, {}}}, {}, {}, {}}});", print(starts), step.lane, step.index,
-                                steps, lane_length, first_index));
+    lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>({}, {},",
+                                name_of(stage.action), batch, whole / batch, whole % batch, ports,
+                                tile, stage.done.value()));
+    lines.push_back(fmt::format("    {{{}, {{{}, {}}}, {}, {}, {}}});", print(starts), step.lane,
+                                step.index, steps, lane_length, first_index));
   }
   return lines;
 }
@@ -140,11 +144,14 @@ Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layou
   if (schedule.input.step == Step::packed) {
     lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
   }
-  for (const auto& [stage, axis, reads_input, writes_output] : make_program(schedule, layout).stages) {
+  for (const auto& [stage, axis, reads_input, writes_output] :
+       make_program(schedule, layout).stages) {
     const std::string tile = schedule.is_box()
-        ? fmt::format("tile.turned({{.per_member = {}, .list = {}}})", stage.box.per_member.value(), stage.box.list)
-        : "tile";
-    const std::string comment = fmt::format("// Along {:c}.", 'x' + std::abs(axis - schedule.row_axis()));
+                                 ? fmt::format("tile.turned({{.per_member = {}, .list = {}}})",
+                                               stage.box.per_member.value(), stage.box.list)
+                                 : "tile";
+    const std::string comment =
+        fmt::format("// Along {:c}.", 'x' + std::abs(axis - schedule.row_axis()));
     if (schedule.is_box() && std::ranges::count(lines, comment) == 0) lines.push_back(comment);
     if (writes_output) append(lines, before_last_stage);
     const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input.step),
@@ -162,9 +169,8 @@ Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layou
 Lines print_single_pass(const KernelSpec& kernel) {
   const Schedule& schedule = kernel.schedule;
   const Layout layout = choose_layout(schedule);
-  Lines lines{
-      fmt::format("const auto tile = locate_tile<{}>(", print_traits(kernel, schedule)),
-      fmt::format("    pass, block_index(), {});", print_shape(schedule, layout))};
+  Lines lines{fmt::format("const auto tile = locate_tile<{}>(", print_traits(kernel, schedule)),
+              fmt::format("    pass, block_index(), {});", print_shape(schedule, layout))};
   const bool prefetches = kernel.family != Family::chirp_in && kernel.family != Family::chirp_out;
   if (prefetches && prefetch_moment(schedule) == Moment::start) {
     lines.emplace_back("prefetch_ahead(tile, Moment::start);");
@@ -181,8 +187,9 @@ Lines print_fused(const KernelSpec& kernel) {
   const auto side = [&](const char* name, const Schedule& schedule, const Lines& before_last_stage,
                         const char* finish) {
     const Layout layout = choose_layout(schedule);
-    Lines lines{fmt::format("const auto tile = turn.{}_tile<{}>(", name, print_traits(kernel, schedule)),
-                fmt::format("    {});", print_shape(schedule, layout))};
+    Lines lines{
+        fmt::format("const auto tile = turn.{}_tile<{}>(", name, print_traits(kernel, schedule)),
+        fmt::format("    {});", print_shape(schedule, layout))};
     append(lines, print_tile(kernel, schedule, layout, before_last_stage));
     lines.emplace_back(finish);
     return indented(lines);
@@ -201,9 +208,8 @@ Lines print_cluster(const KernelSpec& kernel) {
   const int slab = kernel.consumer.length() / kernel.consumer.radices[0];
   const auto locate = [&](const char* name, const char* side, const Schedule& schedule,
                           const Layout& own) {
-    return fmt::format(
-        "const auto {} = locate_tile<{}>(\n      fused.{}.pass, block_index(), {});", name,
-        print_traits(kernel, schedule), side, print_shape(schedule, own));
+    return fmt::format("const auto {} = locate_tile<{}>(\n      fused.{}.pass, block_index(), {});",
+                       name, print_traits(kernel, schedule), side, print_shape(schedule, own));
   };
   Lines lines{locate("columns", "producer", kernel.schedule, {}),
               locate("tile", "consumer", kernel.consumer, layout),
@@ -248,10 +254,11 @@ std::string print_kernel(const KernelSpec& kernel) {
   const int warps = kernel.max_threads() / warp_size;
   const int blocks = std::clamp(std::min(resident_warps(kernel.registers), 48) / warps, 1, 16);
   Lines body = print_body(kernel);
-  if (kernel.family != Family::tables) body.insert(body.begin(), fmt::format("begin_pass({});", first_pass(kernel)));
+  if (kernel.family != Family::tables)
+    body.insert(body.begin(), fmt::format("begin_pass({});", first_pass(kernel)));
   return fmt::format("KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n{}\n}}\n",
-      kernel.max_threads(), blocks, kernel.name(), argument_type(kernel), argument_name(kernel),
-      fmt::join(indented(body), "\n"));
+                     kernel.max_threads(), blocks, kernel.name(), argument_type(kernel),
+                     argument_name(kernel), fmt::join(indented(body), "\n"));
 }
 
 std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {

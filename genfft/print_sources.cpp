@@ -31,8 +31,8 @@ std::uint32_t stable_hash(const std::string& text) {
 std::string kinship(const KernelSpec& kernel) {
   const unsigned length = kernel.points();
   return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(kernel.family)),
-                     static_cast<int>(kernel.variant),
-                     element_bytes(kernel.precision), length >> std::countr_zero(length));
+                     static_cast<int>(kernel.variant), element_bytes(kernel.precision),
+                     length >> std::countr_zero(length));
 }
 
 // An interpreter is as large as dozens of fixed kernels, and a module loads whole, so each has a
@@ -82,8 +82,9 @@ std::string print_entries(const std::vector<KernelSpec>& kernels) {
 }
 
 std::string print(const Side& side) {
-  constexpr std::array steps = {"direct", "chirp", "scatter", "gathered", "resident",
-                                "resident_paired", "paired", "packed", "staged", "staged_chirp", "rader"};
+  constexpr std::array steps = {"direct",   "chirp",           "scatter", "gathered",
+                                "resident", "resident_paired", "paired",  "packed",
+                                "staged",   "staged_chirp",    "rader"};
   return fmt::format("{{Order::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
                      steps.at(static_cast<std::size_t>(side.step)));
 }
@@ -96,11 +97,12 @@ std::string print(const Schedule& schedule) {
   if (schedule.radices.empty()) return "{}";
   constexpr std::array flows = {"descend", "round_trip", "ascend"};
   constexpr std::array arrangements = {"even", "mirrored", "box"};
-  return fmt::format("{{{}, Flow::{}, {}, {}, {{{}}}, {}, {}, Arrangement::{}, {{{}}}}}", print(schedule.precision),
-                     flows.at(static_cast<std::size_t>(schedule.flow)), print(schedule.input),
-                     print(schedule.output), fmt::join(schedule.radices, ", "), schedule.lanes,
-                     schedule.threads, arrangements.at(static_cast<std::size_t>(schedule.arrangement)),
- fmt::join(schedule.axis_digits, ", "));
+  return fmt::format("{{{}, Flow::{}, {}, {}, {{{}}}, {}, {}, Arrangement::{}, {{{}}}}}",
+                     print(schedule.precision), flows.at(static_cast<std::size_t>(schedule.flow)),
+                     print(schedule.input), print(schedule.output),
+                     fmt::join(schedule.radices, ", "), schedule.lanes, schedule.threads,
+                     arrangements.at(static_cast<std::size_t>(schedule.arrangement)),
+                     fmt::join(schedule.axis_digits, ", "));
 }
 
 std::string print(const Repertoire& repertoire) {
@@ -117,7 +119,7 @@ std::string print_registry(const std::vector<KernelSpec>& kernels) {
                          family_names.at(static_cast<std::size_t>(kernel.family)),
                          print(kernel.precision), kernel.registers, print(kernel.schedule),
                          print(kernel.consumer), print(kernel.repertoire),
- variant_names.at(static_cast<std::size_t>(kernel.variant)));
+                         variant_names.at(static_cast<std::size_t>(kernel.variant)));
     for (const CodeletKey key : codelets_of(kernel)) {
       instructions[key.radix] = codelet_for({key.radix}).instructions();
     }

@@ -153,15 +153,19 @@ class AxisPlanner {
   // `rest` has the time of the passes after the second.
   void consider_fusing(const Lengths& lengths, const Recipe& rest, std::int64_t members) {
     const std::int64_t plane_bytes = lengths[0] * lengths[1] * bytes_;
-    const std::int64_t most_bytes = task_.most_unit_bytes(device_);
+    // A 16-bit output cannot hold a row between passes, so even a ring that overflows L2 is better
+    // than the alternative, which is scratch and a launch for each row.
+    const bool takes_any_ring = lengths.size() == 2 && task_.conversion.output.is_narrow;
+    const std::int64_t most_bytes =
+        takes_any_ring ? task_.scratch_budget / 2 : task_.most_unit_bytes(device_);
     Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());
     std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
     for (const std::int64_t width : nearest(
              widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
       PassRequest producer = request_for(lengths, 0, members);
       if (lengths.size() > 2) producer.traffic.lanes = width;
-      const FusedChoice choice =
-          chooser_.fused(Family::fused, producer, request_for(lengths, 1, members), width * plane_bytes);
+      const FusedChoice choice = chooser_.fused(
+          Family::fused, producer, request_for(lengths, 1, members), width * plane_bytes);
       Recipe recipe = rest;
       recipe.leaves[0] = choice.producer;
       recipe.leaves[1] = choice.consumer;
@@ -180,7 +184,8 @@ class AxisPlanner {
       PassRequest producer = request_for(lengths, 0, task_.members());
       PassRequest consumer = request_for(lengths, 1, task_.members());
       producer.traffic.lanes = consumer.traffic.lanes = width;
-      const FusedChoice choice = chooser_.fused(Family::fused, producer, consumer, width * n_ * bytes_);
+      const FusedChoice choice =
+          chooser_.fused(Family::fused, producer, consumer, width * n_ * bytes_);
       consider({.length = n_,
                 .leaves = {choice.producer, choice.consumer},
                 .fused_members = width,

@@ -23,7 +23,8 @@ std::vector<Part> cut_batch(const std::vector<Dimension>& loops, std::int64_t ca
                             std::size_t most_loops) {
   Part part;
   auto next = loops.begin();
-  for (; next != loops.end() && part.loops.size() < most_loops && next->length <= capacity; ++next) {
+  for (; next != loops.end() && part.loops.size() < most_loops && next->length <= capacity;
+       ++next) {
     part.loops.push_back(*next);
     capacity /= next->length;
   }
@@ -38,8 +39,9 @@ std::vector<Part> cut_batch(const std::vector<Dimension>& loops, std::int64_t ca
   repeats.front() = {pieces, piece * input, piece * output};
   if (length % piece == 0) return {part};
 
-  Part rest{part.loops,
-            {pieces * piece * input, pieces * piece * output, {repeats.begin() + 1, repeats.end()}}};
+  Part rest{
+      part.loops,
+      {pieces * piece * input, pieces * piece * output, {repeats.begin() + 1, repeats.end()}}};
   rest.loops.back().length = length % piece;
   return {part, rest};
 }

@@ -77,9 +77,10 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
   const Schedule& schedule = pass.leaf.schedule;
   const int working_bytes = element_bytes(schedule.precision);
   const auto in_bytes = [&](const device::Strides& strides, std::int64_t times = 1) {
-    return device::Strides{times * strides.input * pass.conversion.input.unit_bytes(working_bytes),
-                           times * strides.output * pass.conversion.output.unit_bytes(working_bytes),
-                           times * strides.column};
+    return device::Strides{
+        times * strides.input * pass.conversion.input.unit_bytes(working_bytes),
+        times * strides.output * pass.conversion.output.unit_bytes(working_bytes),
+        times * strides.column};
   };
   const auto tiles = ceil_div<std::int64_t>(pass.lanes.length, schedule.lanes);
 

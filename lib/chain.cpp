@@ -10,7 +10,8 @@ namespace kilnfft::detail {
 
 bool has_pairs(const Problem& problem) {
   if (!is_real(problem.kind) || problem.axes.back().length % 2 != 0) return false;
-  Array samples = problem.kind == Kind::real_to_complex ? input_array(problem) : output_array(problem);
+  Array samples =
+      problem.kind == Kind::real_to_complex ? input_array(problem) : output_array(problem);
   const bool has_neighbours = samples.indices.back().stride == 1;
   samples.indices.pop_back();
   return has_neighbours && std::ranges::all_of(samples.indices, [](const Array::Index& index) {
@@ -73,13 +74,14 @@ Task Chain::task(std::size_t first, std::size_t count) const {
             .is_only_pairing = steps.front().is_only_pairing,
             .source = starts ? Home::input : middle_,
             .target = ends ? Home::output : middle_};
-  task.is_in_place = task.source == task.target ||
-                     (problem_.placement == Placement::in_place && task.source != Home::stash &&
-                      task.target != Home::stash);
+  task.is_in_place =
+      task.source == task.target || (problem_.placement == Placement::in_place &&
+                                     task.source != Home::stash && task.target != Home::stash);
   if (ends && (middle_ == Home::stash || problem_.kind == Kind::complex_to_real)) {
     task.between_axes = starts && middle_ == Home::stash ? Buffer::scratch : Buffer::source;
   }
-  if (count < size() && middle_ == Home::stash) task.scratch_budget -= stash_bytes() - member_bytes();
+  if (count < size() && middle_ == Home::stash)
+    task.scratch_budget -= stash_bytes() - member_bytes();
 
   Conversion& conversion = task.conversion;
   conversion.input.is_narrow = starts && is_narrow(problem_.precision);

@@ -20,7 +20,7 @@ bool has_pairs(const Problem& problem);
 class Chain {
  public:
   struct Options {
-    bool moves_pairs = false;   // has_pairs(), and the pointer is aligned to match
+    bool moves_pairs = false;  // has_pairs(), and the pointer is aligned to match
     bool pairs_apart = false;  // the split or merge is a step of its own
   };
 

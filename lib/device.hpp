@@ -43,7 +43,7 @@ class Device {
   virtual DeviceMemory allocate_on(Stream stream, std::size_t bytes) = 0;
   [[nodiscard]] virtual bool can_access(const void* address, Stream stream) const = 0;
 
-  // Either side may be host memory.
+  // Either side may be pageable host memory, and such a source is free again on return.
   virtual void copy(void* target, const void* source, std::size_t bytes, Stream stream) = 0;
   virtual void fill(void* target, std::byte value, std::size_t bytes, Stream stream) = 0;
 

@@ -45,12 +45,12 @@ std::vector<Executable::Round> Executable::bind_chain(const Problem& sound, bool
   const Chain whole(sound, {moves_pairs, pairs_apart});
   const bool is_one_task = recipes.size() == 1;
   std::vector<Round> rounds;
-  for (const Part& part : is_one_task ? std::vector<Part>{{sound.loops}}
-                                      : whole.parts(device_.description())) {
+  for (const Part& part :
+       is_one_task ? std::vector<Part>{{sound.loops}} : whole.parts(device_.description())) {
     const Chain chain = whole.of_part(part);
     if (!is_one_task) grow(stash_bytes_, chain.stash_bytes());
-    Round& round = rounds.emplace_back(
-        Round{.repetition = part.repetition.in_bytes(input_.element_bytes(), output_.element_bytes())});
+    Round& round = rounds.emplace_back(Round{
+        .repetition = part.repetition.in_bytes(input_.element_bytes(), output_.element_bytes())});
     std::size_t step = 0;
     for (const Recipe& recipe : recipes) {
       add_task(chain.task(step, recipe.steps()), recipe, round, tables);

@@ -149,7 +149,8 @@ std::vector<PassRequest> requests(const Geometry& geometry, bool is_fused) {
 }  // namespace
 
 Recipe choose_joint_axes(const Task& task, LeafChooser& chooser) {
-  Recipe best{.algorithm = Algorithm::joint_axes, .length = count_of(task.axes), .microseconds = never};
+  Recipe best{
+      .algorithm = Algorithm::joint_axes, .length = count_of(task.axes), .microseconds = never};
   const Geometry geometry(task);
   const Dimension& rows = task.axes[geometry.row_axis()];
   const std::int64_t unit_bytes = geometry.slot_elements() * element_bytes(task.precision);
@@ -180,7 +181,8 @@ Slice lower_joint_axes(const Task& task, const Recipe& recipe, const DeviceDescr
   const Geometry geometry(task);
   Launch launch;
   for (const Run run : geometry.runs(recipe.is_fused())) {
-    Pass pass = geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): chosen so
+    Pass pass =
+        geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): chosen so
     pass.leaf = recipe.leaves.at(launch.passes.size());
     launch.passes.push_back(pass);
   }

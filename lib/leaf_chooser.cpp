@@ -28,6 +28,10 @@ bool reaches(const Schedule& schedule, const PassRequest& request) {
     const int radix = is_first_digit ? axis.radices[0] : axis.radices.back();
     return std::abs(stride) <= INT32_MAX / (axis.length() / radix);
   };
+  // No leg is further from the next than the ends of the tile are.
+  const std::int64_t widest =
+      std::max(std::abs(request.input_stride), std::abs(request.output_stride));
+  if (widest <= INT32_MAX / max_tile_points) return true;
   const AxisSchedules axes = axis_schedules(schedule);
   const Schedule& first = axes[0];
   const Schedule& last = axes.back();
@@ -37,12 +41,14 @@ bool reaches(const Schedule& schedule, const PassRequest& request) {
 
 // Whether a fixed kernel's schedule does the pass, formats and column twiddles aside.
 bool matches(const Schedule& schedule, const PassRequest& request) {
-  const bool has_rows = schedule.input.order == Order::along && schedule.output.order == Order::along;
+  const bool has_rows =
+      schedule.input.order == Order::along && schedule.output.order == Order::along;
   return schedule.length() == request.length && schedule.arrangement == request.arrangement &&
          schedule.input.order == request.input.order &&
          schedule.output.order == request.output.order &&
          schedule.merges() == is_paired(request.input.step) &&
-         schedule.splits() == is_paired(request.output.step) && (!schedule.is_packed() || request.is_packed) &&
+         schedule.splits() == is_paired(request.output.step) &&
+         (!schedule.is_packed() || request.is_packed) &&
          (!has_rows || has_contiguous_rows(request)) &&
          (!schedule.is_box() ||
           std::ranges::equal(axis_schedules(schedule), request.box, {}, &Schedule::length));
@@ -131,7 +137,8 @@ Choice LeafChooser::direct_by_interpreter(const PassRequest& request) {
   if (request.arrangement != Arrangement::even) return best;
   // Staging costs a trip through shared memory, which only a prime radix or a short row repays.
   constexpr int short_row = 256;
-  if (best.microseconds == never || (request.length < short_row && request.input.order == Order::along)) {
+  if (best.microseconds == never ||
+      (request.length < short_row && request.input.order == Order::along)) {
     interpret(Step::direct, Step::staged);
     interpret(Step::staged, Step::direct);
     interpret(Step::staged, Step::staged);
@@ -156,11 +163,12 @@ Choice LeafChooser::by_convolution(const PassRequest& request) {
   const auto long_enough = from_points(kernels_of(Family::bluestein, precision_), 2 * n);
   const auto kernel = std::ranges::find(long_enough, is_plain ? Variant::plain : Variant::general,
                                         &KernelSpec::variant);
-  const bool has_rows = is_plain ? has_contiguous_rows(request)
-                                 : request.input.order == Order::along &&
-                                       request.output.order == Order::along;
+  const bool has_rows =
+      is_plain ? has_contiguous_rows(request)
+               : request.input.order == Order::along && request.output.order == Order::along;
   Choice bluestein;
-  if (has_rows && kernel != long_enough.end()) bluestein = fixed(*kernel, kernel->schedule, request);
+  if (has_rows && kernel != long_enough.end())
+    bluestein = fixed(*kernel, kernel->schedule, request);
   keep_better(best, bluestein);
   if (bluestein.microseconds == never) {
     std::vector<std::int64_t> lengths = smooth_numbers(2 * n, 3 * n, 5);
@@ -170,8 +178,8 @@ Choice LeafChooser::by_convolution(const PassRequest& request) {
   return best;
 }
 
-FusedChoice LeafChooser::fused(Family family, const PassRequest& producer, const PassRequest& consumer,
-                               std::int64_t unit_bytes) {
+FusedChoice LeafChooser::fused(Family family, const PassRequest& producer,
+                               const PassRequest& consumer, std::int64_t unit_bytes) {
   FusedChoice best;
   const auto pair = [&](const Choice& first, const Choice& second) {
     if (first.microseconds == never || second.microseconds == never) return;
@@ -194,7 +202,8 @@ FusedChoice LeafChooser::fused(Family family, const PassRequest& producer, const
   const auto is_plain = [&](const PassRequest& request) {
     return !request.is_paired() && variant_for(outline(request), request.traffic) == Variant::plain;
   };
-  const Variant variant = is_plain(producer) && is_plain(consumer) ? Variant::plain : Variant::general;
+  const Variant variant =
+      is_plain(producer) && is_plain(consumer) ? Variant::plain : Variant::general;
   for (const KernelSpec& kernel : kernels_of(Family::any_fused, precision_)) {
     if (kernel.variant != variant) continue;
     for (const int threads : {128, 256, 512}) {
@@ -212,7 +221,8 @@ FusedChoice LeafChooser::fused(Family family, const PassRequest& producer, const
 FusedChoice LeafChooser::clustered(const PassRequest& rows) const {
   FusedChoice best;
   if (!has_contiguous_rows(rows)) return best;
-  for (const KernelSpec& kernel : with_points(kernels_of(Family::cluster, precision_), rows.length)) {
+  for (const KernelSpec& kernel :
+       with_points(kernels_of(Family::cluster, precision_), rows.length)) {
     if (!kernel.converts(rows.traffic.input_format, rows.traffic.output_format)) continue;
     keep_better(best, {{&kernel, kernel.schedule, kernel.schedule.length()},
                        {&kernel, kernel.consumer, kernel.consumer.length()},
@@ -241,7 +251,8 @@ Choice LeafChooser::interpreted(Family family, const Schedule& outline, std::int
   Choice best;
   const Variant variant = variant_for(outline, request.traffic);
   for (const KernelSpec& kernel : kernels_of(family, precision_)) {
-    if (kernel.variant == variant) keep_better(best, interpreted_by(kernel, outline, length, request));
+    if (kernel.variant == variant)
+      keep_better(best, interpreted_by(kernel, outline, length, request));
   }
   return best;
 }
@@ -285,7 +296,8 @@ const std::vector<Radices>& LeafChooser::radices_for(const KernelSpec& kernel,
     std::erase_if(entry->second, [&, schedule = outline](const Radices& radices) mutable {
       schedule.radices = radices;
       const auto does_it_with_less = [&](const KernelSpec& other) {
-        return other.registers < kernel.registers && other.variant == kernel.variant && can_run(schedule, other.repertoire);
+        return other.registers < kernel.registers && other.variant == kernel.variant &&
+               can_run(schedule, other.repertoire);
       };
       // An interpreter has no body that both reads and writes global memory.
       return (radices.size() < 2 && !is_staged(outline.input.step) &&

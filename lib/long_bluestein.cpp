@@ -81,7 +81,8 @@ class LongBluestein {
         return length_of(kernel) == length_of(descent) &&
                kernel.variant == variant_for(task_.conversion.output);
       });
-      if (descent.variant != variant_for(task_.conversion.input) || ascent == ascents.end()) continue;
+      if (descent.variant != variant_for(task_.conversion.input) || ascent == ascents.end())
+        continue;
       const PassRequest outer = request(padded, length_of(descent), columns);
       consider(padded, {chooser_.fixed(descent, descent.schedule, outer),
                         chooser_.fixed(core, core.schedule, request(padded, columns, 1)),
@@ -103,7 +104,8 @@ class LongBluestein {
       padded *= lengths.back();
     }
     const auto pass = [&](Flow flow, Step input, Step output, const PassRequest& wanted) {
-      const Schedule outline{task_.precision, flow, {wanted.input.order, input}, {wanted.output.order, output}};
+      const Schedule outline{
+          task_.precision, flow, {wanted.input.order, input}, {wanted.output.order, output}};
       return chooser_.interpreted(Family::any_convolution, outline, wanted.length, wanted);
     };
     std::vector passes{

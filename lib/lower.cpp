@@ -35,14 +35,16 @@ Slice lower_whole(const Task& task, const Recipe& recipe, const DeviceDescriptio
 }
 
 // Cuts the batch by what one member takes of the grid, the counters, scratch and a kernel's loops.
-std::vector<Part> parts_of(const Task& task, const Recipe& recipe, const DeviceDescription& device) {
+std::vector<Part> parts_of(const Task& task, const Recipe& recipe,
+                           const DeviceDescription& device) {
   Task one = task;
   one.loops.clear();
   const Slice member = lower_whole(one, recipe, device);
   std::int64_t capacity = max_tiles;
   std::size_t own_loops = 0;
   for (const Launch& launch : member.launches) {
-    if (launch.fusion.units > 0) capacity = std::min(capacity, max_fused_units / launch.fusion.units);
+    if (launch.fusion.units > 0)
+      capacity = std::min(capacity, max_fused_units / launch.fusion.units);
     for (const Pass& pass : launch.passes) {
       capacity = std::min(capacity, max_tiles / pass.transform_count());
       own_loops = std::max(own_loops, pass.loops.size() + (pass.lanes.length > 1 ? 1 : 0));

@@ -66,8 +66,8 @@ std::vector<Digit> factor_digits(const Task& task, const Recipe& recipe, bool ha
   std::int64_t done = 1;
   for (const Leaf& leaf : recipe.leaves) {
     const std::int64_t weight = recipe.length / done / leaf.length;
-    digits.push_back({leaf.length, weight * task.axis().input_stride, done * task.axis().output_stride,
-                      done * inner_members, weight, done});
+    digits.push_back({leaf.length, weight * task.axis().input_stride,
+                      done * task.axis().output_stride, done * inner_members, weight, done});
     done *= leaf.length;
   }
   if (const auto [width, input, output] = task.bundle; width > 1) {

@@ -43,10 +43,17 @@ void Launch::fuse(std::int64_t units, std::int64_t slot_elements, const DeviceDe
                                                 producer.leaf.kernel->registers, shared);
   // A consumer should start only when the last producer of its unit has had time to finish.
   const std::int64_t unit_tiles = producer.tile_count() / units;
-  const std::int64_t head_start = unit_tiles + resident * 5 / 8;
+  std::int64_t head_start = unit_tiles + resident * 5 / 8;
+  std::int64_t slots = ceil_div(head_start + resident / 3, unit_tiles) + 1;
+  // A producer may wait only for consumers that come before it, so a short ring shortens its lead.
+  if (slot_elements > 0) {
+    const std::int64_t slot_bytes = slot_elements * element_bytes(producer.leaf.schedule.precision);
+    slots = std::clamp<std::int64_t>(workspace_budget_bytes / slot_bytes, 2, slots);
+    head_start = std::min(head_start, (slots - 1) * unit_tiles);
+  }
   fusion = {.units = units,
             .head_start = std::min(head_start, producer.tile_count()),
-            .ring_slots = std::min(units, ceil_div(head_start + resident / 3, unit_tiles) + 1),
+            .ring_slots = std::min(units, slots),
             .slot_elements = slot_elements};
 }
 

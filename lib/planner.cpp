@@ -23,13 +23,14 @@ class ChainPlanner {
     const std::size_t steps = chain.size();
     const double bytes = 2 * chain.task(0).bytes();
     const auto may_be_beaten_by = [&](std::size_t launches) {
-      return best_time_ > CostModel::least_microseconds(chooser_.device(), bytes,
-                                                        static_cast<int>(launches));
+      return best_time_ >
+             CostModel::least_microseconds(chooser_.device(), bytes, static_cast<int>(launches));
     };
     if (steps > 1 && steps <= device::max_box_axes) {
       consider({choose_joint_axes(chain.task(0, steps), chooser_)}, 1);
     }
-    if (may_be_beaten_by(2)) consider_cuts(chain, std::min<std::size_t>(steps - 1, device::max_box_axes));
+    if (may_be_beaten_by(2))
+      consider_cuts(chain, std::min<std::size_t>(steps - 1, device::max_box_axes));
     if (is_real(problem_.kind) && problem_.axes.back().length % 2 == 0 &&
         may_be_beaten_by(steps + 1)) {
       consider_cuts({problem_, {.moves_pairs = moves_pairs, .pairs_apart = true}}, 1);

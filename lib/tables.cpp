@@ -56,7 +56,8 @@ void TableBuilder::list_used(std::span<device::Table> warmed) {
   used_.clear();
 }
 
-void TableBuilder::attach(const Pass& pass, const Layout& layout, const std::vector<std::uint16_t>& lane_positions,
+void TableBuilder::attach(const Pass& pass, const Layout& layout,
+                          const std::vector<std::uint16_t>& lane_positions,
                           device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
   arguments.twiddles = twiddles(schedule, 0);
@@ -222,7 +223,6 @@ const std::uint16_t* TableBuilder::upload(const std::vector<std::uint16_t>& valu
       "list " + std::string(reinterpret_cast<const char*>(values.data()), bytes);
   return reinterpret_cast<const std::uint16_t*>(once(key, bytes, [&](std::byte* memory) {
     device_.copy(memory, values.data(), bytes, stream_.get());
-    device_.synchronise(stream_.get());
   }));
 }
 

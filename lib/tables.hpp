@@ -20,8 +20,8 @@ class TableBuilder {
   explicit TableBuilder(Device& device);
 
   // Points the arguments at every table that the pass needs.
-  void attach(const Pass& pass, const Layout& layout, const std::vector<std::uint16_t>& lane_positions,
- device::PassArguments& arguments);
+  void attach(const Pass& pass, const Layout& layout,
+              const std::vector<std::uint16_t>& lane_positions, device::PassArguments& arguments);
   // The tables used since this was last called, as far as they are short, for one launch to warm.
   void list_used(std::span<device::Table> warmed);
 
@@ -34,7 +34,8 @@ class TableBuilder {
 
   void attach_exchange(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
   const void* twiddles(const Schedule& schedule, std::int64_t columns);
-  const void* roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
+  const void* roots(Precision precision, std::int64_t modulus, std::int64_t step,
+                    std::int64_t count);
   const void* chirp(Precision precision, std::int64_t length, std::int64_t count);
   const void* filter(const Pass& pass);
   const std::uint16_t* upload(const std::vector<std::uint16_t>& values);

@@ -45,7 +45,8 @@ void check_values(const Problem& problem) {
                               ? std::fpclassify(static_cast<float>(problem.scale))
                               : std::fpclassify(problem.scale);
   if (scale_class != FP_NORMAL && problem.scale != 0) {
-    refuse(problem, "the scale must be finite, and not underflow, in the precision of the arithmetic");
+    refuse(problem,
+           "the scale must be finite, and not underflow, in the precision of the arithmetic");
   }
 }
 

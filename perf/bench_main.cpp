@@ -56,8 +56,7 @@ int measure_all(const std::vector<workloads::Workload>& all, const perf::Method&
     fmt::print("{:<9} ", fmt::format("{}/{}", ++number, all.size()));
     std::fflush(stdout);
     try {
-      results.push_back(
-          {workload.group, workload.problem, perf::measure(workload, method)});
+      results.push_back({workload.group, workload.problem, perf::measure(workload, method)});
     } catch (const std::exception& error) {
       fmt::print("{}: FAILED: {}\n", to_string(workload.problem), error.what());
       has_fault = true;

@@ -73,8 +73,10 @@ Transform plan_cufft(const Problem& problem) {
   std::size_t workspace_bytes = 0;
   if (cufftXtMakePlanMany(handle->id, static_cast<int>(lengths.size()), lengths.data(),
                           is_packed ? nullptr : input->embed.data(), input->stride, input->distance,
-                          type(problem.kind == Kind::real_to_complex), is_packed ? nullptr : output->embed.data(), output->stride,
-                          output->distance, type(problem.kind == Kind::complex_to_real), batch, &workspace_bytes, type(false)) != CUFFT_SUCCESS) {
+                          type(problem.kind == Kind::real_to_complex),
+                          is_packed ? nullptr : output->embed.data(), output->stride,
+                          output->distance, type(problem.kind == Kind::complex_to_real), batch,
+                          &workspace_bytes, type(false)) != CUFFT_SUCCESS) {
     return {};
   }
   const int direction = kilnfft::detail::is_inverse(problem.kind) ? CUFFT_INVERSE : CUFFT_FORWARD;

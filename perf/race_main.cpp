@@ -31,7 +31,8 @@ struct Track {
 double median_time(const KernelSpec& kernel, const Track& track) {
   const workloads::Exercise exercise = workloads::exercise(kernel);
   std::int64_t members = batch_bytes / input_array(exercise.problem(1)).span().end;
-  if (kernel.is_for_lone_transforms()) members = exercise.is_interleaved ? std::max(kernel.points(), 256) : 1;
+  if (kernel.is_for_lone_transforms())
+    members = exercise.is_interleaved ? std::max(kernel.points(), 256) : 1;
   const Problem problem =
       exercise.problem(exercise.is_interleaved ? round_up<std::int64_t>(members, 32) : members);
   const Executable plan(problem, {{exercise.recipe}}, current_device());

@@ -57,7 +57,8 @@ bool disagrees(const Result& result) {
     return peer && !(peer->difference <= limit);
   };
   // VkFFT's computed twiddles are approximate.
-  return exceeds(result.measurement.cufft, cufft_limits[static_cast<int>(result.problem.precision)]) ||
+  return exceeds(result.measurement.cufft,
+                 cufft_limits[static_cast<int>(result.problem.precision)]) ||
          exceeds(result.measurement.vkfft, is_f32 ? 2e-5 : 1e-12);
 }
 
@@ -94,9 +95,9 @@ std::string csv_row(const Result& result) {
     return cell(times.cufft, field, format) + "," + cell(times.vkfft, field, format);
   };
   return fmt::format(
-      "{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{}", as_csv_text(group),
-      words.at(0), words.at(1), fmt::join(lengths, "x"), batch,
-      times.kilnfft.microseconds, peers(&Timing::microseconds, "{:.2f}"), times.copy_microseconds,
+      "{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{}", as_csv_text(group), words.at(0),
+      words.at(1), fmt::join(lengths, "x"), batch, times.kilnfft.microseconds,
+      peers(&Timing::microseconds, "{:.2f}"), times.copy_microseconds,
       times.kilnfft.planning_milliseconds, peers(&Timing::planning_milliseconds, "{:.3f}"),
       peers(&Timing::difference, "{:.1e}"), times.workspace_bytes, to_string(problem));
 }

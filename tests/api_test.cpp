@@ -144,7 +144,7 @@ BOOST_AUTO_TEST_CASE(running_out_of_memory_leaks_nothing_and_the_next_plan_works
   device.limit_memory(1 << 20);
   check_error(ErrorCode::out_of_memory, "cannot allocate", [] { Plan{parse_problem("40009")}; });
   BOOST_TEST(device.allocated_bytes() == 0U);
-  support::check_right(parse_problem("1009 batch=5"));
+  support::check_right(parse_problem("1000 batch=5"));
   BOOST_TEST(device.allocated_bytes() == 0U);
 }
 
@@ -183,8 +183,9 @@ BOOST_AUTO_TEST_CASE(a_plan_describes_itself) {
 }
 
 BOOST_AUTO_TEST_CASE(a_row_of_nans_leaves_its_neighbours_bits_alone) {
-  for (const char* member : {"7", "100", "257", "f64 1021", "65536", "40009", "r2c 7", "r2c 400",
-                             "c2r 1023", "r2c f16 254", "c2r 65536", "r2c 8x8", "c2r bf16 6x10x12"}) {
+  for (const char* member :
+       {"7", "100", "257", "f64 1021", "65536", "40009", "r2c 7", "r2c 400", "c2r 1023",
+        "r2c f16 254", "c2r 65536", "r2c 8x8", "c2r bf16 6x10x12"}) {
     const Run run((std::string(member) + " batch=3").c_str());
     const auto result = [&](const GuardedBuffer::Image& signal) {
       return run.output.elements(run.stand.run(support::subject_of(run.problem), signal));

@@ -16,8 +16,7 @@ std::vector<KernelSpec> kernels_for(const std::string& text) {
 std::vector<int> lengths_for(const std::string& text) {
   std::vector<int> lengths;
   for (const KernelSpec& kernel : kernels_for(text)) {
-    if (is_fixed(kernel.family))
-      lengths.push_back(kernel.points());
+    if (is_fixed(kernel.family)) lengths.push_back(kernel.points());
   }
   return lengths;
 }

@@ -33,11 +33,13 @@ void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
   is_plain = !is_plain;
   if (!is_plain && exercise.kind == Kind::forward) exercise.kind = Kind::inverse;
   if (!is_plain && exercise.precision == Precision::f16) exercise.precision = Precision::bf16;
-  Problem problem = exercise.problem(batch, is_plain ? Placement::out_of_place : Placement::in_place);
+  Problem problem =
+      exercise.problem(batch, is_plain ? Placement::out_of_place : Placement::in_place);
   if (!is_plain) problem.scale = -0.375;
   // Packed steps leave no room for the padding of real rows in place.
   const Recipe& recipe = exercise.recipe;
-  if (recipe.leaves[0].schedule.is_packed() && is_real(problem.kind)) problem = exercise.problem(batch);
+  if (recipe.leaves[0].schedule.is_packed() && is_real(problem.kind))
+    problem = exercise.problem(batch);
   BOOST_TEST_CONTEXT(recipe.leaves[0].kernel->name() << ": " << to_string(recipe)) {
     support::check_right(problem, recipe);
   }
@@ -98,7 +100,7 @@ BOOST_AUTO_TEST_CASE(every_fixed_kernel) {
     const int lanes = kernel.schedule.lanes;
     const std::int64_t tiles = 2 + 4096 / (recipe.length * lanes);
     check_exercise(exercise,
-                 recipe.leaves.size() == 1 ? tiles * lanes - 1 : 1 + 100000 / recipe.length);
+                   recipe.leaves.size() == 1 ? tiles * lanes - 1 : 1 + 100000 / recipe.length);
     if (kernel.variant == Variant::general && exercise.kind == Kind::real_to_complex) {
       workloads::Exercise back = exercise;
       back.kind = Kind::complex_to_real;
@@ -182,9 +184,12 @@ BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
 
 BOOST_AUTO_TEST_CASE(fused_passes_over_interleaved_members) {
   for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
-    const Radices radices{kernel.repertoire.first.list().front(), kernel.repertoire.last.list().front()};
+    const Radices radices{kernel.repertoire.first.list().front(),
+                          kernel.repertoire.last.list().front()};
     const Leaf columns = leaf(kernel, radices, across, across);
-    const Recipe recipe{.length = columns.length * columns.length, .leaves = {columns, columns}, .fused_members = 4};
+    const Recipe recipe{.length = columns.length * columns.length,
+                        .leaves = {columns, columns},
+                        .fused_members = 4};
     for (const std::int64_t batch : {400, 400, 6, 7}) {
       check_exercise({recipe, Kind::forward, kernel.precision, {recipe.length}, true}, batch);
     }

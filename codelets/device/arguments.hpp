@@ -77,8 +77,8 @@ struct PassArguments {
   const std::byte* input = nullptr;
   std::byte* output = nullptr;
   Strides element;
-  Strides lane;      // in a box, from one member to the next
-  Strides box_lane;  // within a member
+  Strides lane;                // in a box, from one member to the next
+  Strides box_lane;            // within a member
   std::int32_t input_leg = 0;  // elements between the legs of a butterfly that reads the input
   std::int32_t output_leg = 0;
 

@@ -20,7 +20,8 @@ struct Slabs {
 // `columns` is this block's share of the first stage, with a lane for each butterfly. Returns once
 // `tile` is complete in shared memory.
 template <int Radix, class Real, Traits first, Traits second>
-KILNFFT_DEVICE void scatter(const Tile<Real, first>& columns, const Tile<Real, second>& tile, Slabs slabs) {
+KILNFFT_DEVICE void scatter(const Tile<Real, first>& columns, const Tile<Real, second>& tile,
+                            Slabs slabs) {
   expect_bytes(tile.lanes * tile.shape.length * sizeof(Complex<Real>));
   KILNFFT_ROLLED
   for (std::uint32_t done = 0; done < columns.shape.lanes; done += columns.shape.threads) {

@@ -92,8 +92,8 @@ class SignalLegs {
 
 // Fills the first half of v, for dft_of_half.
 template <class Real, Traits traits, int Radix>
-KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place place, std::uint32_t spacing,
-                                      Complex<Real> (&v)[Radix]) {
+KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place place,
+                                      std::uint32_t spacing, Complex<Real> (&v)[Radix]) {
   const Format format = tile.input_format();
   const SignalLegs signal(tile, format, place, spacing, input_legs(tile, place, spacing, Radix));
   Complex<Real> samples[Radix / 2];
@@ -107,8 +107,8 @@ KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place plac
 }
 
 template <class Real, Traits traits, int Radix>
-KILNFFT_INLINE void store_chirped_legs(const Tile<Real, traits>& tile, Place place, std::uint32_t spacing,
-                                       const Complex<Real> (&v)[Radix]) {
+KILNFFT_INLINE void store_chirped_legs(const Tile<Real, traits>& tile, Place place,
+                                       std::uint32_t spacing, const Complex<Real> (&v)[Radix]) {
   const Format format = tile.output_format();
   const SignalLegs signal(tile, format, place, spacing, output_legs(tile, place, spacing, Radix));
   Complex<Real> bins[Radix / 2];

@@ -37,7 +37,8 @@ KILNFFT_INLINE Located<Slots, const std::byte> at_input(const Tile<Real, traits>
 }
 
 template <class Real, Traits traits, class Slots>
-KILNFFT_INLINE Located<Slots, std::byte> at_output(const Tile<Real, traits>& tile, const Slots& slots) {
+KILNFFT_INLINE Located<Slots, std::byte> at_output(const Tile<Real, traits>& tile,
+                                                   const Slots& slots) {
   return {slots, tile.output};
 }
 
@@ -80,7 +81,8 @@ KILNFFT_INLINE void widen(const std::uint32_t (&words)[Count], Complex<float> (&
 template <bool IsBf16, int Count>
 KILNFFT_INLINE void narrow(const Complex<float> (&v)[Count], std::uint32_t (&words)[Count]) {
   KILNFFT_UNROLL
-  for (int slot = 0; slot < Count; ++slot) words[slot] = narrow_pair<IsBf16>(v[slot].re, v[slot].im);
+  for (int slot = 0; slot < Count; ++slot)
+    words[slot] = narrow_pair<IsBf16>(v[slot].re, v[slot].im);
 }
 
 template <int Count, Traits traits, class Where>
@@ -136,8 +138,8 @@ KILNFFT_INLINE void store_narrow(const Tile<float, traits>& tile, Format format,
 
 // An element that does not exist is zero.
 template <class Real, Traits traits, int Count, class Where>
-KILNFFT_INLINE void fetch_elements(const Tile<Real, traits>& tile, Format format, const Where& where,
-                                   Complex<Real> (&v)[Count]) {
+KILNFFT_INLINE void fetch_elements(const Tile<Real, traits>& tile, Format format,
+                                   const Where& where, Complex<Real> (&v)[Count]) {
   if constexpr (is_f32<Real> && traits.input != Access::plain) {
     if (format.is_narrow) return fetch_narrow(tile, format, where, v);
   }
@@ -148,14 +150,13 @@ KILNFFT_INLINE void fetch_elements(const Tile<Real, traits>& tile, Format format
   for (int slot = 0; slot < Count; ++slot) {
     v[slot] = {};
     if (!where.holds(slot)) continue;
-    load_pair(where.address(slot, sizeof v[0]), v[slot].re, v[slot].im,
-              traits.input_is_passing);
+    load_pair(where.address(slot, sizeof v[0]), v[slot].re, v[slot].im, traits.input_is_passing);
   }
 }
 
 template <class Real, Traits traits, int Count, class Where>
-KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format, const Where& where,
-                                   const Complex<Real> (&v)[Count]) {
+KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format,
+                                   const Where& where, const Complex<Real> (&v)[Count]) {
   if constexpr (is_f32<Real> && traits.output != Access::plain) {
     if (format.is_narrow) return store_narrow(tile, format, where, v);
   }
@@ -165,8 +166,7 @@ KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     if (!where.holds(slot)) continue;
-    store_pair(where.address(slot, sizeof v[0]), v[slot].re, v[slot].im,
-               traits.output_is_passing);
+    store_pair(where.address(slot, sizeof v[0]), v[slot].re, v[slot].im, traits.output_is_passing);
   }
 }
 
@@ -195,7 +195,8 @@ KILNFFT_INLINE void load_elements(const Tile<Real, traits>& tile, Format format,
 // A real signal of odd length is twice the real part of the inverse transform of its stored bins,
 // if bin 0, which has no conjugate to stand for, counts half.
 template <class Real, Traits traits>
-KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin, Complex<Real>& z) {
+KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin,
+                                      Complex<Real>& z) {
   if (tile.input_format().form == Form::cropped && bin == 0) z = {z.re / 2, 0};
 }
 

@@ -89,8 +89,10 @@ KILNFFT_INLINE void all_but_last_stage(const Tile<Real, traits>& tile, const Pro
 template <class Real, Scope scope, class First, class Inner, class Last>
 KILNFFT_DEVICE void run_fused(const FusedArguments& fused) {
   constexpr Traits any = traits_in<scope>;
-  constexpr Traits writing_plain{.in_columns = any.in_columns, .input = any.input, .lanes = any.lanes};
-  constexpr Traits reading_plain{.in_columns = any.in_columns, .output = any.output, .lanes = any.lanes};
+  constexpr Traits writing_plain{
+      .in_columns = any.in_columns, .input = any.input, .lanes = any.lanes};
+  constexpr Traits reading_plain{
+      .in_columns = any.in_columns, .output = any.output, .lanes = any.lanes};
   const Turn turn(fused);
   if (turn.produces()) {
     const Program& program = fused.producer.program;

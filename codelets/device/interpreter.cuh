@@ -35,9 +35,9 @@ struct RadixSet {
 enum class Scope : std::uint8_t { plain, general };
 
 template <Scope scope>
-inline constexpr Traits traits_in =
-    Traits{.in_columns = InColumns::maybe}.with(scope == Scope::general ? Access::any : Access::plain,
-                                               scope == Scope::general ? Lanes::any : Lanes::even);
+inline constexpr Traits traits_in = Traits{.in_columns = InColumns::maybe}.with(
+    scope == Scope::general ? Access::any : Access::plain,
+    scope == Scope::general ? Lanes::any : Lanes::even);
 
 template <class Radices, Port from, Port to, class Real, Traits traits>
 KILNFFT_INLINE void descend_any(const Tile<Real, traits>& tile, const Stage<>& stage) {
@@ -50,15 +50,18 @@ template <Action action, Port from, Port to, class Real, Traits traits>
 KILNFFT_INLINE void exchange_all(const Tile<Real, traits>& tile, const Program& program,
                                  const Stage<>& stage) {
   KILNFFT_ROLLED
-  for (const Sweep<>& sweep : program.pairs) exchange<action, from, to>(tile, stage.done.value(), sweep);
+  for (const Sweep<>& sweep : program.pairs)
+    exchange<action, from, to>(tile, stage.done.value(), sweep);
 }
 
 // With a loop for each arrangement, since whole rows need so much less.
 template <Action action, Port from, Port to, class Real, Traits traits>
-KILNFFT_INLINE void exchange_any(const Tile<Real, traits>& tile, const Program& program, const Stage<>& stage) {
+KILNFFT_INLINE void exchange_any(const Tile<Real, traits>& tile, const Program& program,
+                                 const Stage<>& stage) {
   if constexpr (traits.lanes == Lanes::any) {
     if (tile.is_mirrored()) {
-      return exchange_all<action, from, to>(tile.template as<Access::any, Lanes::mirrored>(), program, stage);
+      return exchange_all<action, from, to>(tile.template as<Access::any, Lanes::mirrored>(),
+                                            program, stage);
     }
   }
   exchange_all<action, from, to>(tile.template as<Access::any, Lanes::even>(), program, stage);
@@ -66,7 +69,8 @@ KILNFFT_INLINE void exchange_any(const Tile<Real, traits>& tile, const Program& 
 
 // Between the axes of a box.
 template <class Real, Traits traits>
-KILNFFT_INLINE void exchange_in_box(const Tile<Real, traits>& tile, const Program& program, const Stage<>& stage) {
+KILNFFT_INLINE void exchange_in_box(const Tile<Real, traits>& tile, const Program& program,
+                                    const Stage<>& stage) {
   if constexpr (traits.lanes == Lanes::any) {
     const auto rows = tile.template as<Access::plain, Lanes::box>().turned(stage.box);
     if (stage.action == Action::split) {

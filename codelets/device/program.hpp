@@ -29,13 +29,13 @@ enum class Order : std::uint8_t { along, across };
 
 // How data passes between global memory and a tile.
 enum class Step : std::uint8_t {
-  direct,        // straight to or from a butterfly's registers
-  chirp,         // the same, times Bluestein's chirp, padded with zeros or cropped
-  scatter,       // from a butterfly's registers to the shared memory of a cluster's blocks
-  gathered,      // there already, from such a scatter
-  resident,      // there already, or staying there, between the axes of a box
+  direct,           // straight to or from a butterfly's registers
+  chirp,            // the same, times Bluestein's chirp, padded with zeros or cropped
+  scatter,          // from a butterfly's registers to the shared memory of a cluster's blocks
+  gathered,         // there already, from such a scatter
+  resident,         // there already, or staying there, between the axes of a box
   resident_paired,  // the same, through the step between a real signal's bins and its pairs'
-  paired,        // through that step, to or from global memory
+  paired,           // through that step, to or from global memory
   packed,        // by one linear copy of the whole tile, for short rows with no gaps between them
   staged,        // by a copy of its own, in any order of threads
   staged_chirp,  // the same, with the chirp

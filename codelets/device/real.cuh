@@ -1,5 +1,6 @@
 // The step between the bins X of a real signal of length n = 2m, and the transform Z of its samples
-// taken in pairs as m complex numbers. With w = exp(-2 pi i / n), Z[m] = Z[0] and * for a conjugate,
+// taken in pairs as m complex numbers. With w = exp(-2 pi i / n), Z[m] = Z[0] and * for a
+// conjugate,
 //
 //     2 X[k] = (Z[k] + Z[m-k]*) - i w^k (Z[k] - Z[m-k]*).
 //
@@ -42,7 +43,8 @@ class PairTrail {
  public:
   // The lanes have `length` elements.
   template <class By>
-  KILNFFT_INLINE PairTrail(const Tile<Real, traits>& tile, std::uint32_t length, const Sweep<By>& sweep)
+  KILNFFT_INLINE PairTrail(const Tile<Real, traits>& tile, std::uint32_t length,
+                           const Sweep<By>& sweep)
       : tile_(tile),
         length_(length),
         end_(sweep.lane_length),
@@ -108,8 +110,8 @@ class PairTrail {
       const auto [lane, first] = starts[slot % 2];
       const std::uint16_t* positions =
           action == Action::split ? tile.pass.output_positions : tile.pass.input_positions;
-      return tile.shared_lane(lane + slot / 2 * trail.step_.lane)[load_position(positions + first +
-                                                                                travel(slot))];
+      return tile.shared_lane(
+          lane + slot / 2 * trail.step_.lane)[load_position(positions + first + travel(slot))];
     }
   };
 
@@ -124,7 +126,8 @@ class PairTrail {
     Complex<Real> w[Count] = {};
     Complex<Real>* places[2 * Count];
     const Format input_format{.is_narrow = tile_.input_format().is_narrow};
-    if constexpr (from == Port::global) fetch_elements(tile_, input_format, at_input(tile_, batch), v);
+    if constexpr (from == Port::global)
+      fetch_elements(tile_, input_format, at_input(tile_, batch), v);
     if constexpr (from == Port::global) prepare_input(tile_, v);
     // Tables are read ahead of any store to global memory, but loads from it need the registers.
     const auto look_up = [&](int i) {
@@ -159,7 +162,8 @@ class PairTrail {
       }
     }
     const Format output_format{.is_narrow = tile_.output_format().is_narrow};
-    if constexpr (to == Port::global) store_elements(tile_, output_format, at_output(tile_, batch), v);
+    if constexpr (to == Port::global)
+      store_elements(tile_, output_format, at_output(tile_, batch), v);
   }
 
   const Tile<Real, traits>& tile_;
@@ -175,7 +179,8 @@ class PairTrail {
 
 // For a sweep that the compiler can see: the steps that every thread has, in batches of `Count` and
 // one of `Rest`, and then any that only some have.
-template <Action action, int Count, int Batches, int Rest, Port from, Port to, class Real, Traits traits>
+template <Action action, int Count, int Batches, int Rest, Port from, Port to, class Real,
+          Traits traits>
 KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t length,
                              const Sweep<Constant>& sweep) {
   const PairTrail<action, from, to, Real, traits> trail(tile, length, sweep);
@@ -187,7 +192,8 @@ KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t lengt
 }
 
 template <Action action, Port from, Port to, class Real, Traits traits>
-KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t length, const Sweep<>& sweep) {
+KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t length,
+                             const Sweep<>& sweep) {
   const PairTrail<action, from, to, Real, traits> trail(tile, length, sweep);
   KILNFFT_ROLLED
   for (std::uint32_t step = 0; trail.reaches(step); step += pair_batch) {
@@ -213,14 +219,15 @@ class LonePairs {
     }
     is_writing_ = true;
     finish_output(tile_.pass, v);
-    store_elements(tile_, {.is_narrow = tile_.output_format().is_narrow}, at_output(tile_, *this), v);
+    store_elements(tile_, {.is_narrow = tile_.output_format().is_narrow}, at_output(tile_, *this),
+                   v);
   }
 
   [[nodiscard]] KILNFFT_INLINE bool holds(int slot) const {
     const bool has_last_bin = is_writing_ == (action == Action::split);
     const bool is_own_partner = 2 * bin(slot) == tile_.element().column;
-    return lane(slot) < tile_.lanes &&
-           (slot % 2 == 0 || ((has_last_bin || bin(slot) != 0) && !(is_writing_ && is_own_partner)));
+    return lane(slot) < tile_.lanes && (slot % 2 == 0 || ((has_last_bin || bin(slot) != 0) &&
+                                                          !(is_writing_ && is_own_partner)));
   }
   [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
     const Strides near = tile_.offset_of({lane(slot), 0});
@@ -231,7 +238,9 @@ class LonePairs {
   [[nodiscard]] KILNFFT_INLINE std::uint32_t lane(int slot) const {
     return thread_index() + slot / 2 * tile_.shape.threads;
   }
-  [[nodiscard]] KILNFFT_INLINE std::int64_t bin(int slot) const { return tile_.column_of(lane(slot)); }
+  [[nodiscard]] KILNFFT_INLINE std::int64_t bin(int slot) const {
+    return tile_.column_of(lane(slot));
+  }
 
   const Tile<Real, traits>& tile_;
   bool is_writing_ = false;

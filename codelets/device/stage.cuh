@@ -57,8 +57,10 @@ struct Butterfly {
 
 // Runs this thread's butterflies. In the stage of the first digit, which IsOutermost promises,
 // a butterfly's index has no digits to map.
-template <int Radix, Port from, Port to, bool IsOutermost, class Real, Traits traits, class By, class Compute>
-KILNFFT_INLINE void run_stage(const Tile<Real, traits>& tile, const Stage<By>& stage, Compute compute) {
+template <int Radix, Port from, Port to, bool IsOutermost, class Real, Traits traits, class By,
+          class Compute>
+KILNFFT_INLINE void run_stage(const Tile<Real, traits>& tile, const Stage<By>& stage,
+                              Compute compute) {
   assume(thread_index() < tile.shape.threads);
   assume(stage.butterflies.count > 0);
   KILNFFT_ROLLED

@@ -60,7 +60,8 @@ struct Tile {
     return traits.in_columns == InColumns::always;
   }
   [[nodiscard]] KILNFFT_INLINE bool is_box() const {
-    return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::box : traits.lanes == Lanes::box;
+    return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::box
+                                      : traits.lanes == Lanes::box;
   }
   [[nodiscard]] KILNFFT_INLINE bool is_mirrored() const {
     return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::mirrored
@@ -108,7 +109,8 @@ struct Tile {
   }
   // An element's index in the longer transform, or in its own if there is none.
   [[nodiscard]] KILNFFT_INLINE std::int64_t index_of(Place place) const {
-    return traits.unit_stride ? place.index : column_of(place.lane) + place.index * element().column;
+    return traits.unit_stride ? place.index
+                              : column_of(place.lane) + place.index * element().column;
   }
   [[nodiscard]] KILNFFT_INLINE Complex<Real>* shared_lane(std::uint32_t lane) const {
     return shared_memory<Complex<Real>>() +
@@ -140,7 +142,7 @@ struct Tile {
 
 template <class Real, Traits traits>
 KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::uint32_t tile_index,
-                                      TileShape shape) {
+                                              TileShape shape) {
   Strides offset;
   const auto advance = [&](const Loop& loop, std::uint32_t index) {
     offset = offset + times(index, loop.strides);
@@ -167,8 +169,9 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
           .lanes = is_full ? shape.lanes : pass.last_tile_lanes};
 }
 
-// Every pass's kernel begins with this. A short launch would wait on DRAM once for each table, a stage
-// after another, so its first block asks for them all while the previous launch is still running.
+// Every pass's kernel begins with this. A short launch would wait on DRAM once for each table, a
+// stage after another, so its first block asks for them all while the previous launch is still
+// running.
 KILNFFT_INLINE void begin_pass(const PassArguments& pass) {
   release_next_launch();
   if (block_index() == 0 && thread_index() < max_warmed_tables) {

@@ -47,8 +47,8 @@ class Powers {
 };
 
 template <int Radix, class Real, Traits traits, class By>
-KILNFFT_INLINE Powers<Real, Radix> column_twiddles(const Tile<Real, traits>& tile, const Stage<By>& stage,
-                                                   std::uint32_t lane) {
+KILNFFT_INLINE Powers<Real, Radix> column_twiddles(const Tile<Real, traits>& tile,
+                                                   const Stage<By>& stage, std::uint32_t lane) {
   const auto* table = static_cast<const Complex<Real>*>(tile.pass.column_twiddles);
   return {table + stage.first_power * tile.pass.padded_columns,
           static_cast<std::uint64_t>(tile.column_of(lane))};

@@ -63,23 +63,23 @@ KILNFFT_PAIR_ACCESSES(float, "f32", "f")
 KILNFFT_PAIR_ACCESSES(double, "f64", "d")
 #undef KILNFFT_PAIR_ACCESSES
 
-#define KILNFFT_SCALAR_ACCESSES(Scalar, type, constraint)                                     \
-  KILNFFT_INLINE void load_scalar(const void* address, Scalar& a, bool passing) {             \
-    if (passing) {                                                                            \
-      asm volatile("ld.global.L2::cache_hint." type " %0, [%1], %2;"                          \
-                   : "=" constraint(a)                                                        \
-                   : "l"(address), "l"(evict_first()));                                       \
-    } else {                                                                                  \
-      asm volatile("ld.global." type " %0, [%1];" : "=" constraint(a) : "l"(address));        \
-    }                                                                                         \
-  }                                                                                           \
-  KILNFFT_INLINE void store_scalar(void* address, Scalar a, bool passing) {                   \
-    if (passing) {                                                                            \
-      asm volatile("st.global.L2::cache_hint." type " [%0], %1, %2;" ::"l"(address),          \
-                   constraint(a), "l"(evict_first()));                                        \
-    } else {                                                                                  \
-      asm volatile("st.global." type " [%0], %1;" ::"l"(address), constraint(a));             \
-    }                                                                                         \
+#define KILNFFT_SCALAR_ACCESSES(Scalar, type, constraint)                              \
+  KILNFFT_INLINE void load_scalar(const void* address, Scalar& a, bool passing) {      \
+    if (passing) {                                                                     \
+      asm volatile("ld.global.L2::cache_hint." type " %0, [%1], %2;"                   \
+                   : "=" constraint(a)                                                 \
+                   : "l"(address), "l"(evict_first()));                                \
+    } else {                                                                           \
+      asm volatile("ld.global." type " %0, [%1];" : "=" constraint(a) : "l"(address)); \
+    }                                                                                  \
+  }                                                                                    \
+  KILNFFT_INLINE void store_scalar(void* address, Scalar a, bool passing) {            \
+    if (passing) {                                                                     \
+      asm volatile("st.global.L2::cache_hint." type " [%0], %1, %2;" ::"l"(address),   \
+                   constraint(a), "l"(evict_first()));                                 \
+    } else {                                                                           \
+      asm volatile("st.global." type " [%0], %1;" ::"l"(address), constraint(a));      \
+    }                                                                                  \
   }
 KILNFFT_SCALAR_ACCESSES(float, "f32", "f")
 KILNFFT_SCALAR_ACCESSES(double, "f64", "d")

@@ -91,8 +91,8 @@ class TileDemand {
                                (role.writes_output ? conversion(traffic_.output_format) : 0);
     const double per_butterfly =
         conversions * radix + (is_general_ && is_interpreted_ ? cost::general_butterfly : 0) +
-(is_general_ || tile_.is_box() ? cost::flexible_butterfly : 0) +
-        cost::spill * spills + arithmetic_weight_ * arithmetic + table_loads + 2 * radix +
+        (is_general_ || tile_.is_box() ? cost::flexible_butterfly : 0) + cost::spill * spills +
+        arithmetic_weight_ * arithmetic + table_loads + 2 * radix +
         (is_interpreted_ ? cost::interpreted_butterfly + cost::interpreted_leg * radix
                          : cost::fixed_butterfly);
     const int butterflies = length_ / radix * schedule_->lanes;
@@ -207,7 +207,8 @@ class TileDemand {
     const Format format = is_store ? traffic_.output_format : traffic_.input_format;
     const int unit = format.unit_bytes(bytes_);
     const bool is_mirrored = tile_.arrangement == Arrangement::mirrored && is_across;
-    const int neighbours = is_across ? std::max(1, schedule_->lanes / (is_mirrored ? 2 : 1)) : spacing;
+    const int neighbours =
+        is_across ? std::max(1, schedule_->lanes / (is_mirrored ? 2 : 1)) : spacing;
     const double run = std::min(neighbours, warp_size) * unit;
     const std::int64_t pitch = std::abs(is_store ? traffic_.output_pitch : traffic_.input_pitch);
     const bool is_shifted = is_mirrored || side.step == Step::paired;
@@ -220,12 +221,15 @@ class TileDemand {
     double share = 1 + waste(sector_bytes) *
                            (is_store ? cost::wasted_store_sectors : cost::wasted_load_sectors);
     // A cluster's blocks fill their shared lines at the same time, and a box shares none.
-    const bool is_scattered = is_across && schedule_->input.step != Step::gathered && !tile_.is_box();
-    const double cut_lines = (is_store ? cost::wasted_store_lines : cost::wasted_load_lines) * waste(line_bytes);
+    const bool is_scattered =
+        is_across && schedule_->input.step != Step::gathered && !tile_.is_box();
+    const double cut_lines =
+        (is_store ? cost::wasted_store_lines : cost::wasted_load_lines) * waste(line_bytes);
     // Runs spread too widely for neighbouring tiles to share DRAM pages and prefetches.
     const double far = pitch * length_ > near_elements_ ? cost::far_runs * line_bytes / run : 0;
     if (is_scattered) {
-      share += (is_store ? cost::scattered_stores : cost::scattered_loads) + std::max(cut_lines, far);
+      share +=
+          (is_store ? cost::scattered_stores : cost::scattered_loads) + std::max(cut_lines, far);
     }
     if (!is_store) line_bytes_ += (1 + waste(line_bytes)) * bytes;
     moved_bytes_ += share * bytes;
@@ -307,7 +311,8 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
         demand.memory / device_.multiprocessors}) {
     sum += cycles * cycles * cycles * cycles;
   }
-  const double cycles = std::sqrt(std::sqrt(sum)) + demand.cold_start + cost::drain * demand.latency / demand.tiles;
+  const double cycles =
+      std::sqrt(std::sqrt(sum)) + demand.cold_start + cost::drain * demand.latency / demand.tiles;
   return cost::launch_microseconds + 1e6 * cycles / device_.clock_hertz;
 }
 

@@ -37,8 +37,10 @@ std::pair<Schedule, Schedule> outlines(Family family, Variant variant) {
   // The first and the last pass of a long row.
   Schedule opening{.input = across, .output = along};
   Schedule closing = columns;
-  if (merges(variant)) opening = {.input = paired, .output = along, .arrangement = Arrangement::mirrored};
-  if (splits(variant)) closing = {.input = across, .output = paired, .arrangement = Arrangement::mirrored};
+  if (merges(variant))
+    opening = {.input = paired, .output = along, .arrangement = Arrangement::mirrored};
+  if (splits(variant))
+    closing = {.input = across, .output = paired, .arrangement = Arrangement::mirrored};
   const auto with_columns = [&](const Schedule& inner) {
     return merges(variant) ? std::pair(columns, inner) : std::pair(inner, columns);
   };

@@ -64,9 +64,9 @@ enum class Family : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 18> family_names = {
-    "rows", "columns", "opening", "plane", "volume", "bluestein", "chirp_in", "convolve",
-    "chirp_out", "fused", "fused_plane", "fused_volume", "cluster", "any_transform",
-    "any_convolution", "any_fused", "exchange", "tables"};
+    "rows",     "columns",       "opening",         "plane",     "volume",      "bluestein",
+    "chirp_in", "convolve",      "chirp_out",       "fused",     "fused_plane", "fused_volume",
+    "cluster",  "any_transform", "any_convolution", "any_fused", "exchange",    "tables"};
 
 constexpr bool is_fixed(Family family) { return family < Family::any_transform; }
 // Whether a launch does two passes: a producer's and a consumer's.
@@ -89,10 +89,15 @@ enum class Variant : std::uint8_t {
 inline constexpr std::array<std::string_view, 8> variant_names = {
     "plain", "lone", "narrow", "r2c", "c2r", "narrow_r2c", "narrow_c2r", "general"};
 
-constexpr bool splits(Variant variant) { return variant == Variant::r2c || variant == Variant::narrow_r2c; }
-constexpr bool merges(Variant variant) { return variant == Variant::c2r || variant == Variant::narrow_c2r; }
+constexpr bool splits(Variant variant) {
+  return variant == Variant::r2c || variant == Variant::narrow_r2c;
+}
+constexpr bool merges(Variant variant) {
+  return variant == Variant::c2r || variant == Variant::narrow_c2r;
+}
 constexpr bool is_narrow(Variant variant) {
-  return variant == Variant::narrow || variant == Variant::narrow_r2c || variant == Variant::narrow_c2r;
+  return variant == Variant::narrow || variant == Variant::narrow_r2c ||
+         variant == Variant::narrow_c2r;
 }
 
 bool has_variant(Family family, Variant variant);

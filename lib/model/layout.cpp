@@ -34,7 +34,8 @@ std::vector<SampledPlaces> sample_accesses(const Schedule& schedule, const Layou
     // A box's inner stages are put in the best order, so they need only use the banks evenly.
     const bool is_listed = schedule.is_box() && accesses == 2 && !has_pairs;
     const std::uint32_t group = is_listed ? sampled_threads : bank_count(schedule.precision);
-    const device::Walk<> walk = has_pairs ? make_pair_sweeps(schedule)[0].starts : stage.butterflies;
+    const device::Walk<> walk =
+        has_pairs ? make_pair_sweeps(schedule)[0].starts : stage.butterflies;
     const std::uint32_t count = std::min(walk.count, sampled_threads);
     for (std::uint32_t first = 0; first < count; first += group) {
       SampledPlaces places;
@@ -75,11 +76,14 @@ Layout padded_layout(const Schedule& schedule, int slab_padding, int lane_paddin
 // Padding may add at most this much to a slab: a quarter, or what makes its pitch odd.
 int slab_padding_limit(const Schedule& schedule) {
   if (schedule.radices.size() <= 1) return 0;
-  return std::clamp(schedule.length() / slab_count(schedule) / 4, 1, bank_count(schedule.precision) - 1);
+  return std::clamp(schedule.length() / slab_count(schedule) / 4, 1,
+                    bank_count(schedule.precision) - 1);
 }
 
 int lane_padding_limit(const Schedule& schedule) {
-  return schedule.lanes == 1 ? 0 : std::clamp(schedule.length() / 8, 1, bank_count(schedule.precision) - 1);
+  return schedule.lanes == 1
+             ? 0
+             : std::clamp(schedule.length() / 8, 1, bank_count(schedule.precision) - 1);
 }
 
 }  // namespace
@@ -93,7 +97,8 @@ Layout choose_layout(const Schedule& schedule) {
   for (int slab_padding = 0; slab_padding <= slab_padding_limit(rows); ++slab_padding) {
     const auto groups = sample_accesses(schedule, padded_layout(rows, slab_padding, 0));
     int least = 0;
-    for (const SampledPlaces& places : groups) least += ceil_div(static_cast<int>(places.size()), banks);
+    for (const SampledPlaces& places : groups)
+      least += ceil_div(static_cast<int>(places.size()), banks);
     for (int lane_padding = 0; lane_padding <= lane_padding_limit(rows); ++lane_padding) {
       const Layout layout = padded_layout(rows, slab_padding, lane_padding);
       int total = 0;
@@ -118,7 +123,8 @@ int shared_bytes(const Schedule& schedule, const Layout& layout) {
 
 int shared_bytes_bound(const Schedule& schedule) {
   const Schedule rows = rows_of(schedule);
-  return shared_bytes(rows, padded_layout(rows, slab_padding_limit(rows), lane_padding_limit(rows)));
+  return shared_bytes(rows,
+                      padded_layout(rows, slab_padding_limit(rows), lane_padding_limit(rows)));
 }
 
 }  // namespace kilnfft::detail

@@ -18,8 +18,8 @@ constexpr int bank_count(Precision precision) { return 128 / element_bytes(preci
 
 // The last place of a lane holds Rader's sample at time zero, or a real row's last bin in a box.
 constexpr int spare_elements(const Schedule& schedule) {
-  const bool has_bin = schedule.input.step == Step::resident_paired ||
-                       schedule.output.step == Step::resident_paired;
+  const bool has_bin =
+      schedule.input.step == Step::resident_paired || schedule.output.step == Step::resident_paired;
   return has_bin || schedule.input.step == Step::rader ? 1 : 0;
 }
 

@@ -10,10 +10,11 @@ AxisSchedules axis_schedules(const Schedule& schedule) {
   const int* radix = schedule.radices.begin();
   for (const int digits : schedule.axis_digits) {
     const Order order = axes.size() == schedule.row_axis() ? Order::along : Order::across;
-    Schedule axis{.precision = schedule.precision,
-                  .input = {order, axes.empty() ? Step::direct : Step::resident},
-                  .output = {order, axes.size() + 1 == schedule.rank() ? Step::direct : Step::resident},
-                  .threads = schedule.threads};
+    Schedule axis{
+        .precision = schedule.precision,
+        .input = {order, axes.empty() ? Step::direct : Step::resident},
+        .output = {order, axes.size() + 1 == schedule.rank() ? Step::direct : Step::resident},
+        .threads = schedule.threads};
     for (int digit = 0; digit < digits; ++digit) axis.radices.push_back(*radix++);
     axes.push_back(axis);
   }

@@ -75,7 +75,8 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
     }
     add_new(choices, static_cast<int>(std::min<std::int64_t>(lanes, available)));
     // The one bin by which a real row exceeds a few whole tiles should not take a tile of its own.
-    if (goes_across && schedule.arrangement == Arrangement::even && available % lanes == 1 && available / lanes <= 16 && available > lanes) {
+    if (goes_across && schedule.arrangement == Arrangement::even && available % lanes == 1 &&
+        available / lanes <= 16 && available > lanes) {
       add_new(choices, lanes + 1);
     }
   }

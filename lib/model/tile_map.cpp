@@ -78,13 +78,15 @@ std::vector<PlacedStage> TileMap::stages() const {
       stages.push_back({stage, axis, reads_input, writes_output});
     };
     if (own.merges()) {
-      add({.action = device::Action::merge, .done = own.length()}, own.input.step == Step::paired, false);
+      add({.action = device::Action::merge, .done = own.length()}, own.input.step == Step::paired,
+          false);
     }
     for (const StageRole& role : stage_roles(own)) {
       add(make_stage(axis, role), role.reads_input, role.writes_output);
     }
     if (own.splits()) {
-      add({.action = device::Action::split, .done = own.length()}, false, own.output.step == Step::paired);
+      add({.action = device::Action::split, .done = own.length()}, false,
+          own.output.step == Step::paired);
     }
     int remaining = own.length();
     for (const int radix : own.radices) {
@@ -138,7 +140,8 @@ int TileMap::by_speed(int rank) const { return std::abs(row_axis_ - rank); }
 int TileMap::digit_pitch(int axis, int digit) const {
   if (axis == row_axis_ && digit == 0) return layout_.slab_pitch;
   const Radices& radices = schedules_[axis].radices;
-  return std::accumulate(radices.begin() + digit + 1, radices.end(), units_.at(axis), std::multiplies{});
+  return std::accumulate(radices.begin() + digit + 1, radices.end(), units_.at(axis),
+                         std::multiplies{});
 }
 
 Stage TileMap::make_stage(int axis, const StageRole& role) const {

@@ -35,7 +35,8 @@ void list_butterflies(const TileMap& map, PlacedStage& placed, std::vector<std::
   }
   std::ranges::stable_sort(butterflies, {}, &Butterfly::turn);
   for (const auto field : {&Butterfly::position, &Butterfly::time}) {
-    for (const Butterfly& each : butterflies) table.push_back(static_cast<std::uint16_t>(each.*field));
+    for (const Butterfly& each : butterflies)
+      table.push_back(static_cast<std::uint16_t>(each.*field));
   }
   stage.butterflies = {.count = stage.butterflies.count, .order = Order::along, .run = 1};
   stage.box.per_member = stage.butterflies.count;
@@ -62,9 +63,12 @@ TileProgram make_program(const Schedule& schedule, const Layout& layout) {
                    .store = map.axis(schedule.rank() - 1).output.step,
                    .prefetch = prefetch_moment(schedule),
                    .arrangement = schedule.arrangement};
-  if (is_swept(schedule.input.step)) program.staged_input = make_sweep(schedule, schedule.input.order);
-  if (is_swept(schedule.output.step)) program.staged_output = make_sweep(schedule, schedule.output.order);
-  if (schedule.splits() || schedule.merges()) std::ranges::copy(make_pair_sweeps(schedule), program.pairs);
+  if (is_swept(schedule.input.step))
+    program.staged_input = make_sweep(schedule, schedule.input.order);
+  if (is_swept(schedule.output.step))
+    program.staged_output = make_sweep(schedule, schedule.output.order);
+  if (schedule.splits() || schedule.merges())
+    std::ranges::copy(make_pair_sweeps(schedule), program.pairs);
 
   for (PlacedStage& placed : made.stages) {
     const bool is_inner = !placed.reads_input && !placed.writes_output;

@@ -86,7 +86,8 @@ std::vector<Exact> GuardedBuffer::elements(const Image& image) const {
 }
 
 GuardedBuffer::Image GuardedBuffer::without_elements(Image image) const {
-  for (const std::int64_t place : places_) std::fill_n(&image[place], array_.element_bytes(), blank);
+  for (const std::int64_t place : places_)
+    std::fill_n(&image[place], array_.element_bytes(), blank);
   return image;
 }
 

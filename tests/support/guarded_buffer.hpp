@@ -17,7 +17,8 @@ class GuardedBuffer {
 
   // `shift` moves the data that many bytes past a well-aligned address. Buffers that are given the
   // same `span` have images of the same shape.
-  GuardedBuffer(const kilnfft::detail::Array& array, kilnfft::detail::Span span, std::int64_t shift = 0);
+  GuardedBuffer(const kilnfft::detail::Array& array, kilnfft::detail::Span span,
+                std::int64_t shift = 0);
 
   [[nodiscard]] std::byte* data() const { return memory_.get() + origin_; }
   [[nodiscard]] std::size_t element_count() const { return places_.size(); }

@@ -68,7 +68,8 @@ GuardedBuffer buffer_of(const Problem& problem, bool is_input, Offsets offsets) 
 
 // A workspace of the size asked for.
 GuardedBuffer workspace_of(std::size_t bytes) {
-  const detail::Array words{.is_real = true, .indices = {{static_cast<std::int64_t>(bytes / 4), 1}}};
+  const detail::Array words{.is_real = true,
+                            .indices = {{static_cast<std::int64_t>(bytes / 4), 1}}};
   return {words, words.span()};
 }
 

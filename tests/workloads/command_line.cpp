@@ -12,8 +12,8 @@
 
 #include "lib/arrays.hpp"
 #include "lib/model/schedule.hpp"
-#include "tests/workloads/random_problems.hpp"
 #include "tests/workloads/random_lengths.hpp"
+#include "tests/workloads/random_problems.hpp"
 
 namespace workloads {
 namespace {

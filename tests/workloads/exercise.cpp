@@ -46,7 +46,8 @@ Recipe recipe_with(const KernelSpec& kernel) {
   Recipe recipe{.algorithm = kernel.rank() > 1 ? Algorithm::joint_axes : Algorithm::factors,
                 .leaves = {leaf_of(kernel)}};
   if (kernel.family == Family::bluestein) recipe.leaves[0].length = kernel.points() / 2 - 1;
-  if (kernel.family == Family::opening || (kernel.family == Family::columns && splits(kernel.variant))) {
+  if (kernel.family == Family::opening ||
+      (kernel.family == Family::columns && splits(kernel.variant))) {
     recipe.leaves = {partner(kernel, Family::opening, kernel.points()),
                      partner(kernel, Family::columns, kernel.points())};
   }
@@ -76,7 +77,8 @@ Exercise exercise(const KernelSpec& kernel) {
   if (kernel.rank() > 1) {
     made.lengths.clear();
     for (const Leaf& leaf : made.recipe.leaves) {
-      for (const Schedule& axis : axis_schedules(leaf.schedule)) made.lengths.push_back(axis.length());
+      for (const Schedule& axis : axis_schedules(leaf.schedule))
+        made.lengths.push_back(axis.length());
     }
     if (!merges(kernel.variant)) std::ranges::reverse(made.lengths);
   }

@@ -14,7 +14,7 @@ namespace workloads {
 struct Workload {
   std::string group;
   kilnfft::Problem problem;
-  std::int64_t input_offset = 0;            // in real scalars past a well-aligned address
+  std::int64_t input_offset = 0;  // in real scalars past a well-aligned address
   std::int64_t output_offset = 0;
 };
 
