@@ -1,4 +1,6 @@
-peaks_source = files('peaks.cpp')
-
-# As a user builds it: the public header and the static library.
-executable('peaks', peaks_source, dependencies: kilnfft_dep, link_language: 'cpp')
+example_sources = {}
+foreach name : ['peaks', 'poisson', 'spectrogram']
+  example_sources += {name: files(f'@name@.cpp')}
+  # As a user builds it: the public header and the static library.
+  executable(name, example_sources[name], dependencies: kilnfft_dep, link_language: 'cpp')
+endforeach

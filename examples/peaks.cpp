@@ -1,6 +1,4 @@
 // Finds the tones in a noisy signal, and checks the spectrum against the DFT's definition.
-#include <cuda_runtime_api.h>
-
 #include <algorithm>
 #include <complex>
 #include <cstdio>
@@ -9,6 +7,8 @@
 #include <numeric>
 #include <random>
 #include <vector>
+
+#include "gpu_array.hpp"
 
 namespace {
 
@@ -31,10 +31,6 @@ Signal noisy_tones() {
   return x;
 }
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
-
 Signal spectrum_of(const Signal& x) {
   kilnfft::Problem problem = kilnfft::Problem::packed({n});
   problem.placement = kilnfft::Placement::in_place;
@@ -42,15 +38,9 @@ Signal spectrum_of(const Signal& x) {
   const kilnfft::Plan plan(problem);
   std::printf("%s\n", plan.describe().c_str());
 
-  const std::size_t bytes = n * sizeof x[0];
-  void* data = nullptr;
-  check(cudaMalloc(&data, bytes));
-  check(cudaMemcpy(data, x.data(), bytes, cudaMemcpyHostToDevice));
-  plan.execute(data, data);
-  Signal y(n);
-  check(cudaMemcpy(y.data(), data, bytes, cudaMemcpyDeviceToHost));
-  check(cudaFree(data));
-  return y;
+  const GpuArray data(x);
+  plan.execute(data.data(), data.data());
+  return data.to_host();
 }
 
 double relative_error(const Signal& x, const Signal& y) {

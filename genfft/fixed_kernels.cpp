@@ -104,7 +104,7 @@ Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) 
   const bool has_columns = outline.input.order == Order::across && !outline.is_box();
   // A column of a grid may lie as far from its neighbours in the transform as the batch allows.
   const bool is_near = has_columns && kernel.family != Family::columns;
-  const std::int64_t transforms = round_up<std::int64_t>(batch_points / product(lengths), 64);
+  const auto transforms = round_up<std::int64_t>(batch_points / product(lengths), 64);
   Traffic traffic = packed_traffic(outline, lengths, is_near ? typical_columns : transforms);
   if (kernel.is_for_lone_transforms()) {
     traffic = packed_traffic(outline, lengths, std::max(lengths[0], 256));

@@ -12,13 +12,7 @@ namespace {
 
 using Lengths = std::vector<std::int64_t>;
 
-// Threads run along a transform if nothing else lies closer together in memory.
-Order order_of(const Task& task, std::int64_t Dimension::* stride) {
-  const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
-    return loop.*stride == 0 || std::abs(task.axis().*stride) <= std::abs(loop.*stride);
-  });
-  return is_closest ? Order::along : Order::across;
-}
+constexpr int cheap_prime = 13;
 
 // Up to `count` of `lengths`, those nearest in ratio to `ideal` first.
 Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
@@ -38,14 +32,14 @@ class AxisPlanner {
         is_for_speed_(purpose == Purpose::speed),
         n_(task.axis().length),
         bytes_(element_bytes(task.precision)),
-        input_order_(order_of(task, &Dimension::input_stride)),
-        output_order_(order_of(task, &Dimension::output_stride)) {}
+        passes_(task, device_) {}
 
   Recipe choose() && {
     consider_factors({n_});
     const bool is_paired = task_.pairing != Pairing::none;
     if (is_for_speed_ && !is_paired) {
-      const FusedChoice choice = chooser_.clustered(request_for({n_}, 0, task_.members()));
+      const FusedChoice choice =
+          chooser_.clustered(passes_.request(Lengths{n_}, 0, task_.members()));
       consider({.length = n_,
                 .leaves = {choice.producer, choice.consumer},
                 .microseconds = choice.microseconds});
@@ -55,7 +49,9 @@ class AxisPlanner {
     for (int passes = 2; passes <= most && may_be_beaten_by(passes); ++passes) {
       consider_splits({}, n_, passes);
     }
-    if (is_for_speed_ && !is_paired && may_be_beaten_by(5)) {
+    // Padding costs workspace, which a smooth length need never pay.
+    const bool may_pad = best_.microseconds == never || !is_smooth(n_, cheap_prime);
+    if (is_for_speed_ && !is_paired && may_pad && may_be_beaten_by(5)) {
       consider(choose_long_bluestein(task_, chooser_));
     }
     return std::move(best_);
@@ -72,53 +68,10 @@ class AxisPlanner {
     if (recipe.microseconds < best_.microseconds) best_ = std::move(recipe);
   }
 
-  // Pass i of the split that lower_axis.cpp describes.
-  [[nodiscard]] PassRequest request_for(const Lengths& lengths, std::size_t i,
-                                        std::int64_t members) const {
-    std::int64_t done = 1;
-    for (std::size_t earlier = 0; earlier < i; ++earlier) done *= lengths[earlier];
-    const std::int64_t columns = n_ / done / lengths[i];
-    const std::int64_t output_stride = done * task_.axis().output_stride;
-    const bool is_first = i == 0;
-    const bool is_last = i + 1 == lengths.size();
-    const bool is_whole = is_first && is_last;
-    const bool merges = is_first && task_.pairing == Pairing::merge;
-    const bool splits = is_last && task_.pairing == Pairing::split;
-    const bool is_mirrored = !is_whole && (merges || splits);
-    const Dimension batch = task_.loops.empty() ? Dimension{1, n_, n_} : task_.loops.front();
-    PassRequest request{
-        .length = lengths[i],
-        .input = {is_whole ? input_order_ : Order::across, merges ? Step::paired : Step::direct},
-        .output = {is_first ? output_order_ : Order::across, splits ? Step::paired : Step::direct},
-        .arrangement = is_mirrored ? Arrangement::mirrored : Arrangement::even,
-        .input_stride = is_first ? columns * task_.axis().input_stride : output_stride,
-        .output_stride = output_stride,
-        .is_packed = is_whole && task_.loops.size() <= 1 && (merges || batch.input_stride == n_) &&
-                     (splits || batch.output_stride == n_)};
-
-    std::int64_t lanes = is_first ? lengths.back() : lengths.front();
-    if (is_whole || output_order_ == Order::across) lanes = std::min(batch.length, members);
-    if (is_mirrored) lanes = n_ / lengths[i];
-    const std::int64_t output_row = is_whole ? batch.output_stride : lengths[i];
-    request.traffic = {
-        .transforms = members * (n_ / lengths[i]),
-        .lanes = lanes,
-        .length = lengths[i],
-        .input_pitch =
-            request.input.order == Order::across ? request.input_stride : batch.input_stride,
-        .output_pitch = request.output.order == Order::across ? output_stride : output_row,
-        .in_columns = columns > 1,
-        .is_in_l2 = (!is_first || task_.source != Home::input) && task_.fits_l2(device_),
-        .input_format = is_first ? task_.conversion.input : Format{},
-        .output_format = is_last ? task_.conversion.output : Format{}};
-    return request;
-  }
-
   // Only the last pass has no twiddles after it, and so only it can be a convolution.
   Choice choose_pass(const PassRequest& request) {
     if (!is_for_speed_) return chooser_.direct_by_interpreter(request);
     const Choice choice = chooser_.direct(request);
-    constexpr int cheap_prime = 13;
     if (!request.traffic.in_columns && !request.is_paired() &&
         (choice.microseconds == never || !is_smooth(request.length, cheap_prime))) {
       const Choice other = chooser_.by_convolution(request);
@@ -128,22 +81,25 @@ class AxisPlanner {
   }
 
   void consider_factors(const Lengths& lengths) {
-    const bool is_sliced = !task_.can_work_in_target() && lengths.size() > 1;
+    const Buffer between = task_.between_passes(device_);
+    const bool is_sliced = between == Buffer::scratch && lengths.size() > 1;
     const std::int64_t members =
         is_sliced ? task_.members_in_scratch(n_, device_) : task_.members();
     Recipe recipe{.length = n_};
     double after_second = 0;
     for (std::size_t i = lengths.size(); i-- > 0;) {
       if (i == 1) after_second = recipe.microseconds;
-      const Choice choice = choose_pass(request_for(lengths, i, members));
+      const Choice choice = choose_pass(passes_.request(lengths, i, members));
       recipe.leaves.insert(recipe.leaves.begin(), choice.leaf);
       recipe.microseconds += task_.slices_of(members) * choice.microseconds;
       if (choice.microseconds == never) return;
     }
     consider(recipe);
-    if (!is_for_speed_ || lengths.size() == 1 || input_order_ != output_order_) return;
+    if (!is_for_speed_ || lengths.size() == 1 || between == Buffer::source ||
+        passes_.input_order() != passes_.output_order())
+      return;
     recipe.microseconds = after_second;
-    if (input_order_ == Order::along) {
+    if (passes_.input_order() == Order::along) {
       consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
     } else if (lengths.size() == 2 && task_.pairing == Pairing::none) {
       consider_fusing_columns(lengths);
@@ -162,10 +118,10 @@ class AxisPlanner {
     std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
     for (const std::int64_t width : nearest(
              widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
-      PassRequest producer = request_for(lengths, 0, members);
+      PassRequest producer = passes_.request(lengths, 0, members);
       if (lengths.size() > 2) producer.traffic.lanes = width;
       const FusedChoice choice = chooser_.fused(
-          Family::fused, producer, request_for(lengths, 1, members), width * plane_bytes);
+          Family::fused, producer, passes_.request(lengths, 1, members), width * plane_bytes);
       Recipe recipe = rest;
       recipe.leaves[0] = choice.producer;
       recipe.leaves[1] = choice.consumer;
@@ -181,8 +137,8 @@ class AxisPlanner {
     Lengths widths = divisors(task_.loops.front().length);
     std::erase_if(widths, [&](std::int64_t width) { return width == 1 || width > most; });
     for (const std::int64_t width : nearest(widths, static_cast<double>(most) / 4, 2)) {
-      PassRequest producer = request_for(lengths, 0, task_.members());
-      PassRequest consumer = request_for(lengths, 1, task_.members());
+      PassRequest producer = passes_.request(lengths, 0, task_.members());
+      PassRequest consumer = passes_.request(lengths, 1, task_.members());
       producer.traffic.lanes = consumer.traffic.lanes = width;
       const FusedChoice choice =
           chooser_.fused(Family::fused, producer, consumer, width * n_ * bytes_);
@@ -222,8 +178,7 @@ class AxisPlanner {
   bool is_for_speed_;
   std::int64_t n_;
   int bytes_;
-  Order input_order_;
-  Order output_order_;
+  AxisPasses passes_;
   Recipe best_{.microseconds = never};
 };
 

@@ -31,16 +31,17 @@ Chain::Chain(Problem problem, Options options)
 void Chain::add_steps() {
   const bool has_real_axis = is_real(problem_.kind);
   if (has_real_axis) {
-    Step step{real_axis()};
+    const std::int64_t samples = problem_.axes.back().length;
+    Step step{real_axis(), samples % 2 == 0 ? samples / 2 : samples};
     if (options_.pairs_apart) steps_.push_back(step);
-    if (problem_.axes.back().length % 2 == 0) {
+    if (samples % 2 == 0) {
       step.pairing = problem_.kind == Kind::real_to_complex ? Pairing::split : Pairing::merge;
     }
     step.is_only_pairing = options_.pairs_apart;
     steps_.push_back(step);
   }
   for (std::size_t axis = 0; axis < problem_.axes.size() - (has_real_axis ? 1 : 0); ++axis) {
-    steps_.push_back({axis});
+    steps_.push_back({axis, problem_.axes[axis].length});
   }
   if (problem_.kind == Kind::complex_to_real) std::ranges::reverse(steps_);
 }
@@ -70,54 +71,60 @@ Task Chain::task(std::size_t first, std::size_t count) const {
   const bool starts = first == 0;
   const bool ends = first + count == size();
   const std::span steps = std::span(steps_).subspan(first, count);
-  Task task{.precision = working_precision(problem_.precision),
-            .is_only_pairing = steps.front().is_only_pairing,
-            .source = starts ? Home::input : middle_,
-            .target = ends ? Home::output : middle_};
-  task.is_in_place =
-      task.source == task.target || (problem_.placement == Placement::in_place &&
-                                     task.source != Home::stash && task.target != Home::stash);
-  if (ends && (middle_ == Home::stash || problem_.kind == Kind::complex_to_real)) {
-    task.between_axes = starts && middle_ == Home::stash ? Buffer::scratch : Buffer::source;
-  }
-  if (count < size() && middle_ == Home::stash)
-    task.scratch_budget -= stash_bytes() - member_bytes();
-
-  Conversion& conversion = task.conversion;
-  conversion.input.is_narrow = starts && is_narrow(problem_.precision);
-  conversion.output.is_narrow = ends && is_narrow(problem_.precision);
-  conversion.is_bf16 = problem_.precision == Precision::bf16;
-  conversion.conjugates_input = conversion.conjugates_output = is_inverse(problem_.kind);
-  const bool scales_first = conversion.input.is_narrow && std::abs(problem_.scale) < 1;
-  if (starts) (scales_first ? conversion.input_gain : conversion.scale) = problem_.scale;
+  Task task = homes_of(starts, ends);
+  task.is_only_pairing = steps.front().is_only_pairing;
+  for (const Step& step : steps) task.pairing = std::max(task.pairing, step.pairing);
+  task.conversion = conversion_of(starts, ends);
 
   std::vector<Dimension> dimensions = dimensions_;
   for (std::size_t i = 0; i < dimensions.size(); ++i) {
     if (!starts) dimensions[i].input_stride = middle_strides_[i];
     if (!ends) dimensions[i].output_stride = middle_strides_[i];
   }
-  if ((starts && problem_.kind == Kind::real_to_complex) ||
-      (ends && problem_.kind == Kind::complex_to_real)) {
-    convert_real_end(task, dimensions);
+  if (problem_.kind == Kind::real_to_complex ? starts
+                                             : problem_.kind == Kind::complex_to_real && ends) {
+    convert_real_end(task.conversion, dimensions);
   }
   for (const Step& step : steps) {
     task.axes.push_back(dimensions[step.axis]);
+    task.axes.back().length = step.length;
     dimensions[step.axis].length = 1;
-    if (step.pairing != Pairing::none) task.pairing = step.pairing;
-    if (step.axis == real_axis() && is_real(problem_.kind)) {
-      const std::int64_t samples = problem_.axes.back().length;
-      task.axes.back().length = samples % 2 == 0 ? samples / 2 : samples;
-    }
   }
-  if (task.pairing == Pairing::split) conversion.scale /= 2;
   task.loops = simplified_loops(dimensions);
   return task;
 }
 
+Task Chain::homes_of(bool starts, bool ends) const {
+  const bool has_stash = middle_ == Home::stash;
+  Task task{.precision = working_precision(problem_.precision),
+            .source = starts ? Home::input : middle_,
+            .target = ends ? Home::output : middle_};
+  task.is_in_place = task.source == task.target || (problem_.placement == Placement::in_place &&
+                                                    (!has_stash || (starts && ends)));
+  if (ends && (has_stash || problem_.kind == Kind::complex_to_real)) {
+    task.between_axes = starts && has_stash ? Buffer::scratch : Buffer::source;
+  }
+  if (has_stash && !(starts && ends)) task.scratch_budget -= stash_bytes() - member_bytes();
+  return task;
+}
+
+// bf16 has the whole range of fp32, so whatever shrinks it must come before any sum.
+Conversion Chain::conversion_of(bool starts, bool ends) const {
+  Conversion conversion{.input = {.is_narrow = starts && is_narrow(problem_.precision)},
+                        .output = {.is_narrow = ends && is_narrow(problem_.precision)},
+                        .is_bf16 = problem_.precision == Precision::bf16,
+                        .conjugates_input = is_inverse(problem_.kind),
+                        .conjugates_output = is_inverse(problem_.kind)};
+  const bool ever_splits = std::ranges::count(steps_, Pairing::split, &Step::pairing) > 0;
+  const double scale = problem_.scale / (ever_splits ? 2 : 1);
+  if (starts)
+    (conversion.is_bf16 && std::abs(scale) < 1 ? conversion.input_gain : conversion.scale) = scale;
+  return conversion;
+}
+
 // An even length's samples go in pairs. An odd one's are the real parts of a complex signal, half
 // of whose bins are never stored.
-void Chain::convert_real_end(Task& task, std::vector<Dimension>& dimensions) const {
-  Conversion& conversion = task.conversion;
+void Chain::convert_real_end(Conversion& conversion, std::vector<Dimension>& dimensions) const {
   const bool is_input = problem_.kind == Kind::real_to_complex;
   Format& samples = is_input ? conversion.input : conversion.output;
   const auto stride = is_input ? &Dimension::input_stride : &Dimension::output_stride;

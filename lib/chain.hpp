@@ -39,13 +39,17 @@ class Chain {
  private:
   struct Step {
     std::size_t axis = 0;
+    std::int64_t length = 1;  // of its complex transform
     Pairing pairing = Pairing::none;
     bool is_only_pairing = false;
   };
 
   void add_steps();
   void lay_out_middle();
-  void convert_real_end(Task& task, std::vector<Dimension>& dimensions) const;
+  // Of a task that `starts` the chain, `ends` it, or does both or neither.
+  [[nodiscard]] Task homes_of(bool starts, bool ends) const;
+  [[nodiscard]] Conversion conversion_of(bool starts, bool ends) const;
+  void convert_real_end(Conversion& conversion, std::vector<Dimension>& dimensions) const;
   [[nodiscard]] std::int64_t member_bytes() const;
   [[nodiscard]] std::size_t real_axis() const { return problem_.axes.size() - 1; }
 

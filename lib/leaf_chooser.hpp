@@ -9,9 +9,8 @@
 #include <vector>
 
 #include "codelets/device/arguments.hpp"
-#include "lib/model/cost.hpp"
+#include "lib/pass_request.hpp"
 #include "lib/recipe.hpp"
-#include "lib/task.hpp"
 
 namespace kilnfft::detail {
 
@@ -20,23 +19,6 @@ inline constexpr double never = std::numeric_limits<double>::infinity();
 // A column tile needs several lanes, so its transforms cannot be much longer than this.
 inline constexpr std::int64_t longest_column = 4096;
 inline constexpr int most_passes = device::max_filter_digits;
-
-// A pass, as far as choosing needs to know it.
-struct PassRequest {
-  std::int64_t length = 1;  // a box's is the product of its axes'
-  Side input;               // with a direct step, or a paired one
-  Side output;
-  Arrangement arrangement = Arrangement::even;
-  SmallList<int, device::max_box_axes> box;
-  std::int64_t input_stride = 1;  // along the transform
-  std::int64_t output_stride = 1;
-  bool is_packed = false;  // one transform follows another, with no gap
-  Traffic traffic;
-
-  [[nodiscard]] bool is_paired() const {
-    return input.step == Step::paired || output.step == Step::paired;
-  }
-};
 
 struct Choice {
   Leaf leaf;

@@ -1,7 +1,8 @@
 // A split of n = n1 * n2 * ... * nk, with time t = (t1, ..., tk) from most significant digit to
 // least, gives frequency f = (fk, ..., f1). Pass i turns ti into fi. The first pass also stores
 // each digit where its frequency digit belongs, so all the others work in place, and out of place
-// nothing but the output is needed.
+// nothing but the output is needed. Where the source may be overwritten, it can be the last pass
+// that moves the digits instead.
 #include "lib/lower_axis.hpp"
 
 #include <algorithm>
@@ -95,45 +96,50 @@ std::vector<Digit> with_unit_first(std::vector<Digit> digits, std::size_t last,
   return digits;
 }
 
+// Pass i of a recipe of factors.
+Pass factor_pass(const Recipe& recipe, std::span<const Digit> digits, std::size_t i, Buffer between,
+                 std::size_t lane_candidates) {
+  const std::size_t last = recipe.leaves.size() - 1;
+  const Leaf& leaf = recipe.leaves[i];
+  Pass pass = pass_along(leaf, digits, i, i == 0 ? Buffer::source : between,
+                         i == last ? Buffer::target : between);
+  if (leaf.schedule.flow == Flow::round_trip) {
+    pass.signal_length = leaf.length;
+    pass.convolution = {leaf.schedule.length()};
+  }
+  if (leaf.schedule.arrangement == Arrangement::mirrored) {
+    take_mirrored_lanes(pass, last);
+  } else {
+    take_lanes(pass, lane_candidates);
+  }
+  return pass;
+}
+
 }  // namespace
 
 Slice lower_factors(const Task& task, const Recipe& recipe, const DeviceDescription& device) {
   const std::size_t count = recipe.leaves.size();
-  const bool needs_scratch = !task.can_work_in_target() && count > 1 && !recipe.is_clustered();
-  const bool has_ring = needs_scratch && recipe.is_fused() && count == 2;
-  const Buffer between = needs_scratch ? Buffer::scratch : Buffer::target;
+  const Buffer between =
+      count == 1 || recipe.is_clustered() ? Buffer::target : task.between_passes(device);
+  const bool has_ring = between == Buffer::scratch && recipe.is_fused() && count == 2;
   const std::vector<Digit> digits = factor_digits(task, recipe, has_ring);
-  const auto pass = [&](std::span<const Digit> order, std::size_t i, std::size_t lane_candidates) {
-    Pass result = pass_along(recipe.leaves[i], order, i, i == 0 ? Buffer::source : between,
-                             i + 1 == count ? Buffer::target : between);
-    if (result.leaf.schedule.flow == Flow::round_trip) {
-      result.signal_length = result.leaf.length;
-      result.convolution = {result.leaf.schedule.length()};
-    }
-    if (result.leaf.schedule.arrangement == Arrangement::mirrored) {
-      take_mirrored_lanes(result, count - 1);
-    } else {
-      take_lanes(result, lane_candidates);
-    }
-    return result;
-  };
 
-  Slice slice{.scratch_elements = needs_scratch ? recipe.length * task.members() : 0};
+  Slice slice{.scratch_elements = between == Buffer::scratch ? recipe.length * task.members() : 0};
   if (recipe.is_fused()) {
     const std::vector<Digit> order =
         count == 2 ? digits : with_unit_first(digits, count - 1, recipe.fused_width);
     const std::size_t unit_loops = count == 2 && task.bundle.length == 1 ? 1 : 2;
     const std::int64_t unit = order[0].length * order[1].length * recipe.fused_width;
     const std::int64_t slot = has_ring ? unit * task.bundle.length : 0;
-    Launch launch{.passes = {pass(order, 0, unit_loops), pass(order, 1, unit_loops)}};
-    if (!recipe.is_clustered()) {
-      launch.fuse(recipe.length / unit * task.members(), slot, device);
-    }
+    Launch launch{.passes = {factor_pass(recipe, order, 0, between, unit_loops),
+                             factor_pass(recipe, order, 1, between, unit_loops)}};
+    if (!recipe.is_clustered()) launch.fuse(recipe.length / unit * task.members(), slot, device);
     if (has_ring) slice.scratch_elements = slot * launch.fusion.ring_slots;
     slice.launches.push_back(launch);
   }
   for (std::size_t i = recipe.is_fused() ? 2 : 0; i < count; ++i) {
-    slice.launches.push_back({.passes = {pass(digits, i, digits.size() - 1)}});
+    slice.launches.push_back(
+        {.passes = {factor_pass(recipe, digits, i, between, digits.size() - 1)}});
   }
   return slice;
 }

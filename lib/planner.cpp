@@ -32,7 +32,7 @@ class ChainPlanner {
     if (may_be_beaten_by(2))
       consider_cuts(chain, std::min<std::size_t>(steps - 1, device::max_box_axes));
     if (is_real(problem_.kind) && problem_.axes.back().length % 2 == 0 &&
-        may_be_beaten_by(steps + 1)) {
+        problem_.axes.back().length > 2 && may_be_beaten_by(steps + 1)) {
       consider_cuts({problem_, {.moves_pairs = moves_pairs, .pairs_apart = true}}, 1);
     }
     if (best_time_ == never) {

@@ -17,6 +17,13 @@ bool Task::fits_l2(const DeviceDescription& device) const {
   return bytes() <= static_cast<double>(device.l2_bytes) * 2 / 5;
 }
 
+// The stash holds a member already, so a row too long for a ring does not get scratch as well.
+Buffer Task::between_passes(const DeviceDescription& device) const {
+  if (!is_in_place && conversion.output.is_plain()) return Buffer::target;
+  const bool is_long = axis().length * element_bytes(precision) > most_unit_bytes(device);
+  return source == Home::stash && !is_in_place && is_long ? Buffer::source : Buffer::scratch;
+}
+
 // Short members stay in L2 from one launch to the next. Long ones cannot, and gain more from
 // sharing their tables and launches.
 std::int64_t Task::members_in_scratch(std::int64_t elements,

@@ -32,7 +32,7 @@ struct Conversion {
   std::int64_t bins = 0;              // that a cropped end holds
   bool conjugates_input = false;
   bool conjugates_output = false;
-  double input_gain = 1;  // only a narrow input has one
+  double input_gain = 1;  // only a bf16 input has one
   double scale = 1;
 };
 
@@ -57,10 +57,8 @@ struct Task {
   [[nodiscard]] double bytes() const;
   // Whether a launch finds in L2 what the one before it wrote.
   [[nodiscard]] bool fits_l2(const DeviceDescription& device) const;
-  // Whether the target can hold an axis's data from one pass to the next.
-  [[nodiscard]] bool can_work_in_target() const {
-    return !is_in_place && conversion.output.is_plain();
-  }
+  // Where one axis's data lies from one pass to the next.
+  [[nodiscard]] Buffer between_passes(const DeviceDescription& device) const;
   // How many members go through scratch at a time, if each takes `elements` of it.
   [[nodiscard]] std::int64_t members_in_scratch(std::int64_t elements,
                                                 const DeviceDescription& device) const;

@@ -6,6 +6,7 @@
 #include "kilnfft/error.hpp"
 #include "lib/arrays.hpp"
 #include "lib/model/schedule.hpp"
+#include "lib/overlap.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -61,24 +62,20 @@ void check_size(const Problem& problem, const Array& array) {
   }
 }
 
-void check_no_overlap(const Problem& problem, Array array, const std::string& name) {
-  std::erase_if(array.indices, [](const Array::Index& index) { return index.length == 1; });
-  std::ranges::stable_sort(array.indices, {},
-                           [](const Array::Index& index) { return std::abs(index.stride); });
-  std::int64_t reach = 0;
-  for (const auto& [length, stride] : array.indices) {
-    if (std::abs(stride) <= reach) {
-      refuse(problem, name + " overlaps itself: stride " + std::to_string(stride) +
-                          " does not clear the " + std::to_string(reach + 1) +
-                          " elements that the shorter strides span");
-    }
-    reach += (length - 1) * std::abs(stride);
+void check_output(const Problem& problem, const Array& output) {
+  const Overlap overlap = overlap_of(output);
+  if (overlap == Overlap::found) refuse(problem, "the output overlaps itself");
+  if (overlap == Overlap::undecided) {
+    refuse(problem, "the output's strides interleave in too many ways to rule out an overlap");
   }
 }
 
 // Each row must turn into its bins within memory that no other row touches.
 void check_real_rows(const Problem& problem, Array samples, Array bins) {
-  check_no_overlap(problem, bins, "in place, the complex array");
+  if (overlap_of(bins) != Overlap::nested) {
+    refuse(problem,
+           "in place, each stride of the complex array must clear what the shorter ones span");
+  }
   const Array::Index row = bins.indices.back();
   for (std::size_t i = 0; i + 1 < bins.indices.size(); ++i) {
     const auto [length, stride] = bins.indices[i];
@@ -116,7 +113,7 @@ void check_layout(const Problem& problem) {
   const Array output = output_array(problem);
   check_size(problem, input);
   check_size(problem, output);
-  check_no_overlap(problem, output, "the output");
+  check_output(problem, output);
   if (problem.placement == Placement::in_place) check_in_place(problem, input, output);
 }
 

@@ -1,6 +1,9 @@
 // Ranks, strides, offsets and placements.
 #include <fstream>
+#include <random>
+#include <set>
 
+#include "lib/overlap.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
@@ -38,7 +41,9 @@ BOOST_AUTO_TEST_CASE(seeded_random_problems_on_a_tiny_card) {
   emulator::EmulatedDevice device(card);
   const support::DeviceOverride in_use(device);
   check_all(workloads::random_problems(150, 150000, 3));
-  for (const char* text : {"4096 batch=50 in-place", "1201 batch=5@1300:1201x17@7000:6100"}) {
+  for (const char* text :
+       {"4096 batch=50 in-place", "1201 batch=5@1300:1201x17@7000:6100", "c2r f16 400000",
+        "inv bf16 50000x2", "c2r f16 2x96000", "c2r 100002@1:2"}) {
     support::check_right(parse_problem(text));
   }
 }
@@ -54,6 +59,32 @@ BOOST_AUTO_TEST_CASE(a_middle_axis_is_one_launch) {
 BOOST_AUTO_TEST_CASE(inputs_may_overlap) {
   support::check_right(parse_problem("400 batch=31@160:400"));
   support::check_right(parse_problem("f64 61 batch=70@0:61"));
+}
+
+BOOST_AUTO_TEST_CASE(outputs_may_interleave) {
+  for (const char* text : {"2@1:3 batch=3@2:2", "r2c 12@1:5 batch=5@12:7",
+                           "40000@1:3 batch=3@40000:2", "f16 6@7:7x7@6:6 in-place"}) {
+    support::check_right(parse_problem(text));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_overlap_is_found_exactly_when_two_elements_meet) {
+  std::mt19937 random(1);
+  for (int draw = 0; draw < 3000; ++draw) {
+    detail::Array array;
+    std::vector<std::int64_t> places{0};
+    for (int rank = 0; rank <= draw % 4; ++rank) {
+      const auto length = static_cast<std::int64_t>(1 + random() % 4);
+      const auto stride = static_cast<std::int64_t>(random() % 61) - 30;
+      array.indices.push_back({length, stride});
+      for (std::int64_t i = 0, more = std::ssize(places) * (length - 1), count = std::ssize(places);
+           i < more; ++i) {
+        places.push_back(places[i % count] + (1 + i / count) * stride);
+      }
+    }
+    const bool meet = std::set(places.begin(), places.end()).size() < places.size();
+    BOOST_TEST((detail::overlap_of(array) == detail::Overlap::found) == meet, "draw " << draw);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(more_loops_than_a_kernel_takes) {

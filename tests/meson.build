@@ -16,12 +16,17 @@ support = declare_dependency(
 
 verify = executable('kilnfft-verify', 'verify_main.cpp', dependencies: [support, workloads])
 
-peaks = executable(
-  'peaks',
-  peaks_source,
-  'support/example_runtime.cpp',
-  dependencies: [support, cudart.partial_dependency(compile_args: true, includes: true)],
-)
+examples_on_the_test_device = {}
+foreach name, source : example_sources
+  examples_on_the_test_device += {
+    name: executable(
+      name,
+      source,
+      'support/example_runtime.cpp',
+      dependencies: [support, cudart.partial_dependency(compile_args: true, includes: true)],
+    ),
+  }
+endforeach
 
 all_radices = []
 foreach radix : range(2, 129)
@@ -37,6 +42,8 @@ printed_codelets = static_library(
 
 suites = [
   'lengths',
+  'real',
+  'narrow',
   'kernels',
   'layouts',
   'api',
@@ -63,8 +70,10 @@ tests = executable(
   override_options: ['optimization=1'],
 )
 
-# Shown even when it passes, since it says where the tests run.
-test('example', peaks, verbose: true, priority: 1, timeout: 300)
+# Shown even when they pass, since they say where the tests run.
+foreach name, example : examples_on_the_test_device
+  test(name, example, verbose: true, priority: 1, timeout: 300)
+endforeach
 foreach suite : suites
   test(suite, tests, args: f'--run_test=@suite@', workdir: meson.project_source_root(), timeout: 3000)
 endforeach
@@ -73,14 +82,22 @@ test('verify a problem', verify, args: ['inv f64 12x10 batch=3 in-place', '--eve
 test('verify reports a fault', verify, args: ['f32 8@1:0'], should_fail: true)
 test('verify refuses an idle option', verify, args: ['--like', 'f64', '64'], should_fail: true)
 
-# Streams and graphs are CUDA's own, so these report a skip where there is no GPU.
+# These report a skip where there is no GPU.
 test(
-  'streams',
+  'gpu only',
   executable(
-    'kilnfft-stream-tests',
+    'kilnfft-gpu-tests',
+    'gpu_main_test.cpp',
+    'huge_test.cpp',
     'streams_test.cpp',
     dependencies: [cudart, support, unit_test_framework],
-    link_with: static_library('stream_kernels', 'support/stream_kernels.cu', include_directories: project_includes, cuda_args: nvcc_arguments),
+    link_with: static_library(
+      'test_kernels',
+      'support/stream_kernels.cu',
+      'support/tone_kernels.cu',
+      include_directories: project_includes,
+      cuda_args: nvcc_arguments,
+    ),
     link_language: 'cpp',
   ),
   timeout: 600,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/arrays.hpp"
 #include "lib/chain.hpp"
 #include "lib/lower.hpp"
 #include "lib/model/layout.hpp"
@@ -9,6 +10,7 @@
 #include "lib/validate.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/workloads/random_lengths.hpp"
+#include "tests/workloads/random_problems.hpp"
 
 namespace {
 
@@ -27,12 +29,30 @@ Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
 
 Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).task(0); }
 
-std::int64_t scratch_bytes(const Problem& problem) {
-  std::int64_t most = 0;
-  for (const Slice& slice : lower(only_task(problem), recipe_for(problem), h200())) {
-    most = std::max(most, slice.scratch_elements * element_bytes(problem.precision));
+// As Executable adds it up, but for the counters.
+std::int64_t workspace_bytes(const Problem& problem) {
+  const Problem sound = normalised(problem);
+  const Strategy strategy = choose_strategy(sound, h200());
+  std::int64_t scratch = 0;
+  std::int64_t stash = 0;
+  for (const Recipes* recipes : {&strategy.recipes, &strategy.unaligned}) {
+    const bool pairs_apart =
+        std::ranges::count(*recipes, Algorithm::exchange, &Recipe::algorithm) > 0;
+    Chain chain(sound, {recipes == &strategy.recipes && has_pairs(sound), pairs_apart});
+    if (recipes->size() > 1) {
+      chain = chain.of_part(chain.parts(h200()).front());
+      stash = std::max(stash, chain.stash_bytes());
+    }
+    std::size_t step = 0;
+    for (const Recipe& recipe : *recipes) {
+      const Task task = chain.task(step, recipe.steps());
+      for (const Slice& slice : lower(task, recipe, h200())) {
+        scratch = std::max(scratch, slice.scratch_elements * element_bytes(task.precision));
+      }
+      step += recipe.steps();
+    }
   }
-  return most;
+  return scratch + stash;
 }
 
 void check_sound(const Problem& problem, const DeviceDescription& card) {
@@ -89,16 +109,71 @@ BOOST_AUTO_TEST_CASE(legs_too_far_apart_for_32_bits_are_staged) {
 BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
   for (const std::int64_t n : {40000, 65536, 65537, 1000003, 1 << 22, 10000019, 1 << 25}) {
     Problem problem = Problem::packed({n}, 100000);
-    if (is_smooth(n, 5)) BOOST_TEST(scratch_bytes(problem) == 0);
+    if (is_smooth(n, 5)) BOOST_TEST(workspace_bytes(problem) == 0);
     for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
       problem.placement = placement;
       const std::int64_t padded_row = recipe_for(problem).padded_length() * 8;
-      BOOST_TEST(scratch_bytes(problem) <= std::max(workspace_budget_bytes, padded_row));
+      BOOST_TEST(workspace_bytes(problem) <= std::max(workspace_budget_bytes, padded_row));
     }
   }
 }
 
+BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
+  std::vector<Problem> problems;
+  for (const char* text :
+       {"c2r 33554432", "c2r f64 16777216 batch=9", "c2r 2147483648", "r2c 1024x1024x1024",
+        "c2r 1024x1024x1024 batch=3", "c2r f16 16777216", "inv bf16 67108864x8", "f16 16777216x2",
+        "r2c f16 16777216x1", "f16 4194304 batch=100", "c2r bf16 100x100x100 batch=5000",
+        "r2c 14348907 batch=7"}) {
+    problems.push_back(parse_problem(text));
+  }
+  for (const workloads::Workload& each : workloads::random_problems(300, 1 << 28, 1)) {
+    const auto is_plain = [](const Dimension& axis) { return is_smooth(axis.length, 5); };
+    if (std::ranges::all_of(each.problem.axes, is_plain)) problems.push_back(each.problem);
+  }
+  for (const Problem& problem : problems) {
+    const bool is_halved = is_real(problem.kind) && problem.axes.back().length % 2 == 0;
+    std::vector<Dimension> member = problem.axes;
+    if (is_halved) member.back().length = half_spectrum(member.back().length);
+    BOOST_TEST(workspace_bytes(problem) <=
+                   workspace_budget_bytes +
+                       count_of(member) * element_bytes(working_precision(problem.precision)),
+               to_string(problem));
+  }
+}
+
 #if KILNFFT_DEFAULT_CATALOGUE
+
+BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"r2c 400 batch=335544@160:201", "r2c("},
+      {"c2r 44100 batch=3000", "c2r("},
+      {"r2c 1048576 batch=128 in-place", "split(fused(direct(32x32), r2c("},
+      {"bf16 65536 batch=2048", "split(fused("},
+      {"64x64 batch=16384", "direct("},
+      {"r2c 40x30 batch=100000", "r2c("},
+      {"16x16x16 batch=16384", "direct("},
+      {"c2r 256x256 batch=2048", "fused(direct(16x16), c2r("},
+      {"480x640 batch=200", "fused("},
+      {"r2c 100x100x100 batch=134", "fused(r2c("},
+      {"8192@8192:8192 batch=8192@1:1 in-place", "split(fused("}};
+  for (const auto& [text, start] : cases) {
+    const Recipes recipes = recipes_for(parse_problem(text));
+    BOOST_TEST(recipes.size() == 1U, text);
+    BOOST_TEST(to_string(recipes[0]).starts_with(start), text << " = " << to_string(recipes[0]));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_single_transform_is_spread_over_the_gpu) {
+  for (const char* text : {"16384", "65536", "r2c 96x96x96"}) {
+    const Problem problem = normalised(parse_problem(text));
+    const Recipe recipe = recipe_for(problem);
+    const Task task = Chain(problem, {has_pairs(problem)}).task(0, recipe.steps());
+    const Launch launch = lower(task, recipe, h200()).at(0).launches.at(0);
+    BOOST_TEST(launch.passes[0].tile_count() >= 8, text);
+    BOOST_TEST(launch.fusion.units == 0, text);
+  }
+}
 
 BOOST_AUTO_TEST_CASE(every_smooth_row_that_fits_a_block_is_one_launch) {
   for (const std::int64_t n : smooth_numbers(2, 16384, 13)) {

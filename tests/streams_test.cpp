@@ -1,9 +1,5 @@
 // What only a GPU can show: many streams at once, a crowded device, and graphs.
-#define BOOST_TEST_MODULE streams
 #include <cuda_runtime_api.h>
-
-#include <cstdio>
-#include <cstdlib>
 
 #include "tests/support/checks.hpp"
 #include "tests/support/guarded_buffer.hpp"
@@ -19,14 +15,17 @@ void require(cudaError_t status) {
   BOOST_REQUIRE_MESSAGE(status == cudaSuccess, cudaGetErrorString(status));
 }
 
-// Fused out of place and through a ring, by fixed kernels and by interpreters, in clusters, and in
-// slices.
+// Fused out of place and through a ring, by fixed kernels and by interpreters, in clusters, in
+// slices, and for real rows, planes and 16-bit data.
 constexpr const char* problems[] = {"f32 65536 batch=64",
                                     "f32 131072 batch=48 in-place",
                                     "inv f32 30030 batch=160 in-place",
                                     "f32 32768 batch=128 in-place",
                                     "f64 48000 batch=48",
-                                    "f32 40009 batch=48"};
+                                    "f32 40009 batch=48",
+                                    "r2c 131072 batch=48",
+                                    "c2r 256x256 batch=96",
+                                    "f16 65536 batch=64"};
 
 // One stream's runs of a plan, each from the same input and compared with the same result.
 class Lane {
@@ -35,8 +34,7 @@ class Lane {
       : input_(input),
         expected_(expected),
         is_in_place_(problem.placement == Placement::in_place),
-        bytes_(problem.axes[0].length * problem.loops[0].length *
-               detail::element_bytes(problem.precision)) {
+        bytes_(detail::output_array(problem).span().end) {
     support::test_device().fill(differences_.get(), std::byte{0}, sizeof(unsigned), stream());
   }
 
@@ -73,7 +71,7 @@ class Lane {
 struct Reference {
   explicit Reference(const char* text) : problem(parse_problem(text)) {
     input.write(input.random_image(1));
-    output.write(input.random_image(1));
+    if (problem.placement == Placement::in_place) output.write(input.random_image(1));
     Plan(problem).execute((problem.placement == Placement::in_place ? output : input).data(),
                           output.data());
     require(cudaDeviceSynchronize());
@@ -85,18 +83,9 @@ struct Reference {
   const GuardedBuffer& output = stand.output;
 };
 
-struct NeedsGpu {
-  NeedsGpu() {
-    if (!support::is_emulated()) return;
-    constexpr int skipped = 77;  // to Meson
-    std::fputs("These tests need a GPU\n", stderr);
-    std::_Exit(skipped);
-  }
-};
-
 }  // namespace
 
-BOOST_TEST_GLOBAL_FIXTURE(NeedsGpu);
+BOOST_AUTO_TEST_SUITE(streams)
 
 BOOST_AUTO_TEST_CASE(a_thousand_runs_on_eight_streams_beside_a_hog_give_the_same_bits) {
   const int multiprocessors = support::test_device().description().multiprocessors;
@@ -136,3 +125,5 @@ BOOST_AUTO_TEST_CASE(planning_and_running_inside_a_capture_replay_with_the_same_
     require(cudaGraphDestroy(graph));
   }
 }
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -116,6 +116,7 @@ KILNFFT_INLINE void store_chirped_legs(const Tile<Real, traits>& tile, Place pla
   for (int leg = 0; leg < Radix / 2; ++leg) {
     bins[leg] = scaled(tile.pass, v[leg] * conjugate(signal.chirp(leg)));
   }
+  make_real_if_bin_zero(tile, tile.index_of(place), bins[0]);
   store_elements(tile, format, signal, bins);
 }
 

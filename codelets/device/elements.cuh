@@ -200,6 +200,13 @@ KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, std::int64
   if (tile.input_format().form == Form::cropped && bin == 0) z = {z.re / 2, 0};
 }
 
+// A convolution leaves rounding errors in the imaginary part of a real signal's bin 0.
+template <class Real, Traits traits>
+KILNFFT_INLINE void make_real_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin,
+                                          Complex<Real>& z) {
+  if (tile.output_format().form == Form::cropped && bin == 0) z.im = 0;
+}
+
 template <class Real>
 KILNFFT_INLINE Complex<Real> scaled(const PassArguments& pass, Complex<Real> z) {
   if constexpr (is_f32<Real>) {

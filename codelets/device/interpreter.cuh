@@ -31,7 +31,7 @@ struct RadixSet {
 };
 
 // A plain interpreter's direct steps know one format, and its lanes one arrangement. A general one
-// pays a few instructions a butterfly to know them all.
+// pays for knowing them all, at every butterfly.
 enum class Scope : std::uint8_t { plain, general };
 
 template <Scope scope>
@@ -50,8 +50,9 @@ template <Action action, Port from, Port to, class Real, Traits traits>
 KILNFFT_INLINE void exchange_all(const Tile<Real, traits>& tile, const Program& program,
                                  const Stage<>& stage) {
   KILNFFT_ROLLED
-  for (const Sweep<>& sweep : program.pairs)
+  for (const Sweep<>& sweep : program.pairs) {
     exchange<action, from, to>(tile, stage.done.value(), sweep);
+  }
 }
 
 // With a loop for each arrangement, since whole rows need so much less.
@@ -141,9 +142,9 @@ KILNFFT_DEVICE void run_exchange(const ProgramArguments& arguments) {
   constexpr Traits traits{.input = Access::any, .output = Access::any};
   const auto tile = locate_tile<Real, traits>(pass, block_index(), program.shape);
   if (program.shape.load == Step::paired) {
-    LonePairs<Action::merge, Real, traits>(tile).exchange();
+    PairPass<Action::merge, Real, traits>(tile).exchange();
   } else {
-    LonePairs<Action::split, Real, traits>(tile).exchange();
+    PairPass<Action::split, Real, traits>(tile).exchange();
   }
 }
 

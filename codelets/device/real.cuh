@@ -1,6 +1,5 @@
 // The step between the bins X of a real signal of length n = 2m, and the transform Z of its samples
-// taken in pairs as m complex numbers. With w = exp(-2 pi i / n), Z[m] = Z[0] and * for a
-// conjugate,
+// taken in pairs as m complex numbers. With w = exp(-2 pi i / n), Z[m] = Z[0], and * to conjugate,
 //
 //     2 X[k] = (Z[k] + Z[m-k]*) - i w^k (Z[k] - Z[m-k]*).
 //
@@ -32,6 +31,9 @@ KILNFFT_INLINE Complex<Real> column_root(const PassArguments& pass, std::int64_t
   const auto* coarse = static_cast<const Complex<Real>*>(pass.coarse_twiddles);
   return load(fine + (column & (fine_columns - 1))) * load(coarse + (column >> fine_column_bits));
 }
+
+// An even length's bins are always whole complex numbers, and saying so spares the other loops.
+KILNFFT_INLINE Format bin_format(Format format) { return {.is_narrow = format.is_narrow}; }
 
 // One thread's pairs of a sweep. From step to step a bin of the first half moves forwards and its
 // partner backwards, or else both move to another lane.
@@ -125,11 +127,11 @@ class PairTrail {
     Complex<Real> v[2 * Count];
     Complex<Real> w[Count] = {};
     Complex<Real>* places[2 * Count];
-    const Format input_format{.is_narrow = tile_.input_format().is_narrow};
-    if constexpr (from == Port::global)
-      fetch_elements(tile_, input_format, at_input(tile_, batch), v);
-    if constexpr (from == Port::global) prepare_input(tile_, v);
-    // Tables are read ahead of any store to global memory, but loads from it need the registers.
+    if constexpr (from == Port::global) {
+      load_elements(tile_, bin_format(tile_.input_format()), at_input(tile_, batch), v);
+    }
+    // A split reads its tables first, as no load can be moved above a store to global memory. A
+    // merge reads them last, as its bins need the registers while they are in flight.
     const auto look_up = [&](int i) {
       const auto* by_index = static_cast<const Complex<Real>*>(tile_.pass.pair_twiddles);
       const bool is_same = i > 0 && step_.index == 0;
@@ -161,9 +163,9 @@ class PairTrail {
         }
       }
     }
-    const Format output_format{.is_narrow = tile_.output_format().is_narrow};
-    if constexpr (to == Port::global)
-      store_elements(tile_, output_format, at_output(tile_, batch), v);
+    if constexpr (to == Port::global) {
+      store_elements(tile_, bin_format(tile_.output_format()), at_output(tile_, batch), v);
+    }
   }
 
   const Tile<Real, traits>& tile_;
@@ -201,16 +203,16 @@ KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t lengt
   }
 }
 
-// The step as a pass of its own, from global memory to global memory. Its lanes are the bins of the
-// first half, and the one element of each lane has its partner `element()` less twice its bin away.
+// The step as a pass of its own, from global memory to global memory. A lane is one bin of the
+// first half, and `element()` is the distance from bin 0 to bin m.
 template <Action action, class Real, Traits traits>
-class LonePairs {
+class PairPass {
  public:
-  KILNFFT_INLINE explicit LonePairs(const Tile<Real, traits>& tile) : tile_(tile) {}
+  KILNFFT_INLINE explicit PairPass(const Tile<Real, traits>& tile) : tile_(tile) {}
 
   KILNFFT_INLINE void exchange() {
     Complex<Real> v[2 * pair_batch];
-    load_elements(tile_, {.is_narrow = tile_.input_format().is_narrow}, at_input(tile_, *this), v);
+    load_elements(tile_, bin_format(tile_.input_format()), at_input(tile_, *this), v);
     KILNFFT_UNROLL
     for (int slot = 0; slot < 2 * pair_batch; slot += 2) {
       if (!holds(slot)) continue;
@@ -219,8 +221,7 @@ class LonePairs {
     }
     is_writing_ = true;
     finish_output(tile_.pass, v);
-    store_elements(tile_, {.is_narrow = tile_.output_format().is_narrow}, at_output(tile_, *this),
-                   v);
+    store_elements(tile_, bin_format(tile_.output_format()), at_output(tile_, *this), v);
   }
 
   [[nodiscard]] KILNFFT_INLINE bool holds(int slot) const {

@@ -89,6 +89,7 @@ KILNFFT_DEVICE void sweep_out(const Tile<Real, traits>& tile, const Sweep<>& swe
       if (!trail.holds(slot)) continue;
       v[slot] = trail.shared(slot);
       if (Chirped) v[slot] = v[slot] * conjugate(trail.chirp(slot));
+      make_real_if_bin_zero(tile, trail.index(slot), v[slot]);
     }
     finish_output(tile.pass, v);
     store_elements(tile, format, at_output(tile, trail), v);

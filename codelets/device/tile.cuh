@@ -169,9 +169,8 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
           .lanes = is_full ? shape.lanes : pass.last_tile_lanes};
 }
 
-// Every pass's kernel begins with this. A short launch would wait on DRAM once for each table, a
-// stage after another, so its first block asks for them all while the previous launch is still
-// running.
+// Every pass begins with this. A short launch would wait on DRAM for each of its tables in turn, so
+// its first block asks for them all, while the previous launch may still be running.
 KILNFFT_INLINE void begin_pass(const PassArguments& pass) {
   release_next_launch();
   if (block_index() == 0 && thread_index() < max_warmed_tables) {

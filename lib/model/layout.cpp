@@ -42,8 +42,9 @@ std::vector<SampledPlaces> sample_accesses(const Schedule& schedule, const Layou
       for (std::uint32_t item = first; item < std::min(first + group, count); ++item) {
         const auto [lane, index] = walk[item];
         const std::uint32_t address =
-            has_pairs ? lane * pitch + map.position(axis, static_cast<int>(index), schedule.splits())
-                      : map.lane_position(axis, static_cast<int>(lane)) + stage.position(index);
+            has_pairs
+                ? lane * pitch + map.position(axis, static_cast<int>(index), schedule.splits())
+                : map.lane_position(axis, static_cast<int>(lane)) + stage.position(index);
         places.push_back({address / pitch, address % pitch});
       }
       groups.insert(groups.end(), accesses, places);

@@ -2,6 +2,7 @@
 model = static_library(
   'kilnfft_model',
   'cost.cpp',
+  'demand.cpp',
   'device_description.cpp',
   'kernel_spec.cpp',
   'layout.cpp',

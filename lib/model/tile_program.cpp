@@ -78,7 +78,8 @@ TileProgram make_program(const Schedule& schedule, const Layout& layout) {
     } else if (schedule.is_box()) {
       list_lanes(map, placed.axis, made.lane_positions);
       // A split or a merge takes the rows as they lie, whatever the columns' stages made of them.
-      if (is_inner) std::sort(made.lane_positions.begin() + placed.stage.box.list, made.lane_positions.end());
+      if (is_inner)
+        std::sort(made.lane_positions.begin() + placed.stage.box.list, made.lane_positions.end());
     }
     if (placed.reads_input) program.first = placed.stage;
     if (placed.writes_output) program.last = placed.stage;

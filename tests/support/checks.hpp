@@ -9,6 +9,7 @@
 
 namespace support {
 
+// Those of the arithmetic.
 inline constexpr kilnfft::Precision precisions[] = {kilnfft::Precision::f32,
                                                     kilnfft::Precision::f64};
 

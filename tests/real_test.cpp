@@ -1,0 +1,76 @@
+// Real rows, through the public API. The verifier's C2R inputs are never Hermitian.
+#include <cmath>
+#include <numeric>
+
+#include "lib/model/number_theory.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/workloads/random_lengths.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using support::Exact;
+using workloads::LengthClass;
+using workloads::random_lengths;
+
+// Precision, placement and alignment take turns.
+void check_lengths(const std::vector<std::int64_t>& lengths) {
+  std::int64_t turn = 0;
+  for (const std::int64_t n : lengths) {
+    for (const Kind kind : {Kind::real_to_complex, Kind::complex_to_real}) {
+      ++turn;
+      const bool is_in_place = turn % 3 == 0;
+      const std::int64_t shift = !is_in_place && turn % 7 < 2 ? 1 : 0;
+      support::check_right(
+          Problem::packed({n}, detail::ceil_div<std::int64_t>(8192, n),
+                          turn % 5 == 0 ? Precision::f64 : Precision::f32, kind,
+                          is_in_place ? Placement::in_place : Placement::out_of_place),
+          kind == Kind::real_to_complex ? support::Offsets{shift, 0} : support::Offsets{0, shift});
+    }
+  }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(real)
+
+BOOST_AUTO_TEST_CASE(every_length_to_512) {
+  std::vector<std::int64_t> lengths(512);
+  std::iota(lengths.begin(), lengths.end(), 1);
+  check_lengths(lengths);
+}
+
+BOOST_AUTO_TEST_CASE(seeded_longer_lengths) {
+  check_lengths(random_lengths({LengthClass::smooth, 50, 513, 1 << 18}));
+  check_lengths(random_lengths({LengthClass::prime, 10, 513, 1 << 16}));
+  check_lengths(random_lengths({LengthClass::any, 50, 513, 1 << 17}));
+}
+
+BOOST_AUTO_TEST_CASE(lengths_at_the_edges_of_the_algorithms) {
+  check_lengths({2 * 8191, 57344, 2 * 40009, 177147, 1 << 21});
+}
+
+BOOST_AUTO_TEST_CASE(bin_zero_is_exactly_real) {
+  for (const std::int64_t n : {7, 15, 127, 400, 1009, 2018, 40009}) {
+    const Problem problem = Problem::packed({n}, 1, Precision::f32, Kind::real_to_complex);
+    const support::Stand stand(problem);
+    const auto bins =
+        stand.output.elements(stand.run(support::subject_of(problem), stand.input.random_image(1)));
+    BOOST_TEST(bins.front().imag() == 0, n);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(imaginary_parts_that_numpy_ignores_may_be_anything) {
+  for (const std::int64_t n : {1, 2, 15, 127, 400, 2018, 69984}) {
+    const Problem problem = Problem::packed({n}, 1, Precision::f32, Kind::complex_to_real);
+    const support::Stand stand(problem);
+    const support::Subject subject = support::subject_of(problem);
+    const auto clean = stand.input.random_image(1);
+    std::vector<Exact> bins = stand.input.elements(clean);
+    bins.front().imag(NAN);
+    if (n % 2 == 0) bins.back().imag(INFINITY);
+    BOOST_TEST((stand.run(subject, stand.input.image_of(bins)) == stand.run(subject, clean)), n);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
