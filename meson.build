@@ -1,11 +1,12 @@
 project(
   'kilnfft',
-  ['cpp', 'cuda'],
+  ['c', 'cpp', 'cuda'],
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.7.0',  # older ones keep stale .cu objects when a header changes
   default_options: [
     'b_ndebug=true',
+    'c_std=c11',
     'cpp_std=c++20',
     'cuda_std=c++20',
     'debug=false',
@@ -21,12 +22,14 @@ public_includes = include_directories('include')
 project_includes = [include_directories('.'), public_includes]
 
 cudart = dependency('cuda', version: '>=13', modules: ['cudart_static'], include_type: 'system')
+cuda_headers = cudart.partial_dependency(compile_args: true, includes: true)
 fmt = dependency('fmt')
 
 subdir('lib/model')
 subdir('genfft')
 subdir('codelets')
 subdir('lib')
+subdir('lib/front')
 
 if get_option('tools')
   subdir('tests/workloads')

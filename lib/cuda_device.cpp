@@ -1,9 +1,11 @@
 // The seam's real side: the CUDA runtime.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "codelets/device/arguments.hpp"
 #include "lib/device.hpp"
@@ -159,6 +161,37 @@ class CudaDevice final : public Device {
     check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream), "copy memory");
   }
 
+  void copy_rows(PitchedMemory target, PitchedMemory source, std::size_t width, std::size_t rows,
+                 Stream stream) override {
+    const Visit visit(ordinal_);
+    // A strided copy's pitch has only 31 bits, but rows that far apart are few.
+    const bool is_one_run = rows == 1 || (target.pitch == width && source.pitch == width);
+    if (is_one_run || std::max(target.pitch, source.pitch) > INT32_MAX) {
+      for (std::size_t row = 0; row < (is_one_run ? 1 : rows); ++row) {
+        copy(target.start + row * target.pitch, source.start + row * source.pitch,
+             is_one_run ? rows * width : width, stream);
+      }
+    } else if (target.device == nullptr || source.device == nullptr) {
+      check(cudaMemcpy2DAsync(target.start, target.pitch, source.start, source.pitch, width, rows,
+                              cudaMemcpyDefault, stream),
+            "copy memory");
+    } else {
+      const cudaMemcpy3DPeerParms rectangle{.srcPtr = {source.start, source.pitch, width, rows},
+                                            .srcDevice = ordinal_of(*source.device),
+                                            .dstPtr = {target.start, target.pitch, width, rows},
+                                            .dstDevice = ordinal_of(*target.device),
+                                            .extent = {width, rows, 1}};
+      check(cudaMemcpy3DPeerAsync(&rectangle, stream), "copy between GPUs");
+    }
+  }
+
+  // If this fails, or was done before, copies still work.
+  void connect(const Device& peer) override {
+    const Visit visit(ordinal_);
+    if (&peer != this && cudaDeviceEnablePeerAccess(ordinal_of(peer), 0) != cudaSuccess)
+      cudaGetLastError();
+  }
+
   void fill(void* target, std::byte value, std::size_t bytes, Stream stream) override {
     const Visit visit(ordinal_);
     check(cudaMemsetAsync(target, static_cast<int>(value), bytes, stream), "fill memory");
@@ -218,7 +251,28 @@ class CudaDevice final : public Device {
     check(cudaStreamSynchronize(stream), "finish a stream's work");
   }
 
+  OwnedEvent create_event() override {
+    const Visit visit(ordinal_);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+    return {event, [](cudaEvent_t owned) { cudaEventDestroy(owned); }};
+  }
+
+  void record(Event event, Stream stream) override {
+    const Visit visit(ordinal_);
+    check(cudaEventRecord(event, stream), "record an event");
+  }
+
+  void await(Event event, Stream stream) override {
+    const Visit visit(ordinal_);
+    check(cudaStreamWaitEvent(stream, event), "wait for an event");
+  }
+
  private:
+  static int ordinal_of(const Device& device) {
+    return dynamic_cast<const CudaDevice&>(device).ordinal_;
+  }
+
   int ordinal_;
   DeviceDescription description_;
   bool reads_host_memory_;
@@ -227,14 +281,21 @@ class CudaDevice final : public Device {
   std::atomic<bool> kernels_wait_ = false;
 };
 
-std::atomic<Device*> substitute = nullptr;
+std::vector<Device*>& substitutes() {
+  static auto& devices = *new std::vector<Device*>;
+  return devices;
+}
 
 }  // namespace
 
-Device& current_device() {
-  if (Device* device = substitute.load()) return *device;
-  int ordinal = 0;
-  check(cudaGetDevice(&ordinal), "find a GPU");
+int device_count() {
+  auto count = static_cast<int>(substitutes().size());
+  if (count == 0) check(cudaGetDeviceCount(&count), "find a GPU");
+  return count;
+}
+
+Device& device_at(int ordinal) {
+  if (!substitutes().empty()) return *substitutes().at(ordinal);
   // Never destroyed: a user's static plan may outlive this file's statics.
   static auto& devices = *new std::map<int, CudaDevice>;
   static std::mutex mutex;
@@ -242,6 +303,14 @@ Device& current_device() {
   return devices.try_emplace(ordinal, ordinal).first->second;
 }
 
-Device* substitute_device(Device* device) { return substitute.exchange(device); }
+Device& current_device() {
+  int ordinal = 0;
+  if (substitutes().empty()) check(cudaGetDevice(&ordinal), "find a GPU");
+  return device_at(ordinal);
+}
+
+std::vector<Device*> substitute_devices(std::vector<Device*> devices) {
+  return std::exchange(substitutes(), std::move(devices));
+}
 
 }  // namespace kilnfft::detail

@@ -5,12 +5,18 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "kilnfft/kilnfft.hpp"
 #include "lib/model/device_description.hpp"
 #include "lib/model/kernel_spec.hpp"
 
+struct CUevent_st;
+
 namespace kilnfft::detail {
+
+class Device;
+using Event = CUevent_st*;
 
 struct Grid {
   const KernelSpec* kernel = nullptr;
@@ -20,11 +26,19 @@ struct Grid {
   int cluster_blocks = 1;
 };
 
-// Memory or a stream that gives itself back.
+// Rows a constant number of bytes apart, on a GPU or, with none, on the host.
+struct PitchedMemory {
+  std::byte* start = nullptr;
+  std::size_t pitch = 0;
+  const Device* device = nullptr;
+};
+
+// Memory, a stream or an event that gives itself back.
 template <class T>
 using Owned = std::unique_ptr<T, std::function<void(T*)>>;
 using DeviceMemory = Owned<std::byte>;
 using OwnedStream = Owned<CUstream_st>;
+using OwnedEvent = Owned<CUevent_st>;
 
 // Every call throws Error if it fails, leaves the thread's current GPU as it was, and may be made
 // while any stream is being captured into a graph.
@@ -45,6 +59,10 @@ class Device {
 
   // Either side may be pageable host memory, and such a source is free again on return.
   virtual void copy(void* target, const void* source, std::size_t bytes, Stream stream) = 0;
+  virtual void copy_rows(PitchedMemory target, PitchedMemory source, std::size_t width,
+                         std::size_t rows, Stream stream) = 0;
+  // Lets copies go straight to a peer, if the two GPUs can do that.
+  virtual void connect(const Device& peer) = 0;
   virtual void fill(void* target, std::byte value, std::size_t bytes, Stream stream) = 0;
 
   // Loads a kernel, so that launching it can neither stall nor find it missing.
@@ -54,12 +72,19 @@ class Device {
   // The stream does not synchronise with the default one.
   virtual OwnedStream create_stream() = 0;
   virtual void synchronise(Stream stream) = 0;
+
+  // An event is recorded on its own GPU, and may be awaited on any.
+  virtual OwnedEvent create_event() = 0;
+  virtual void record(Event event, Stream stream) = 0;
+  virtual void await(Event event, Stream stream) = 0;
 };
 
-// The calling thread's current CUDA device, unless a substitute is set.
+// CUDA's devices, unless substitutes are set. The first of those is always the current one.
+int device_count();
+Device& device_at(int ordinal);
 Device& current_device();
 
-// For tests: null restores CUDA. Returns the previous substitute.
-Device* substitute_device(Device* device);
+// For tests, while no other thread plans: an empty list restores CUDA. Returns the previous list.
+std::vector<Device*> substitute_devices(std::vector<Device*> devices);
 
 }  // namespace kilnfft::detail

@@ -9,14 +9,15 @@
 #include "lib/arrays.hpp"
 #include "lib/bind.hpp"
 #include "lib/device.hpp"
-#include "lib/recipe.hpp"
+#include "lib/itinerary.hpp"
 
 namespace kilnfft::detail {
 
 class Executable {
  public:
-  // Waits for its tables.
-  Executable(const Problem& problem, const Strategy& strategy, Device& device);
+  // It may run once the builder has been awaited.
+  Executable(const Problem& problem, const Strategy& strategy, Device& device,
+             TableBuilder& tables);
 
   // Checks nothing. A null workspace is taken from the stream-ordered pool.
   void enqueue(const std::byte* input, std::byte* output, std::byte* workspace,
@@ -26,9 +27,9 @@ class Executable {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const Array& input() const { return input_; }
   [[nodiscard]] const Array& output() const { return output_; }
-  [[nodiscard]] std::size_t workspace_bytes() const {
-    return scratch_bytes_ + stash_bytes_ + counter_bytes_;
-  }
+  [[nodiscard]] Span input_span() const { return input_span_; }
+  [[nodiscard]] Span output_span() const { return output_span_; }
+  [[nodiscard]] std::size_t workspace_bytes() const { return workspace_.total(); }
   [[nodiscard]] const std::string& description() const { return description_; }
 
  private:
@@ -39,15 +40,14 @@ class Executable {
     Repetition repetition;
   };
 
-  // Every task's slices, for as much of the batch as the stash holds.
-  struct Round {
+  struct BoundRound {
     std::vector<BoundSlice> slices;
     Repetition repetition;
   };
 
-  std::vector<Round> bind_chain(const Problem& sound, bool moves_pairs, const Recipes& recipes,
-                                TableBuilder& tables);
-  void add_task(const Task& task, const Recipe& recipe, Round& round, TableBuilder& tables);
+  std::vector<BoundRound> bind_all(const std::vector<Round>& rounds, TableBuilder& tables);
+  BoundSlice bind_slice(const LoweredTask& task, const Slice& slice, std::int64_t rounds,
+                        TableBuilder& tables);
   void launch_all(const BoundSlice& slice, std::byte* source, std::byte* target,
                   std::byte* workspace, Stream stream) const;
 
@@ -55,13 +55,12 @@ class Executable {
   Device& device_;
   Array input_;
   Array output_;
-  std::vector<Round> rounds_;
-  std::vector<Round> unaligned_rounds_;
-  std::vector<DeviceMemory> tables_;
-  // The workspace, in this order.
-  std::size_t scratch_bytes_ = 0;
-  std::size_t stash_bytes_ = 0;
-  std::size_t counter_bytes_ = 0;
+  Span input_span_;
+  Span output_span_;
+  std::vector<BoundRound> rounds_;
+  std::vector<BoundRound> unaligned_rounds_;
+  Tables tables_;
+  WorkspaceSizes workspace_;
   std::string description_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "codelets/device/arguments.hpp"
@@ -26,8 +27,9 @@ struct Pass {
   Extent axis;
   Extent box_lanes;
   Extent lanes;
-  std::vector<Extent> loops;  // fastest first
-  std::int64_t columns = 1;   // of the longer transform whose stages this pass runs
+  std::vector<Extent> loops;                 // fastest first
+  std::int64_t columns = 1;                  // of the longer transform whose stages this pass runs
+  std::optional<std::int64_t> first_column;  // if its lanes are only some of those
 
   // For Rader's and Bluestein's algorithms: the length that is transformed, and the passes' lengths
   // in the convolution that does it.

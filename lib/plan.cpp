@@ -3,6 +3,7 @@
 
 #include "kilnfft/kilnfft.hpp"
 #include "lib/executable.hpp"
+#include "lib/plan_family.hpp"
 #include "lib/planner.hpp"
 #include "lib/validate.hpp"
 
@@ -63,9 +64,9 @@ void check_data(const Executable& plan, const Region& input, const Region& outpu
 
 void run(const Executable& plan, const void* input, void* output, const Workspace* workspace,
          Stream stream) {
-  if (plan.output().span().empty()) return;
-  const Region source{"input", input, plan.input().span()};
-  const Region target{"output", output, plan.output().span()};
+  if (plan.output_span().empty()) return;
+  const Region source{"input", input, plan.input_span()};
+  const Region target{"output", output, plan.output_span()};
   check_data(plan, source, target, stream);
 
   const std::size_t needed = plan.workspace_bytes();
@@ -85,12 +86,30 @@ void run(const Executable& plan, const void* input, void* output, const Workspac
 
 }  // namespace
 
-Plan::Plan(const Problem& problem) {
-  const Problem sound = detail::normalised(problem);
-  detail::Device& device = detail::current_device();
-  const detail::Strategy strategy = detail::choose_strategy(sound, device.description());
-  executable_ = std::make_shared<const Executable>(problem, strategy, device);
+std::vector<Plan> detail::PlanFamily::make(std::span<const Problem> problems, Device& device) {
+  TableBuilder tables(device);
+  std::vector<Plan> plans;
+  Problem chosen_for;
+  Strategy strategy;
+  for (const Problem& problem : problems) {
+    // An inverse that follows its forward twin needs no choosing.
+    Problem forward = normalised(problem);
+    if (forward.kind == Kind::inverse) forward.kind = Kind::forward;
+    if (forward != chosen_for)
+      strategy = choose_strategy(chosen_for = forward, device.description());
+    plans.push_back(Plan(std::make_shared<const Executable>(problem, strategy, device, tables)));
+  }
+  tables.await();
+  return plans;
 }
+
+// An unsound problem is refused even where there is no GPU.
+Plan::Plan(const Problem& problem) {
+  detail::normalised(problem);
+  *this = detail::PlanFamily::make({&problem, 1}, detail::current_device()).front();
+}
+
+Plan::Plan(std::shared_ptr<const Executable> executable) : executable_(std::move(executable)) {}
 
 void Plan::execute(const void* input, void* output, Stream stream) const {
   run(executable(), input, output, nullptr, stream);

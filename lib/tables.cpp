@@ -46,10 +46,7 @@ std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
 
 TableBuilder::TableBuilder(Device& device) : device_(device), stream_(device.create_stream()) {}
 
-std::vector<DeviceMemory> TableBuilder::finish() && {
-  device_.synchronise(stream_.get());
-  return std::move(memory_);
-}
+void TableBuilder::await() { device_.synchronise(stream_.get()); }
 
 void TableBuilder::list_used(std::span<device::Table> warmed) {
   std::copy_n(used_.begin(), std::min(used_.size(), warmed.size()), warmed.begin());
@@ -62,7 +59,9 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
   const Schedule& schedule = pass.leaf.schedule;
   arguments.twiddles = twiddles(schedule, 0);
   arguments.lane_positions = upload(lane_positions);
-  if (pass.columns > 1) {
+  if (pass.first_column) {
+    attach_some_columns(pass, arguments);
+  } else if (pass.columns > 1) {
     arguments.column_twiddles = twiddles(schedule, pass.columns);
     arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
   }
@@ -92,6 +91,30 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
   }
 }
 
+// Cuts them out of the table for all columns, which is then dropped.
+void TableBuilder::attach_some_columns(const Pass& pass, device::PassArguments& arguments) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const int bytes = element_bytes(schedule.precision);
+  const std::int64_t first = pass.first_column.value_or(0);
+  std::int64_t entries = 0;
+  for (const int radix : schedule.radices)
+    entries += StoredPowers(radix).table_size(pass.lanes.length);
+  const std::string key = "twiddles from column " + std::to_string(first);
+  arguments.padded_columns = round_up<std::int64_t>(pass.lanes.length, StoredPowers::group);
+  arguments.column_twiddles = once(key, entries * bytes, [&](std::byte* memory) {
+    TableBuilder whole(device_);
+    const auto* source = static_cast<const std::byte*>(whole.twiddles(schedule, pass.columns));
+    for (const int radix : schedule.radices) {
+      const StoredPowers powers(radix);
+      const std::int64_t wanted = powers.table_size(pass.lanes.length) * bytes;
+      device_.copy(memory, source + powers.table_size(first) * bytes, wanted, whole.stream_.get());
+      memory += wanted;
+      source += powers.table_size(pass.columns) * bytes;
+    }
+    whole.await();
+  });
+}
+
 void TableBuilder::attach_exchange(const Pass& pass, const Layout& layout,
                                    device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
@@ -118,8 +141,8 @@ const std::byte* TableBuilder::once(const std::string& key, std::size_t bytes, B
   if (bytes == 0) return nullptr;
   const std::byte*& table = built_[key];
   if (table == nullptr) {
-    memory_.push_back(device_.allocate(bytes));
-    std::byte* const memory = memory_.back().get();
+    memory_->push_back(device_.allocate(bytes));
+    std::byte* const memory = memory_->back().get();
     build(memory);
     table = memory;
   }
@@ -202,8 +225,10 @@ const void* TableBuilder::filter(const Pass& pass) {
     fill(response);
 
     const Problem problem = Problem::packed({length}, 1, Precision::f64);
+    TableBuilder own(device_);
     const Executable transform(
-        problem, choose_strategy(problem, device_.description(), Purpose::filter), device_);
+        problem, choose_strategy(problem, device_.description(), Purpose::filter), device_, own);
+    own.await();
     transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_.get());
 
     device::TableArguments narrowed{.kind = TableKind::filter,

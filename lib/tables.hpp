@@ -14,6 +14,8 @@
 
 namespace kilnfft::detail {
 
+using Tables = std::shared_ptr<const std::vector<DeviceMemory>>;
+
 // Builds each table once, however many passes use it, on a stream of its own.
 class TableBuilder {
  public:
@@ -25,8 +27,10 @@ class TableBuilder {
   // The tables used since this was last called, as far as they are short, for one launch to warm.
   void list_used(std::span<device::Table> warmed);
 
-  // Waits until the tables are ready.
-  std::vector<DeviceMemory> finish() &&;
+  // Keeps all of them alive, those still to be built too.
+  [[nodiscard]] Tables tables() const { return memory_; }
+  // Waits until they are ready.
+  void await();
 
  private:
   template <class Build>
@@ -34,6 +38,7 @@ class TableBuilder {
 
   void attach_exchange(const Pass& pass, const Layout& layout, device::PassArguments& arguments);
   const void* twiddles(const Schedule& schedule, std::int64_t columns);
+  void attach_some_columns(const Pass& pass, device::PassArguments& arguments);
   const void* roots(Precision precision, std::int64_t modulus, std::int64_t step,
                     std::int64_t count);
   const void* chirp(Precision precision, std::int64_t length, std::int64_t count);
@@ -43,7 +48,8 @@ class TableBuilder {
 
   Device& device_;
   OwnedStream stream_;
-  std::vector<DeviceMemory> memory_;
+  std::shared_ptr<std::vector<DeviceMemory>> memory_ =
+      std::make_shared<std::vector<DeviceMemory>>();
   std::map<std::string, const std::byte*> built_;
   std::vector<device::Table> used_;
 };

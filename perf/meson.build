@@ -36,3 +36,10 @@ bench = executable(
 )
 
 executable('kilnfft-race', 'race_main.cpp', dependencies: [gpu, workloads], link_language: 'cpp')
+
+executable(
+  'kilnfft-front-cost',
+  'front_cost_main.cpp',
+  dependencies: [cuda_headers, workloads],
+  link_with: [entry_points['cufft'], front_core],
+)

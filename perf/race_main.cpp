@@ -35,7 +35,9 @@ double median_time(const KernelSpec& kernel, const Track& track) {
     members = exercise.is_interleaved ? std::max(kernel.points(), 256) : 1;
   const Problem problem =
       exercise.problem(exercise.is_interleaved ? round_up<std::int64_t>(members, 32) : members);
-  const Executable plan(problem, {{exercise.recipe}}, current_device());
+  TableBuilder tables(current_device());
+  const Executable plan(problem, {{exercise.recipe}}, current_device(), tables);
+  tables.await();
   std::vector<double> times(kernel.is_for_lone_transforms() ? lone_repeats : repeats);
   for (double& time : times) {
     time = perf::cold_microseconds([&] {

@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(the_test_device_reports_running_out_of_memory) {
 }
 
 BOOST_AUTO_TEST_CASE(without_a_gpu_there_is_an_error_and_no_fallback) {
-  detail::Device* const substitute = detail::substitute_device(nullptr);
+  const std::vector<detail::Device*> substitutes = detail::substitute_devices({});
   try {
     const Plan plan(parse_problem("8"));
     BOOST_TEST(dynamic_cast<emulator::EmulatedDevice*>(&detail::current_device()) == nullptr);
@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(without_a_gpu_there_is_an_error_and_no_fallback) {
     BOOST_TEST((error.code() == ErrorCode::no_device));
     BOOST_TEST(std::string(error.what()).starts_with("cannot find a GPU: "));
   }
-  detail::substitute_device(substitute);
+  detail::substitute_devices(substitutes);
 }
 
 BOOST_AUTO_TEST_CASE(a_gpu_that_fits_no_kernel_is_unsupported) {

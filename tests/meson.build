@@ -82,6 +82,8 @@ test('verify a problem', verify, args: ['inv f64 12x10 batch=3 in-place', '--eve
 test('verify reports a fault', verify, args: ['f32 8@1:0'], should_fail: true)
 test('verify refuses an idle option', verify, args: ['--like', 'f64', '64'], should_fail: true)
 
+subdir('front')
+
 # These report a skip where there is no GPU.
 test(
   'gpu only',

@@ -4,6 +4,7 @@
 
 #include "lib/arrays.hpp"
 #include "lib/chain.hpp"
+#include "lib/itinerary.hpp"
 #include "lib/lower.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
@@ -29,30 +30,12 @@ Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
 
 Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).task(0); }
 
-// As Executable adds it up, but for the counters.
+// But for the counters.
 std::int64_t workspace_bytes(const Problem& problem) {
   const Problem sound = normalised(problem);
-  const Strategy strategy = choose_strategy(sound, h200());
-  std::int64_t scratch = 0;
-  std::int64_t stash = 0;
-  for (const Recipes* recipes : {&strategy.recipes, &strategy.unaligned}) {
-    const bool pairs_apart =
-        std::ranges::count(*recipes, Algorithm::exchange, &Recipe::algorithm) > 0;
-    Chain chain(sound, {recipes == &strategy.recipes && has_pairs(sound), pairs_apart});
-    if (recipes->size() > 1) {
-      chain = chain.of_part(chain.parts(h200()).front());
-      stash = std::max(stash, chain.stash_bytes());
-    }
-    std::size_t step = 0;
-    for (const Recipe& recipe : *recipes) {
-      const Task task = chain.task(step, recipe.steps());
-      for (const Slice& slice : lower(task, recipe, h200())) {
-        scratch = std::max(scratch, slice.scratch_elements * element_bytes(task.precision));
-      }
-      step += recipe.steps();
-    }
-  }
-  return scratch + stash;
+  const WorkspaceSizes sizes =
+      make_itinerary(sound, choose_strategy(sound, h200()), h200()).workspace;
+  return static_cast<std::int64_t>(sizes.scratch + sizes.stash);
 }
 
 void check_sound(const Problem& problem, const DeviceDescription& card) {

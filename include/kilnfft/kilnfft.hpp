@@ -25,7 +25,8 @@ struct Workspace {
 
 namespace detail {
 class Executable;
-}
+struct PlanFamily;
+}  // namespace detail
 
 // A Problem made ready to run on the GPU that is current when the plan is made.
 //
@@ -50,6 +51,9 @@ class Plan {
   [[nodiscard]] std::string describe() const;
 
  private:
+  friend detail::PlanFamily;
+
+  explicit Plan(std::shared_ptr<const detail::Executable> executable);
   [[nodiscard]] const detail::Executable& executable() const;
 
   std::shared_ptr<const detail::Executable> executable_;

@@ -74,14 +74,30 @@ bool EmulatedDevice::can_access(const void* address, Stream /*stream*/) const {
   return contains(allocations_, address, 1);
 }
 
-void EmulatedDevice::copy(void* target, const void* source, std::size_t bytes, Stream /*stream*/) {
+void EmulatedDevice::copy(void* target, const void* source, std::size_t bytes, Stream stream) {
+  check_own(stream);
   const std::scoped_lock lock(mutex);
   require(contains(allocations_, target, bytes) || contains(allocations_, source, bytes),
           "neither side of a copy is inside an allocation");
   std::memcpy(target, source, bytes);
 }
 
-void EmulatedDevice::fill(void* target, std::byte value, std::size_t bytes, Stream /*stream*/) {
+void EmulatedDevice::copy_rows(PitchedMemory target, PitchedMemory source, std::size_t width,
+                               std::size_t rows, Stream stream) {
+  check_own(stream);
+  const std::scoped_lock lock(mutex);
+  for (const auto& [start, pitch, device] : {target, source}) {
+    const auto* const owner = dynamic_cast<const EmulatedDevice*>(device);
+    require(owner == nullptr || contains(owner->allocations_, start, (rows - 1) * pitch + width),
+            "a side of a copy is not inside an allocation of its device");
+  }
+  for (std::size_t row = 0; row < rows; ++row) {
+    std::memcpy(target.start + row * target.pitch, source.start + row * source.pitch, width);
+  }
+}
+
+void EmulatedDevice::fill(void* target, std::byte value, std::size_t bytes, Stream stream) {
+  check_own(stream);
   const std::scoped_lock lock(mutex);
   require(contains(allocations_, target, bytes), "a fill is not inside an allocation");
   std::memset(target, static_cast<int>(value), bytes);
@@ -92,7 +108,8 @@ void EmulatedDevice::prepare(const KernelSpec& kernel) {
   prepared_.insert(&kernel);
 }
 
-void EmulatedDevice::launch(const Grid& grid, const void* arguments, Stream /*stream*/) {
+void EmulatedDevice::launch(const Grid& grid, const void* arguments, Stream stream) {
+  check_own(stream);
   const std::scoped_lock lock(mutex);
   const KernelSpec& kernel = *grid.kernel;
   const std::string name = kernel.name();
@@ -108,11 +125,28 @@ void EmulatedDevice::launch(const Grid& grid, const void* arguments, Stream /*st
   require(fault.empty(), name + ": " + fault);
 }
 
+// A stream or an event is only the address of its device.
 OwnedStream EmulatedDevice::create_stream() {
-  return {nullptr, [](Stream /*stream*/) {}};
+  return {reinterpret_cast<Stream>(this), [](Stream /*stream*/) {}};
 }
 
-void EmulatedDevice::synchronise(Stream /*stream*/) {}
+OwnedEvent EmulatedDevice::create_event() {
+  return {reinterpret_cast<Event>(this), [](Event /*event*/) {}};
+}
+
+void EmulatedDevice::check_own(const void* stream_or_event) const {
+  require(stream_or_event == nullptr || stream_or_event == this,
+          "a stream or an event is another device's");
+}
+
+void EmulatedDevice::synchronise(Stream stream) { check_own(stream); }
+
+void EmulatedDevice::record(Event event, Stream stream) {
+  check_own(event);
+  check_own(stream);
+}
+
+void EmulatedDevice::await(Event /*event*/, Stream stream) { check_own(stream); }
 
 std::size_t EmulatedDevice::allocated_bytes() const {
   const std::scoped_lock lock(mutex);

@@ -12,7 +12,7 @@ using namespace kilnfft::detail;
 
 Device& emulate(const DeviceDescription& card) {
   static emulator::EmulatedDevice device(card);
-  substitute_device(&device);
+  substitute_devices({&device});
   return device;
 }
 
@@ -42,12 +42,12 @@ Device& test_device() {
   return current_device();
 }
 
-DeviceOverride::DeviceOverride(Device& device) {
+DeviceOverride::DeviceOverride(std::vector<Device*> devices) {
   test_device();
-  previous_ = substitute_device(&device);
+  previous_ = substitute_devices(std::move(devices));
 }
 
-DeviceOverride::~DeviceOverride() { substitute_device(previous_); }
+DeviceOverride::~DeviceOverride() { substitute_devices(previous_); }
 
 bool is_emulated() { return dynamic_cast<emulator::EmulatedDevice*>(&test_device()) != nullptr; }
 

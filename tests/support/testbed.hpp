@@ -11,16 +11,17 @@ namespace support {
 // choice: `gpu`, or a card for the emulator to pose as (`h200`, `a100`, `rtx5090`).
 kilnfft::detail::Device& test_device();
 
-// Makes another device the test device while it lives.
+// While it lives, these are the only devices, and the first is the test device.
 class DeviceOverride {
  public:
-  explicit DeviceOverride(kilnfft::detail::Device& device);
+  explicit DeviceOverride(kilnfft::detail::Device& device) : DeviceOverride(std::vector{&device}) {}
+  explicit DeviceOverride(std::vector<kilnfft::detail::Device*> devices);
   DeviceOverride(const DeviceOverride&) = delete;
   DeviceOverride& operator=(const DeviceOverride&) = delete;
   ~DeviceOverride();
 
  private:
-  kilnfft::detail::Device* previous_ = nullptr;
+  std::vector<kilnfft::detail::Device*> previous_;
 };
 
 bool is_emulated();

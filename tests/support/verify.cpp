@@ -130,7 +130,9 @@ Verdict verify(const Problem& problem, Offsets offsets) {
 }
 
 Verdict verify(const Problem& problem, const detail::Recipe& recipe) {
-  const detail::Executable plan(problem, {{recipe}}, test_device());
+  detail::TableBuilder tables(test_device());
+  const detail::Executable plan(problem, {{recipe}}, test_device(), tables);
+  tables.await();
   const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
     plan.enqueue(input, output, static_cast<std::byte*>(workspace.data), nullptr);
   };

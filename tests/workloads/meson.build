@@ -7,8 +7,9 @@ workloads = declare_dependency(
     'exercise.cpp',
     'random_lengths.cpp',
     'random_problems.cpp',
+    'through_cufft.cpp',
     'workload.cpp',
-    dependencies: [fmt, kilnfft_internal, program_options],
+    dependencies: [cuda_headers, fmt, kilnfft_internal, program_options],
   ),
   dependencies: [fmt, kilnfft_internal, program_options],
 )

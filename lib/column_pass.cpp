@@ -1,0 +1,45 @@
+#include "lib/column_pass.hpp"
+
+#include "lib/leaf_chooser.hpp"
+
+namespace kilnfft::detail {
+
+ColumnPass::ColumnPass(Precision precision, std::int64_t length, std::int64_t columns,
+                       std::int64_t first, std::int64_t count, Device& device)
+    : device_(device) {
+  const Choice choice = LeafChooser(precision, device.description())
+                            .direct({.length = length,
+                                     .input = {Order::across},
+                                     .output = {Order::across},
+                                     .input_stride = count,
+                                     .output_stride = count,
+                                     .traffic = {count, count, length, count, count, true}});
+  if (choice.microseconds == never) {
+    throw Error(ErrorCode::unsupported_device,
+                "this build's catalogue has no kernel for columns of " + std::to_string(length));
+  }
+  device.prepare(*choice.leaf.kernel);
+  Pass pass{.leaf = choice.leaf,
+            .axis = {length, {count, count, columns}},
+            .lanes = {count, {1, 1, 1}},
+            .columns = columns,
+            .first_column = first};
+  TableBuilder tables(device);
+  for (const bool is_inverse : {false, true}) {
+    pass.conversion.conjugates_input = pass.conversion.conjugates_output = is_inverse;
+    launches_[is_inverse ? 1 : 0] = bind({.passes = {pass}}, device.description(), tables);
+  }
+  tables.await();
+  tables_ = tables.tables();
+}
+
+void ColumnPass::enqueue(Kind kind, const std::byte* input, std::byte* output,
+                         Stream stream) const {
+  const BoundLaunch& launch = launches_[kind == Kind::inverse ? 1 : 0];
+  device::ProgramArguments arguments = launch.arguments.producer;
+  arguments.pass.input = input;
+  arguments.pass.output = output;
+  device_.launch(launch.grid, &arguments, stream);
+}
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,89 @@
+// cuFFT's interface: the common functions, and those that only it has.
+#include <cufftXt.h>
+
+#include <bit>
+
+#define FRONT(name) cufft##name
+using LibXtDesc = cudaLibXtDesc;
+#include "lib/front/entry_points.hpp"
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
+
+// The version is that of the interface, which clients compare with their headers'.
+cufftResult cufftGetVersion(int* version) {
+  return answer(__func__, [&] { present(version) = CUFFT_VERSION; });
+}
+
+cufftResult cufftGetProperty(libraryPropertyType type, int* value) {
+  return answer(__func__, [&] {
+    constexpr int values[] = {CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH};
+    require(static_cast<unsigned>(type) < std::size(values), Code::invalid_type,
+            "there is no such property");
+    present(value) = values[type];
+  });
+}
+
+cufftResult cufftSetPlanPropertyInt64(cufftHandle plan, cufftProperty property,
+                                      const long long value) {
+  return answer(__func__, [&] { Borrowed(plan)->property(property) = value; });
+}
+
+cufftResult cufftGetPlanPropertyInt64(cufftHandle plan, cufftProperty property, long long* value) {
+  return answer(__func__, [&] { present(value) = Borrowed(plan)->property(property); });
+}
+
+cufftResult cufftResetPlanProperty(cufftHandle plan, cufftProperty property) {
+  return answer(__func__, [&] { Borrowed(plan)->property(property) = 0; });
+}
+
+cufftResult cufftXtSetWorkArea(cufftHandle plan, void** areas) {
+  return answer(__func__, [&] { Borrowed(plan)->set_work_areas(areas); });
+}
+
+// A plan has one work size, so a policy is either met already or cannot be.
+cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy policy,
+                                     size_t* limit) {
+  return answer(__func__, [&] {
+    const std::size_t needed = std::ranges::max(Borrowed(plan)->work_bytes());
+    require(static_cast<unsigned>(policy) <= CUFFT_WORKAREA_PERFORMANCE, Code::invalid_value,
+            "there is no such policy");
+    require(policy != CUFFT_WORKAREA_USER || needed <= present(limit), Code::invalid_size,
+            "the plan needs a larger work area than that");
+  });
+}
+
+// Masks and shifts mean something only for powers of two, which are all that cuFFT spreads.
+cufftResult cufftXtQueryPlan(cufftHandle plan, void* result, cufftXtQueryType query) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    require(query == CUFFT_QUERY_1D_FACTORS, Code::invalid_type, "there is no such query");
+    const auto [first, second] = handle->factors();
+    const std::int64_t strings = std::ssize(handle->gpus());
+    const auto shift = [](std::int64_t size) {
+      return std::countr_zero(static_cast<std::uint64_t>(size));
+    };
+    require(first % strings == 0, Code::not_supported, "the GPUs' shares are not of one size");
+    const std::int64_t substring = first / strings;
+    present(static_cast<cufftXt1dFactors*>(result)) = {.size = first * second,
+                                                       .stringCount = strings,
+                                                       .stringLength = substring * second,
+                                                       .substringLength = substring,
+                                                       .factor1 = first,
+                                                       .factor2 = second,
+                                                       .stringMask = strings - 1,
+                                                       .substringMask = substring - 1,
+                                                       .factor1Mask = first - 1,
+                                                       .factor2Mask = second - 1,
+                                                       .stringShift = shift(substring * second),
+                                                       .substringShift = shift(substring),
+                                                       .factor1Shift = shift(first),
+                                                       .factor2Shift = shift(second)};
+  });
+}
+
+cufftResult cufftXtSetJITCallback(cufftHandle plan, const char* /*symbol*/, const void* /*fatbin*/,
+                                  size_t /*bytes*/, cufftXtCallbackType /*type*/, void** /*data*/) {
+  return answer(__func__, [&] { refuse_callback(plan); });
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

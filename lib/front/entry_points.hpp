@@ -1,0 +1,373 @@
+// The functions that cuFFT and hipFFT have in common, under either's names. The file that includes
+// this defines FRONT(name) to add its prefix, and LibXtDesc as its descriptor.
+#pragma once
+
+#include "lib/front/calls.hpp"
+
+// NOLINTBEGIN: the names, the parameters' types and these being definitions are the interface's
+using namespace kilnfft::front;
+using kilnfft::Kind;
+using kilnfft::Precision;
+
+namespace {
+
+using Result = FRONT(Result);
+
+constexpr int no_plan = -1;
+
+template <class Call>
+Result answer(const char* function, Call call) noexcept {
+  return static_cast<Result>(guarded(function, call));
+}
+
+[[noreturn]] void refuse_callback(int plan) {
+  const Borrowed handle(plan);
+  throw Failure(Code::not_supported, "kilnFFT has no callbacks");
+}
+
+}  // namespace
+
+// Handles and their settings.
+
+Result FRONT(Create)(int* plan) {
+  return answer(__func__, [&] {
+    int& out = present(plan);
+    out = create_handle();
+  });
+}
+
+Result FRONT(Destroy)(int plan) {
+  return answer(__func__, [&] {
+    if (plan != no_plan) destroy_handle(plan);
+  });
+}
+
+Result FRONT(SetStream)(int plan, cudaStream_t stream) {
+  return answer(__func__, [&] { Borrowed(plan)->set_stream(stream); });
+}
+
+Result FRONT(SetAutoAllocation)(int plan, int allocates) {
+  return answer(__func__, [&] { Borrowed(plan)->set_auto_allocation(allocates != 0); });
+}
+
+Result FRONT(SetWorkArea)(int plan, void* area) {
+  return answer(__func__, [&] { Borrowed(plan)->set_work_area(area); });
+}
+
+Result FRONT(GetSize)(int plan, size_t* sizes) {
+  return answer(__func__, [&] { write_sizes(Borrowed(plan)->work_bytes(), sizes); });
+}
+
+// Planning, in one call or on a handle.
+
+Result FRONT(Plan1d)(int* plan, int nx, FRONT(Type) type, int batch) {
+  return answer(__func__, [&] { create_plan(plan, {{nx}, type, batch}); });
+}
+
+Result FRONT(Plan2d)(int* plan, int nx, int ny, FRONT(Type) type) {
+  return answer(__func__, [&] { create_plan(plan, {{nx, ny}, type, 1}); });
+}
+
+Result FRONT(Plan3d)(int* plan, int nx, int ny, int nz, FRONT(Type) type) {
+  return answer(__func__, [&] { create_plan(plan, {{nx, ny, nz}, type, 1}); });
+}
+
+Result FRONT(PlanMany)(int* plan, int rank, int* n, int* inembed, int istride, int idist,
+                       int* onembed, int ostride, int odist, FRONT(Type) type, int batch) {
+  return answer(__func__, [&] {
+    create_plan(plan, {rank,
+                       n,
+                       {inembed, istride, idist},
+                       {onembed, ostride, odist},
+                       Type::of_code(type),
+                       batch});
+  });
+}
+
+Result FRONT(MakePlan1d)(int plan, int nx, FRONT(Type) type, int batch, size_t* sizes) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    make_plan(handle, {{nx}, type, batch}, sizes);
+  });
+}
+
+Result FRONT(MakePlan2d)(int plan, int nx, int ny, FRONT(Type) type, size_t* sizes) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    make_plan(handle, {{nx, ny}, type, 1}, sizes);
+  });
+}
+
+Result FRONT(MakePlan3d)(int plan, int nx, int ny, int nz, FRONT(Type) type, size_t* sizes) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    make_plan(handle, {{nx, ny, nz}, type, 1}, sizes);
+  });
+}
+
+Result FRONT(MakePlanMany)(int plan, int rank, int* n, int* inembed, int istride, int idist,
+                           int* onembed, int ostride, int odist, FRONT(Type) type, int batch,
+                           size_t* sizes) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    make_plan(
+        handle,
+        {rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, Type::of_code(type), batch},
+        sizes);
+  });
+}
+
+Result FRONT(MakePlanMany64)(int plan, int rank, long long* n, long long* inembed,
+                             long long istride, long long idist, long long* onembed,
+                             long long ostride, long long odist, FRONT(Type) type, long long batch,
+                             size_t* sizes) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    make_plan(
+        handle,
+        {rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, Type::of_code(type), batch},
+        sizes);
+  });
+}
+
+Result FRONT(XtMakePlanMany)(int plan, int rank, long long* n, long long* inembed,
+                             long long istride, long long idist, cudaDataType input,
+                             long long* onembed, long long ostride, long long odist,
+                             cudaDataType output, long long batch, size_t* sizes,
+                             cudaDataType execution) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    make_plan(handle,
+              {rank,
+               n,
+               {inembed, istride, idist},
+               {onembed, ostride, odist},
+               Type::of_data(input, output, execution),
+               batch},
+              sizes);
+  });
+}
+
+// The work area that such a plan would need. An estimate is exact.
+
+Result FRONT(Estimate1d)(int nx, FRONT(Type) type, int batch, size_t* sizes) {
+  return answer(__func__,
+                [&] { write_sizes(Handle().work_bytes_for({{nx}, type, batch}), sizes); });
+}
+
+Result FRONT(Estimate2d)(int nx, int ny, FRONT(Type) type, size_t* sizes) {
+  return answer(__func__,
+                [&] { write_sizes(Handle().work_bytes_for({{nx, ny}, type, 1}), sizes); });
+}
+
+Result FRONT(Estimate3d)(int nx, int ny, int nz, FRONT(Type) type, size_t* sizes) {
+  return answer(__func__,
+                [&] { write_sizes(Handle().work_bytes_for({{nx, ny, nz}, type, 1}), sizes); });
+}
+
+Result FRONT(EstimateMany)(int rank, int* n, int* inembed, int istride, int idist, int* onembed,
+                           int ostride, int odist, FRONT(Type) type, int batch, size_t* sizes) {
+  return answer(__func__, [&] {
+    write_sizes(Handle().work_bytes_for({rank,
+                                         n,
+                                         {inembed, istride, idist},
+                                         {onembed, ostride, odist},
+                                         Type::of_code(type),
+                                         batch}),
+                sizes);
+  });
+}
+
+Result FRONT(GetSize1d)(int plan, int nx, FRONT(Type) type, int batch, size_t* sizes) {
+  return answer(__func__,
+                [&] { write_sizes(Borrowed(plan)->work_bytes_for({{nx}, type, batch}), sizes); });
+}
+
+Result FRONT(GetSize2d)(int plan, int nx, int ny, FRONT(Type) type, size_t* sizes) {
+  return answer(__func__,
+                [&] { write_sizes(Borrowed(plan)->work_bytes_for({{nx, ny}, type, 1}), sizes); });
+}
+
+Result FRONT(GetSize3d)(int plan, int nx, int ny, int nz, FRONT(Type) type, size_t* sizes) {
+  return answer(__func__, [&] {
+    write_sizes(Borrowed(plan)->work_bytes_for({{nx, ny, nz}, type, 1}), sizes);
+  });
+}
+
+Result FRONT(GetSizeMany)(int plan, int rank, int* n, int* inembed, int istride, int idist,
+                          int* onembed, int ostride, int odist, FRONT(Type) type, int batch,
+                          size_t* sizes) {
+  return answer(__func__, [&] {
+    write_sizes(Borrowed(plan)->work_bytes_for({rank,
+                                                n,
+                                                {inembed, istride, idist},
+                                                {onembed, ostride, odist},
+                                                Type::of_code(type),
+                                                batch}),
+                sizes);
+  });
+}
+
+Result FRONT(GetSizeMany64)(int plan, int rank, long long* n, long long* inembed, long long istride,
+                            long long idist, long long* onembed, long long ostride, long long odist,
+                            FRONT(Type) type, long long batch, size_t* sizes) {
+  return answer(__func__, [&] {
+    write_sizes(Borrowed(plan)->work_bytes_for({rank,
+                                                n,
+                                                {inembed, istride, idist},
+                                                {onembed, ostride, odist},
+                                                Type::of_code(type),
+                                                batch}),
+                sizes);
+  });
+}
+
+Result FRONT(XtGetSizeMany)(int plan, int rank, long long* n, long long* inembed, long long istride,
+                            long long idist, cudaDataType input, long long* onembed,
+                            long long ostride, long long odist, cudaDataType output,
+                            long long batch, size_t* sizes, cudaDataType execution) {
+  return answer(__func__, [&] {
+    write_sizes(Borrowed(plan)->work_bytes_for({rank,
+                                                n,
+                                                {inembed, istride, idist},
+                                                {onembed, ostride, odist},
+                                                Type::of_data(input, output, execution),
+                                                batch}),
+                sizes);
+  });
+}
+
+// Execution on one GPU.
+
+Result FRONT(ExecC2C)(int plan, FRONT(Complex) * input, FRONT(Complex) * output, int direction) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::forward, Precision::f32}, input, output, direction);
+  });
+}
+
+Result FRONT(ExecR2C)(int plan, FRONT(Real) * input, FRONT(Complex) * output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f32}, input, output, 0);
+  });
+}
+
+Result FRONT(ExecC2R)(int plan, FRONT(Complex) * input, FRONT(Real) * output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f32}, input, output, 0);
+  });
+}
+
+Result FRONT(ExecZ2Z)(int plan, FRONT(DoubleComplex) * input, FRONT(DoubleComplex) * output,
+                      int direction) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::forward, Precision::f64}, input, output, direction);
+  });
+}
+
+Result FRONT(ExecD2Z)(int plan, FRONT(DoubleReal) * input, FRONT(DoubleComplex) * output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f64}, input, output, 0);
+  });
+}
+
+Result FRONT(ExecZ2D)(int plan, FRONT(DoubleComplex) * input, FRONT(DoubleReal) * output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f64}, input, output, 0);
+  });
+}
+
+Result FRONT(XtExec)(int plan, void* input, void* output, int direction) {
+  return answer(__func__, [&] { Borrowed(plan)->execute({}, input, output, direction); });
+}
+
+// Several GPUs.
+
+Result FRONT(XtSetGPUs)(int plan, int count, int* gpus) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    require(count >= 1 && count <= most_gpus, Code::invalid_value, "there must be 1 to 64 GPUs");
+    handle->set_gpus({&present(gpus), static_cast<std::size_t>(count)});
+  });
+}
+
+Result FRONT(XtMalloc)(int plan, LibXtDesc** descriptor, FRONT(XtSubFormat) format) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    LibXtDesc*& out = present(descriptor);
+    out = allocate_descriptor<LibXtDesc>(handle, format);
+  });
+}
+
+Result FRONT(XtMemcpy)(int plan, void* target, void* source, FRONT(XtCopyType) direction) {
+  return answer(__func__,
+                [&] { copy_descriptor<LibXtDesc>(Borrowed(plan), target, source, direction); });
+}
+
+Result FRONT(XtFree)(LibXtDesc* descriptor) {
+  return answer(__func__, [&] {
+    if (descriptor != nullptr) free_descriptor(descriptor);
+  });
+}
+
+Result FRONT(XtExecDescriptorC2C)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::forward, Precision::f32}, view_of(input), view_of(output),
+                            direction);
+  });
+}
+
+Result FRONT(XtExecDescriptorR2C)(int plan, LibXtDesc* input, LibXtDesc* output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f32}, view_of(input),
+                            view_of(output), 0);
+  });
+}
+
+Result FRONT(XtExecDescriptorC2R)(int plan, LibXtDesc* input, LibXtDesc* output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f32}, view_of(input),
+                            view_of(output), 0);
+  });
+}
+
+Result FRONT(XtExecDescriptorZ2Z)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::forward, Precision::f64}, view_of(input), view_of(output),
+                            direction);
+  });
+}
+
+Result FRONT(XtExecDescriptorD2Z)(int plan, LibXtDesc* input, LibXtDesc* output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f64}, view_of(input),
+                            view_of(output), 0);
+  });
+}
+
+Result FRONT(XtExecDescriptorZ2D)(int plan, LibXtDesc* input, LibXtDesc* output) {
+  return answer(__func__, [&] {
+    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f64}, view_of(input),
+                            view_of(output), 0);
+  });
+}
+
+Result FRONT(XtExecDescriptor)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
+  return answer(__func__,
+                [&] { Borrowed(plan)->execute({}, view_of(input), view_of(output), direction); });
+}
+
+// Callbacks.
+
+Result FRONT(XtSetCallback)(int plan, void** /*callbacks*/, FRONT(XtCallbackType) /*type*/,
+                            void** /*data*/) {
+  return answer(__func__, [&] { refuse_callback(plan); });
+}
+
+Result FRONT(XtClearCallback)(int plan, FRONT(XtCallbackType) /*type*/) {
+  return answer(__func__, [&] { refuse_callback(plan); });
+}
+
+Result FRONT(XtSetCallbackSharedSize)(int plan, FRONT(XtCallbackType) /*type*/, size_t /*bytes*/) {
+  return answer(__func__, [&] { refuse_callback(plan); });
+}
+// NOLINTEND

@@ -1,0 +1,179 @@
+#include "lib/front/handle.hpp"
+
+#include <cufftXt.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace kilnfft::front {
+namespace {
+
+spread::Format format_of(int code) {
+  require(code >= CUFFT_XT_FORMAT_INPUT && code <= CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED,
+          Code::invalid_value, "there is no such format");
+  return static_cast<spread::Format>(code);
+}
+
+}  // namespace
+
+void Handle::check_unplanned() const {
+  require(!local_ && !spread_, Code::invalid_plan, "the handle has a plan already");
+}
+
+void Handle::set_gpus(std::span<const int> ordinals) {
+  check_unplanned();
+  for (const int ordinal : ordinals) {
+    if (ordinal < 0 || ordinal >= detail::device_count()) {
+      throw Failure(Code::invalid_device, "there is no GPU " + std::to_string(ordinal));
+    }
+  }
+  gpus_.assign(ordinals.begin(), ordinals.end());
+}
+
+void Handle::set_scale(double scale) {
+  check_unplanned();
+  require(std::isfinite(scale), Code::invalid_value, "the scale must be finite");
+  scale_ = scale;
+}
+
+std::unique_ptr<spread::SpreadPlan> Handle::spread_plan_for(const Request& request) const {
+  require(request.is_packed(), Code::not_supported, "data on several GPUs must be packed");
+  Problem problem = request.packed(request.type().kind, Placement::out_of_place);
+  problem.scale = scale_;
+  std::vector<detail::Device*> devices(gpus_.size());
+  std::ranges::transform(gpus_, devices.begin(),
+                         [](int ordinal) { return &detail::device_at(ordinal); });
+  return spread::SpreadPlan::make(problem, devices);
+}
+
+void Handle::make_plan(const Request& request) {
+  check_unplanned();
+  Handle made;
+  if (gpus_.empty()) {
+    made.local_ = std::make_unique<LocalPlan>(request, scale_, detail::current_device());
+  } else {
+    made.spread_ = spread_plan_for(request);
+  }
+  const std::vector<std::size_t> sizes = made.work_bytes();
+  made.work_areas_.resize(sizes.size());
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (!allocates_ || sizes[i] == 0) continue;
+    detail::Device& device = gpus_.empty() ? detail::current_device() : detail::device_at(gpus_[i]);
+    made.work_areas_[i] = made.own_work_areas_.emplace_back(device.allocate(sizes[i])).get();
+  }
+  if (is_logging()) log(made.local_ ? made.local_->describe() : made.spread_->description());
+
+  type_ = request.type();
+  local_ = std::move(made.local_);
+  spread_ = std::move(made.spread_);
+  // A work area may be given before the plan is made.
+  if (allocates_ || work_areas_.size() != sizes.size()) work_areas_ = std::move(made.work_areas_);
+  own_work_areas_ = std::move(made.own_work_areas_);
+}
+
+std::vector<std::size_t> Handle::work_bytes() const {
+  require(local_ || spread_, Code::invalid_plan, "the handle has no plan yet");
+  return local_ ? std::vector{local_->work_bytes()} : spread_->work_bytes();
+}
+
+std::vector<std::size_t> Handle::work_bytes_for(const Request& request) const {
+  if (!gpus_.empty()) return spread_plan_for(request)->work_bytes();
+  return {LocalPlan::estimate_work_bytes(request, detail::current_device().description())};
+}
+
+void Handle::set_work_area(void* area) {
+  require(gpus_.size() <= 1, Code::invalid_plan,
+          "a plan for several GPUs takes a work area for each");
+  set_work_areas(&area);
+}
+
+void Handle::set_work_areas(void* const* areas) {
+  require(areas != nullptr, Code::invalid_value, "the list of work areas is a null pointer");
+  work_areas_.assign(areas, areas + std::max<std::size_t>(gpus_.size(), 1));
+  own_work_areas_.clear();
+}
+
+// Both tune cuFFT's planner, and are only remembered.
+long long& Handle::property(int which) {
+  require(which == NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT ||
+              which == NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS,
+          Code::not_supported, "there is no such property");
+  return properties_[which];
+}
+
+Kind Handle::kind_for(std::optional<Type> type, int direction) const {
+  require(!type || type == type_, Code::invalid_type,
+          "the plan is of another kind or precision than this call");
+  return type_.kind_for(direction);
+}
+
+void Handle::execute(std::optional<Type> type, const void* input, void* output, int direction) {
+  require(!spread_, Code::invalid_plan, "a plan for several GPUs takes descriptors");
+  require(local_ != nullptr, Code::invalid_plan, "the handle has no plan yet");
+  local_->execute(kind_for(type, direction), input, output, work_areas_.front(), stream_);
+}
+
+spread::SpreadPlan& Handle::spread_plan() const {
+  require(spread_ != nullptr, Code::invalid_plan, "the handle has no plan for several GPUs");
+  return *spread_;
+}
+
+std::vector<std::size_t> Handle::bytes_for(int format) const {
+  return spread_plan().bytes_for(format_of(format));
+}
+
+spread::Factors Handle::factors() const {
+  const std::optional<spread::Factors> found = spread_plan().factors();
+  if (!found) throw Failure(Code::invalid_plan, "the plan is not for a single 1-D transform");
+  return *found;
+}
+
+spread::Spread Handle::checked(const Descriptor& descriptor) const {
+  const std::vector<std::size_t> needed = bytes_for(*descriptor.format);
+  require(std::ranges::equal(descriptor.gpus, gpus_), Code::invalid_device,
+          "the descriptor's GPUs are not the plan's");
+  for (std::size_t i = 0; i < gpus_.size(); ++i) {
+    if (needed[i] == 0) continue;
+    const std::string share = "share " + std::to_string(i) + " of the descriptor ";
+    if (descriptor.sizes[i] < needed[i]) {
+      throw Failure(Code::invalid_value, share + "has " + std::to_string(descriptor.sizes[i]) +
+                                             " bytes, but needs " + std::to_string(needed[i]));
+    }
+    if (descriptor.data[i] == nullptr ||
+        !detail::device_at(gpus_[i]).can_access(descriptor.data[i], stream_)) {
+      throw Failure(Code::invalid_value, share + "is not in its GPU's memory");
+    }
+  }
+  return {format_of(*descriptor.format), {descriptor.data, gpus_.size()}};
+}
+
+void Handle::upload(const void* host, const Descriptor& target) {
+  spread_plan().upload(host, checked(target), stream_);
+}
+
+void Handle::download(const Descriptor& source, void* host) {
+  spread_plan().download(checked(source), host, stream_);
+}
+
+void Handle::copy(const Descriptor& source, const Descriptor& target) {
+  const spread::Spread from = checked(source);
+  const spread::Spread to = checked(target);
+  require(from.data.front() != to.data.front(), Code::invalid_value, "a copy cannot be in place");
+  spread_plan().copy(from, to, stream_);
+}
+
+void Handle::execute(std::optional<Type> type, const Descriptor& input, const Descriptor& output,
+                     int direction) {
+  spread::SpreadPlan& plan = spread_plan();
+  const Kind kind = kind_for(type, direction);
+  for (std::size_t i = 0; i < gpus_.size(); ++i) {
+    if (plan.work_bytes()[i] == 0) continue;
+    require(work_areas_[i] != nullptr, Code::no_workspace, "a GPU has no work area");
+    require(detail::device_at(gpus_[i]).can_access(work_areas_[i], stream_), Code::invalid_value,
+            "a work area is not in its GPU's memory");
+  }
+  *output.format =
+      static_cast<int>(plan.execute(kind, checked(input), checked(output), work_areas_, stream_));
+}
+
+}  // namespace kilnfft::front

@@ -1,0 +1,75 @@
+// What a cufftHandle stands for: settings, and in time a plan on one GPU or on several.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "lib/front/local_plan.hpp"
+#include "lib/spread/spread_plan.hpp"
+
+namespace kilnfft::front {
+
+// The public members of a cudaLibXtDesc, which clients may have filled in themselves.
+struct Descriptor {
+  std::span<const int> gpus;
+  void* const* data = nullptr;
+  const std::size_t* sizes = nullptr;
+  int* format = nullptr;
+};
+
+// Every call throws Failure or Error. It serves one caller at a time; see handles.hpp.
+class Handle {
+ public:
+  // Before planning.
+  void set_gpus(std::span<const int> ordinals);
+  void set_scale(double scale);
+  void set_auto_allocation(bool allocates) { allocates_ = allocates; }
+
+  // Work sizes come one for each GPU. After a failure, planning may be tried again.
+  void make_plan(const Request& request);
+  [[nodiscard]] std::vector<std::size_t> work_bytes() const;
+  [[nodiscard]] std::vector<std::size_t> work_bytes_for(const Request& request) const;
+
+  void set_stream(Stream stream) { stream_ = stream; }
+  void set_work_area(void* area);
+  void set_work_areas(void* const* areas);
+  [[nodiscard]] long long& property(int which);
+
+  // With no type, the plan's own will do.
+  void execute(std::optional<Type> type, const void* input, void* output, int direction);
+
+  // On several GPUs.
+  [[nodiscard]] std::span<const int> gpus() const { return gpus_; }
+  [[nodiscard]] std::vector<std::size_t> bytes_for(int format) const;
+  [[nodiscard]] spread::Factors factors() const;
+  void upload(const void* host, const Descriptor& target);
+  void download(const Descriptor& source, void* host);
+  void copy(const Descriptor& source, const Descriptor& target);
+  void execute(std::optional<Type> type, const Descriptor& input, const Descriptor& output,
+               int direction);
+
+ private:
+  void check_unplanned() const;
+  [[nodiscard]] Kind kind_for(std::optional<Type> type, int direction) const;
+  [[nodiscard]] std::unique_ptr<spread::SpreadPlan> spread_plan_for(const Request& request) const;
+  [[nodiscard]] spread::SpreadPlan& spread_plan() const;
+  [[nodiscard]] spread::Spread checked(const Descriptor& descriptor) const;
+
+  std::vector<int> gpus_;  // empty for the current one alone
+  double scale_ = 1;
+  bool allocates_ = true;
+  Stream stream_ = nullptr;
+  std::map<int, long long> properties_;
+
+  Type type_;
+  std::unique_ptr<const LocalPlan> local_;
+  std::unique_ptr<spread::SpreadPlan> spread_;
+  std::vector<void*> work_areas_{nullptr};
+  std::vector<detail::DeviceMemory> own_work_areas_;
+};
+
+}  // namespace kilnfft::front

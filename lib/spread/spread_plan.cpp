@@ -1,0 +1,94 @@
+#include "lib/spread/spread_plan.hpp"
+
+#include <algorithm>
+
+#include "lib/arrays.hpp"
+#include "lib/model/number_theory.hpp"
+#include "lib/plan_family.hpp"
+
+namespace kilnfft::spread {
+
+std::vector<Kind> kinds_of(const Problem& problem) {
+  if (detail::is_real(problem.kind)) return {problem.kind};
+  return {Kind::forward, Kind::inverse};
+}
+
+std::unique_ptr<SpreadPlan> SpreadPlan::make(const Problem& problem,
+                                             std::span<detail::Device* const> devices) {
+  if (problem.loops.front().length > 1) return spread_batch(problem, devices);
+  if (detail::is_narrow(problem.precision)) {
+    throw Unsupported(
+        "one 16-bit transform cannot be spread: it would be rounded between the GPUs");
+  }
+  if (problem.axes.size() > 1) return spread_grid(problem, devices);
+  if (detail::is_real(problem.kind)) throw Unsupported("one real 1-D transform cannot be spread");
+  return spread_row(problem, devices);
+}
+
+void SpreadPlan::upload(const void* host, Spread target, Stream stream) {
+  const Distribution wanted = distribution(target.format, target.format);
+  const Buffer source{static_cast<std::byte*>(const_cast<void*>(host))};
+  move(Distribution::whole(wanted.matrix), {&source, 1}, wanted, team_.buffers(target.data),
+       stream);
+}
+
+void SpreadPlan::download(Spread source, void* host, Stream stream) {
+  const Distribution held = distribution(source.format, source.format);
+  const Buffer target{static_cast<std::byte*>(host)};
+  move(held, team_.buffers(source.data), Distribution::whole(held.matrix), {&target, 1}, stream);
+}
+
+void SpreadPlan::copy(Spread source, Spread target, Stream stream) {
+  const Distribution held = distribution(source.format, target.format);
+  const Distribution wanted = distribution(target.format, source.format);
+  if (held.matrix != wanted.matrix) throw Unsupported("there is no copy between these two formats");
+  move(held, team_.buffers(source.data), wanted, team_.buffers(target.data), stream);
+}
+
+void SpreadPlan::move(const Distribution& held, std::span<const Buffer> sources,
+                      const Distribution& wanted, std::span<const Buffer> targets, Stream stream) {
+  team_.start(stream);
+  team_.send_all(held, sources, wanted, targets);
+  team_.finish(nullptr);
+}
+
+Format SpreadPlan::execute(Kind kind, Spread input, Spread output, std::span<void* const> work,
+                           Stream stream) {
+  const Format result =
+      result_of(kind, input.format, output.format, std::ranges::equal(input.data, output.data));
+  team_.start(stream);
+  enqueue(kind, input, {result, output.data}, work);
+  team_.finish(stream);
+  return result;
+}
+
+std::vector<std::size_t> SpreadPlan::most_bytes(std::span<const Format> formats) const {
+  std::vector<std::size_t> bytes(team_.size());
+  for (const Format format : formats) {
+    const Distribution held = distribution(format, format);
+    for (std::size_t gpu = 0; gpu < bytes.size(); ++gpu)
+      bytes[gpu] = std::max(bytes[gpu], held.bytes_of(gpu));
+  }
+  return bytes;
+}
+
+std::vector<Plan> SpreadPlan::make_plans(std::size_t gpu, std::span<const Problem> problems,
+                                         std::size_t staged_bytes) {
+  constexpr std::size_t alignment = 256;
+  std::vector<Plan> plans = detail::PlanFamily::make(problems, team_.device(gpu));
+  work_bytes_[gpu] = staged_bytes_[gpu] = detail::round_up(staged_bytes, alignment);
+  for (const Plan& plan : plans) {
+    work_bytes_[gpu] = std::max(work_bytes_[gpu], staged_bytes_[gpu] + plan.workspace_bytes());
+  }
+  return plans;
+}
+
+void SpreadPlan::run(std::size_t gpu, const Plan& plan, const void* input, void* output,
+                     std::span<void* const> work) const {
+  plan.execute(input, output,
+               {static_cast<std::byte*>(work[gpu]) + staged_bytes_[gpu],
+                work_bytes_[gpu] - staged_bytes_[gpu]},
+               team_.stream(gpu));
+}
+
+}  // namespace kilnfft::spread

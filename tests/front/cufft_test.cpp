@@ -1,0 +1,210 @@
+// cuFFT's interface on one GPU: results, result codes, and misuse.
+#include <atomic>
+#include <climits>
+#include <fstream>
+#include <random>
+#include <thread>
+
+#include "tests/emulator/emulated_device.hpp"
+#include "tests/front/checks.hpp"
+#include "tests/workloads/through_cufft.hpp"
+#include "tests/workloads/workload.hpp"
+
+namespace {
+
+using kilnfft::parse_problem;
+using support::as;
+using workloads::CufftHandle;
+
+// As PyTorch does it, with a work area for each execution.
+void check_through_cufft(const kilnfft::Problem& problem, support::Offsets offsets = {}) {
+  const CufftHandle plan;
+  std::size_t bytes = 0;
+  REQUIRE_SUCCESS(cufftSetAutoAllocation(plan.get(), 0));
+  REQUIRE_SUCCESS(plan.make_plan(problem, &bytes));
+  const kilnfft::detail::DeviceMemory spare = support::test_device().allocate(bytes + 1);
+  const auto run = [&](const std::byte* input, std::byte* output, kilnfft::Workspace workspace) {
+    REQUIRE_SUCCESS(
+        cufftSetWorkArea(plan.get(), workspace.data != nullptr ? workspace.data : spare.get()));
+    REQUIRE_SUCCESS(
+        cufftXtExec(plan.get(), as(input), output, workloads::cufft_direction(problem)));
+  };
+  support::check_right(problem, support::Subject{bytes, run}, offsets);
+}
+
+// The arguments of a sound cufftPlanMany, for a test to spoil one of.
+struct Many {
+  int rank = 2;
+  std::vector<int> lengths{4, 8, 2, 2};
+  std::vector<int> input_embed{4, 8, 2, 2};
+  std::vector<int> output_embed{4, 8, 2, 2};
+  int stride = 1;
+  int distance = 32;
+  int type = CUFFT_C2C;
+  int batch = 2;
+
+  cufftResult plan() && {
+    const auto address = [](std::vector<int>& list) {
+      return list.empty() ? nullptr : list.data();
+    };
+    cufftHandle handle = CUFFT_PLAN_NULL;
+    const cufftResult result =
+        cufftPlanMany(&handle, rank, address(lengths), address(input_embed), stride, distance,
+                      address(output_embed), 1, 32, static_cast<cufftType>(type), batch);
+    REQUIRE_SUCCESS(cufftDestroy(handle));
+    return result;
+  }
+};
+
+struct WithData : support::OnTestDevice {
+  kilnfft::detail::DeviceMemory memory = support::test_device().allocate(1 << 20);
+  cufftComplex* data = as<cufftComplex>(memory.get());
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(cufft, WithData)
+
+BOOST_AUTO_TEST_CASE(the_cases_that_have_failed_other_libraries) {
+  std::ifstream file("tests/cases.csv");
+  const std::vector<workloads::Workload> cases = workloads::read_table(file);
+  BOOST_TEST(cases.size() == 31U);
+  for (const auto& [group, problem, input_offset, output_offset] : cases) {
+    check_through_cufft(problem, {input_offset, output_offset});
+  }
+}
+
+BOOST_AUTO_TEST_CASE(one_real_plan_serves_both_placements) {
+  cufftHandle plan = 0;
+  int lengths[] = {6, 10};
+  // With no embeds, strides and distances are junk.
+  REQUIRE_SUCCESS(cufftPlanMany(&plan, 2, lengths, nullptr, -7, 0, nullptr, 0, -1, CUFFT_Z2D, 3));
+  const auto run = [&](const std::byte* input, std::byte* output, kilnfft::Workspace /*unused*/) {
+    REQUIRE_SUCCESS(cufftExecZ2D(plan, as<cufftDoubleComplex>(input), as<cufftDoubleReal>(output)));
+  };
+  for (const char* text : {"c2r f64 6x10 batch=3", "c2r f64 6x10 batch=3 in-place"}) {
+    support::check_right(parse_problem(text), support::Subject{0, run});
+  }
+  REQUIRE_SUCCESS(cufftDestroy(plan));
+}
+
+BOOST_AUTO_TEST_CASE(estimates_are_the_real_need) {
+  for (const cufftType type : {CUFFT_C2C, CUFFT_D2Z, CUFFT_C2R}) {
+    for (const int length : {64, 100003, 1 << 18}) {
+      const CufftHandle plan;
+      std::size_t estimate = 1;
+      std::size_t need = 2;
+      REQUIRE_SUCCESS(cufftEstimate1d(length, type, 3, &estimate));
+      REQUIRE_SUCCESS(cufftMakePlan1d(plan.get(), length, type, 3, &need));
+      BOOST_TEST(estimate == need);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(result_codes_of_planning) {
+  BOOST_TEST(Many{}.plan() == CUFFT_SUCCESS);
+  BOOST_TEST((Many{.input_embed = {1, 8}}.plan()) == CUFFT_SUCCESS);
+  BOOST_TEST((Many{.input_embed = {4, 7}, .output_embed = {4, 7}}.plan()) == CUFFT_SUCCESS);
+  BOOST_TEST(Many{.type = 0x28}.plan() == CUFFT_INVALID_TYPE);
+  for (Many bad : std::vector<Many>{{.rank = 0},
+                                    {.rank = 4},
+                                    {.lengths = {}},
+                                    {.input_embed = {}},
+                                    {.output_embed = {}},
+                                    {.stride = 0},
+                                    {.stride = -1},
+                                    {.distance = 0},
+                                    {.distance = -32}}) {
+    BOOST_TEST(std::move(bad).plan() == CUFFT_INVALID_VALUE);
+  }
+  for (Many bad : std::vector<Many>{{.lengths = {4, 0}},
+                                    {.lengths = {-4, 8}},
+                                    {.batch = 0},
+                                    {.batch = -1},
+                                    {.lengths = {INT_MAX, INT_MAX}}}) {
+    BOOST_TEST(std::move(bad).plan() == CUFFT_INVALID_SIZE);
+  }
+  BOOST_TEST(cufftPlan1d(nullptr, 8, CUFFT_C2C, 1) == CUFFT_INVALID_VALUE);
+  BOOST_TEST(cufftCreate(nullptr) == CUFFT_INVALID_VALUE);
+  BOOST_TEST(cufftEstimate1d(8, CUFFT_C2C, 1, nullptr) == CUFFT_INVALID_VALUE);
+}
+
+BOOST_AUTO_TEST_CASE(result_codes_through_a_handles_life) {
+  cufftHandle plan = 0;
+  REQUIRE_SUCCESS(cufftCreate(&plan));
+  BOOST_TEST(plan > 0);
+  BOOST_TEST(cufftSetStream(plan, nullptr) == CUFFT_SUCCESS);
+  BOOST_TEST(cufftExecC2C(plan, data, data, CUFFT_FORWARD) == CUFFT_INVALID_PLAN);
+  REQUIRE_SUCCESS(cufftMakePlan1d(plan, 64, CUFFT_C2C, 1, nullptr));
+  BOOST_TEST(cufftMakePlan1d(plan, 64, CUFFT_C2C, 1, nullptr) == CUFFT_INVALID_PLAN);
+  BOOST_TEST(cufftSetWorkArea(plan, nullptr) == CUFFT_SUCCESS);
+  BOOST_TEST(cufftExecC2C(plan, data, data, CUFFT_INVERSE) == CUFFT_SUCCESS);
+  BOOST_TEST(cufftExecC2C(plan, data, data, 0) == CUFFT_INVALID_VALUE);
+  BOOST_TEST(cufftExecC2C(plan, nullptr, data, CUFFT_FORWARD) == CUFFT_EXEC_FAILED);
+  BOOST_TEST(cufftExecC2C(plan, data, nullptr, CUFFT_FORWARD) == CUFFT_EXEC_FAILED);
+  BOOST_TEST(cufftExecC2C(plan, data, data + 1, CUFFT_FORWARD) == CUFFT_INVALID_VALUE);
+  BOOST_TEST(cufftExecR2C(plan, &data->x, data) == CUFFT_INVALID_TYPE);
+  auto* const doubles = as<cufftDoubleComplex>(memory.get());
+  BOOST_TEST(cufftExecZ2Z(plan, doubles, doubles, CUFFT_FORWARD) == CUFFT_INVALID_TYPE);
+  BOOST_TEST(cufftXtSetCallback(plan, nullptr, CUFFT_CB_LD_COMPLEX, nullptr) ==
+             CUFFT_NOT_SUPPORTED);
+  REQUIRE_SUCCESS(cufftDestroy(plan));
+  for (const cufftHandle unknown : {plan, 0, -2, INT_MIN, INT_MAX}) {
+    BOOST_TEST(cufftExecC2C(unknown, data, data, CUFFT_FORWARD) == CUFFT_INVALID_PLAN);
+    BOOST_TEST(cufftSetStream(unknown, nullptr) == CUFFT_INVALID_PLAN);
+    BOOST_TEST(cufftDestroy(unknown) == CUFFT_INVALID_PLAN);
+  }
+  BOOST_TEST(cufftDestroy(CUFFT_PLAN_NULL) == CUFFT_SUCCESS);
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_work_area) {
+  const CufftHandle plan;
+  REQUIRE_SUCCESS(cufftSetAutoAllocation(plan.get(), 0));
+  REQUIRE_SUCCESS(cufftMakePlan1d(plan.get(), 100003, CUFFT_C2C, 1, nullptr));
+  BOOST_TEST(cufftExecC2C(plan.get(), data, data, CUFFT_FORWARD) == CUFFT_NO_WORKSPACE);
+}
+
+BOOST_AUTO_TEST_CASE(planning_may_be_tried_again_after_memory_runs_out) {
+  emulator::EmulatedDevice device(kilnfft::detail::h200());
+  const support::DeviceOverride in_use(device);
+  const CufftHandle plan;
+  device.limit_memory(1000);
+  BOOST_TEST(cufftMakePlan1d(plan.get(), 100003, CUFFT_C2C, 1, nullptr) == CUFFT_ALLOC_FAILED);
+  BOOST_TEST(device.allocated_bytes() == 0U);
+  device.limit_memory(1 << 30);
+  BOOST_TEST(cufftMakePlan1d(plan.get(), 100003, CUFFT_C2C, 1, nullptr) == CUFFT_SUCCESS);
+}
+
+// Threads make, run and destroy each other's plans, so any call may meet a handle as it dies.
+BOOST_AUTO_TEST_CASE(threads_race_on_shared_handles) {
+  std::array<std::atomic<cufftHandle>, 4> plans{};
+  std::atomic<int> executions = 0;
+  std::atomic<int> surprises = 0;
+  const auto race = [&](unsigned seed) {
+    std::mt19937 random(seed);
+    cufftComplex* const own = data + 1024 * seed;
+    for (int step = 0; step < 300; ++step) {
+      std::atomic<cufftHandle>& shared = plans.at(random() % plans.size());
+      cufftResult result = CUFFT_SUCCESS;
+      if (random() % 4 == 0) {
+        cufftHandle fresh = 0;
+        surprises += cufftPlan1d(&fresh, static_cast<int>(1 + random() % 100), CUFFT_C2C, 2) !=
+                     CUFFT_SUCCESS;
+        result = cufftDestroy(shared.exchange(fresh));
+      } else {
+        result = cufftExecC2C(shared, own, own, CUFFT_FORWARD);
+        executions += result == CUFFT_SUCCESS;
+      }
+      surprises += result != CUFFT_SUCCESS && result != CUFFT_INVALID_PLAN;
+    }
+  };
+  {
+    std::vector<std::jthread> threads(8);
+    for (unsigned seed = 0; seed < threads.size(); ++seed) threads[seed] = std::jthread(race, seed);
+  }
+  BOOST_TEST(surprises == 0);
+  BOOST_TEST(executions > 100);
+  for (const cufftHandle plan : plans) REQUIRE_SUCCESS(cufftDestroy(plan));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

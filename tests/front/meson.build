@@ -1,0 +1,20 @@
+front_tests = executable(
+  'kilnfft-front-tests',
+  '../main_test.cpp',
+  'cufft_test.cpp',
+  'hipfft_from_c.c',
+  'hipfft_test.cpp',
+  'several_gpus_test.cpp',
+  dependencies: [cuda_headers, support, unit_test_framework, workloads],
+  link_with: [entry_points['cufft'], entry_points['hipfft'], front_core],
+  override_options: ['optimization=1'],
+)
+foreach suite : ['cufft', 'hipfft', 'several_gpus']
+  test(suite, front_tests, args: f'--run_test=@suite@', workdir: meson.project_source_root(), timeout: 3000)
+endforeach
+
+test(
+  'the shared front exports what cuFFT declares',
+  find_program('check_exports.sh'),
+  args: [preloadable_cufft, meson.get_compiler('cuda').cmd_array()],
+)

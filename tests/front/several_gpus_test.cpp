@@ -1,0 +1,179 @@
+// The Xt calls, on separate emulated GPUs and on the test device taken several times.
+#include <deque>
+#include <numeric>
+
+#include "tests/emulator/emulated_device.hpp"
+#include "tests/front/checks.hpp"
+#include "tests/workloads/through_cufft.hpp"
+
+namespace {
+
+using kilnfft::parse_problem;
+using kilnfft::Problem;
+
+class EmulatedMachine {
+ public:
+  explicit EmulatedMachine(int count) : gpus(count), in_use_(make_devices(count)) {
+    std::iota(gpus.begin(), gpus.end(), 0);
+  }
+  EmulatedMachine(const EmulatedMachine&) = delete;
+  EmulatedMachine& operator=(const EmulatedMachine&) = delete;
+  ~EmulatedMachine() {
+    for (const auto& device : devices_) BOOST_TEST(device.allocated_bytes() == 0U);
+  }
+
+  std::vector<int> gpus;
+
+ private:
+  std::vector<kilnfft::detail::Device*> make_devices(int count) {
+    std::vector<kilnfft::detail::Device*> made(count);
+    for (auto& device : made) device = &devices_.emplace_back(kilnfft::detail::h200());
+    return made;
+  }
+
+  std::deque<emulator::EmulatedDevice> devices_;
+  support::DeviceOverride in_use_;
+};
+
+template <class Check>
+void on_every_machine(Check check) {
+  for (const int count : {2, 3, 8}) {
+    BOOST_TEST_CONTEXT(count << " GPUs") { check(EmulatedMachine(count).gpus); }
+  }
+  for (const int count : {2, 3}) {
+    BOOST_TEST_CONTEXT("one GPU " << count << " times") { check(std::vector<int>(count, 0)); }
+  }
+}
+
+struct SpreadPlan : workloads::CufftHandle {
+  using Descriptor = std::unique_ptr<cudaLibXtDesc, decltype(&cufftXtFree)>;
+
+  SpreadPlan(const Problem& problem, std::vector<int> gpus) {
+    std::vector<std::size_t> work_bytes(gpus.size());
+    REQUIRE_SUCCESS(cufftXtSetGPUs(get(), static_cast<int>(gpus.size()), gpus.data()));
+    result = make_plan(problem, work_bytes.data());
+  }
+
+  [[nodiscard]] Descriptor allocate(cufftXtSubFormat format) const {
+    cudaLibXtDesc* made = nullptr;
+    REQUIRE_SUCCESS(cufftXtMalloc(get(), &made, format));
+    return {made, cufftXtFree};
+  }
+
+  cufftResult result;
+};
+
+// The result is read back as it lies, or after a copy to natural order.
+void check_spread(const char* text, const std::vector<int>& gpus, cufftXtSubFormat format,
+                  bool unshuffles = false) {
+  const Problem problem = parse_problem(text);
+  const SpreadPlan plan(problem, gpus);
+  BOOST_TEST_REQUIRE(plan.result == CUFFT_SUCCESS, text);
+  const auto input = plan.allocate(format);
+  const auto other = plan.allocate(unshuffles ? CUFFT_XT_FORMAT_INPLACE : CUFFT_XT_FORMAT_OUTPUT);
+  const auto transform = [&](void* signal, void* result) {
+    cudaLibXtDesc* output =
+        problem.placement == kilnfft::Placement::in_place ? input.get() : other.get();
+    input->subFormat = format;
+    REQUIRE_SUCCESS(cufftXtMemcpy(plan.get(), input.get(), signal, CUFFT_COPY_HOST_TO_DEVICE));
+    REQUIRE_SUCCESS(cufftXtExecDescriptor(plan.get(), input.get(), output,
+                                          workloads::cufft_direction(problem)));
+    if (unshuffles) {
+      BOOST_TEST(output->subFormat == CUFFT_XT_FORMAT_INPLACE_SHUFFLED);
+      REQUIRE_SUCCESS(cufftXtMemcpy(plan.get(), other.get(), output, CUFFT_COPY_DEVICE_TO_DEVICE));
+      output = other.get();
+    }
+    REQUIRE_SUCCESS(cufftXtMemcpy(plan.get(), result, output, CUFFT_COPY_DEVICE_TO_HOST));
+  };
+  support::check_right(problem, support::through_the_host(problem, transform));
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(several_gpus, support::OnTestDevice)
+
+BOOST_AUTO_TEST_CASE(batches) {
+  on_every_machine([](const std::vector<int>& gpus) {
+    for (const char* text : {"1000 batch=11 in-place", "inv f16 12x10 batch=37 in-place",
+                             "r2c f64 6x5x100 batch=5 in-place"}) {
+      check_spread(text, gpus, CUFFT_XT_FORMAT_INPLACE);
+    }
+    for (const char* text : {"inv 1009 batch=7", "r2c 999 batch=10", "c2r f64 64x64 batch=2"}) {
+      check_spread(text, gpus, CUFFT_XT_FORMAT_INPUT);
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(slabs) {
+  on_every_machine([](const std::vector<int>& gpus) {
+    for (const char* text :
+         {"67x70 in-place", "inv f64 5x33x30 in-place", "19x20x21", "r2c 50x171 in-place",
+          "r2c f64 13x18x40 in-place", "c2r 21x10x33 in-place"}) {
+      check_spread(text, gpus, CUFFT_XT_FORMAT_INPLACE);
+    }
+    for (const char* text : {"inv 67x70 in-place", "30x6x25 in-place", "c2r f64 50x170 in-place",
+                             "c2r 21x10x34 in-place", "r2c 11x20x45 in-place"}) {
+      check_spread(text, gpus, CUFFT_XT_FORMAT_INPLACE_SHUFFLED);
+    }
+    check_spread("f64 17x16x18 in-place", gpus, CUFFT_XT_FORMAT_INPLACE, true);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(slabs_large_enough_to_be_sent_in_chunks) {
+  for (const cufftXtSubFormat format :
+       {CUFFT_XT_FORMAT_INPLACE, CUFFT_XT_FORMAT_INPLACE_SHUFFLED}) {
+    check_spread("f64 70x66x64 in-place", {0, 0}, format);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(one_long_row) {
+  on_every_machine([](const std::vector<int>& gpus) {
+    check_spread("65536 in-place", gpus, CUFFT_XT_FORMAT_INPLACE);
+    check_spread("inv f64 10090", gpus, CUFFT_XT_FORMAT_INPUT);
+    check_spread("f64 16384 in-place", gpus, CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED);
+    check_spread("inv 30030 in-place", gpus, CUFFT_XT_FORMAT_INPLACE, true);
+    check_spread("64 in-place", gpus, CUFFT_XT_FORMAT_INPLACE);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(the_first_gpus_get_one_more_of_a_batch) {
+  const SpreadPlan plan(parse_problem("16 batch=8"), {0, 0, 0});
+  const auto data = plan.allocate(CUFFT_XT_FORMAT_INPLACE);
+  const std::vector<std::size_t> sizes(data->descriptor->size, data->descriptor->size + 3);
+  BOOST_TEST((sizes == std::vector<std::size_t>{384, 384, 256}));
+}
+
+BOOST_AUTO_TEST_CASE(a_pointer_on_the_wrong_gpu_is_caught) {
+  const EmulatedMachine machine(2);
+  const SpreadPlan plan(parse_problem("64x64"), machine.gpus);
+  const auto data = plan.allocate(CUFFT_XT_FORMAT_INPLACE);
+  std::swap(data->descriptor->data[0], data->descriptor->data[1]);
+  BOOST_TEST(cufftXtExecDescriptor(plan.get(), data.get(), data.get(), CUFFT_FORWARD) ==
+             CUFFT_INVALID_VALUE);
+  support::check_error(kilnfft::ErrorCode::device_failure, "not inside an allocation", [&] {
+    kilnfft::detail::device_at(0).fill(data->descriptor->data[0], {}, 8, nullptr);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(misuse) {
+  const EmulatedMachine machine(2);
+  int absent[] = {0, 2};
+  BOOST_TEST(cufftXtSetGPUs(workloads::CufftHandle().get(), 2, absent) == CUFFT_INVALID_DEVICE);
+  BOOST_TEST(cufftXtSetGPUs(workloads::CufftHandle().get(), 2, nullptr) == CUFFT_INVALID_VALUE);
+  for (const char* text : {"r2c 4096", "f16 64x64", "10007", "64@2:2 batch=4@128:128"}) {
+    BOOST_TEST(SpreadPlan(parse_problem(text), machine.gpus).result == CUFFT_NOT_SUPPORTED, text);
+  }
+  const SpreadPlan plan(parse_problem("64x64"), machine.gpus);
+  cudaLibXtDesc* const data = plan.allocate(CUFFT_XT_FORMAT_INPLACE).release();
+  BOOST_TEST(cufftXtExecDescriptor(plan.get(), data, nullptr, CUFFT_FORWARD) ==
+             CUFFT_INVALID_VALUE);
+  BOOST_TEST(cufftXtExecDescriptorZ2Z(plan.get(), data, data, CUFFT_FORWARD) == CUFFT_INVALID_TYPE);
+  BOOST_TEST(cufftXtMemcpy(plan.get(), data, nullptr, CUFFT_COPY_HOST_TO_DEVICE) ==
+             CUFFT_INVALID_VALUE);
+  data->descriptor->size[1] /= 2;
+  BOOST_TEST(cufftXtExecDescriptor(plan.get(), data, data, CUFFT_FORWARD) == CUFFT_INVALID_VALUE);
+  BOOST_TEST(cufftXtFree(data) == CUFFT_SUCCESS);
+  BOOST_TEST(cufftXtFree(data) == CUFFT_INVALID_VALUE);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
