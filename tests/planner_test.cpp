@@ -107,20 +107,23 @@ BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
        {"c2r 33554432", "c2r f64 16777216 batch=9", "c2r 2147483648", "r2c 1024x1024x1024",
         "c2r 1024x1024x1024 batch=3", "c2r f16 16777216", "inv bf16 67108864x8", "f16 16777216x2",
         "r2c f16 16777216x1", "f16 4194304 batch=100", "c2r bf16 100x100x100 batch=5000",
-        "r2c 14348907 batch=7"}) {
+        "r2c 14348907 batch=7", "16777259", "c2r 33554518"}) {
     problems.push_back(parse_problem(text));
   }
   for (const workloads::Workload& each : workloads::random_problems(300, 1 << 28, 1)) {
-    const auto is_plain = [](const Dimension& axis) { return is_smooth(axis.length, 5); };
-    if (std::ranges::all_of(each.problem.axes, is_plain)) problems.push_back(each.problem);
+    problems.push_back(each.problem);
   }
   for (const Problem& problem : problems) {
     const bool is_halved = is_real(problem.kind) && problem.axes.back().length % 2 == 0;
     std::vector<Dimension> member = problem.axes;
     if (is_halved) member.back().length = half_spectrum(member.back().length);
+    std::int64_t convolved = 0;
+    for (std::size_t i = 0; i < member.size(); ++i) {
+      if (!is_smooth(problem.axes[i].length, 13)) convolved = std::max(convolved, member[i].length);
+    }
     BOOST_TEST(workspace_bytes(problem) <=
-                   workspace_budget_bytes +
-                       count_of(member) * element_bytes(working_precision(problem.precision)),
+                   workspace_budget_bytes + (count_of(member) + convolved * 5 / 2) *
+                                                element_bytes(working_precision(problem.precision)),
                to_string(problem));
   }
 }

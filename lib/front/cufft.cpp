@@ -47,7 +47,8 @@ cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy pol
     const std::size_t needed = std::ranges::max(Borrowed(plan)->work_bytes());
     require(static_cast<unsigned>(policy) <= CUFFT_WORKAREA_PERFORMANCE, Code::invalid_value,
             "there is no such policy");
-    require(policy != CUFFT_WORKAREA_USER || needed <= present(limit), Code::invalid_size,
+    if (policy == CUFFT_WORKAREA_PERFORMANCE) return;
+    require(needed <= (policy == CUFFT_WORKAREA_USER ? present(limit) : 0), Code::invalid_size,
             "the plan needs a larger work area than that");
   });
 }

@@ -17,7 +17,12 @@ spread::Format format_of(int code) {
 }  // namespace
 
 void Handle::check_unplanned() const {
-  require(!local_ && !spread_, Code::invalid_plan, "the handle has a plan already");
+  require(!request_, Code::invalid_plan, "the handle has a plan already");
+}
+
+const Request& Handle::request() const {
+  if (!request_) throw Failure(Code::invalid_plan, "the handle has no plan yet");
+  return *request_;
 }
 
 void Handle::set_gpus(std::span<const int> ordinals) {
@@ -37,7 +42,8 @@ void Handle::set_scale(double scale) {
 }
 
 std::unique_ptr<spread::SpreadPlan> Handle::spread_plan_for(const Request& request) const {
-  require(request.is_packed(), Code::not_supported, "data on several GPUs must be packed");
+  require(request.is_packed(Placement::in_place) || request.is_packed(Placement::out_of_place),
+          Code::not_supported, "data on several GPUs must be packed");
   Problem problem = request.packed(request.type().kind, Placement::out_of_place);
   problem.scale = scale_;
   std::vector<detail::Device*> devices(gpus_.size());
@@ -63,7 +69,7 @@ void Handle::make_plan(const Request& request) {
   }
   if (is_logging()) log(made.local_ ? made.local_->describe() : made.spread_->description());
 
-  type_ = request.type();
+  request_ = request;
   local_ = std::move(made.local_);
   spread_ = std::move(made.spread_);
   // A work area may be given before the plan is made.
@@ -102,15 +108,15 @@ long long& Handle::property(int which) {
 }
 
 Kind Handle::kind_for(std::optional<Type> type, int direction) const {
-  require(!type || type == type_, Code::invalid_type,
+  require(!type || type == request().type(), Code::invalid_type,
           "the plan is of another kind or precision than this call");
-  return type_.kind_for(direction);
+  return request().type().kind_for(direction);
 }
 
 void Handle::execute(std::optional<Type> type, const void* input, void* output, int direction) {
   require(!spread_, Code::invalid_plan, "a plan for several GPUs takes descriptors");
-  require(local_ != nullptr, Code::invalid_plan, "the handle has no plan yet");
-  local_->execute(kind_for(type, direction), input, output, work_areas_.front(), stream_);
+  const Kind kind = kind_for(type, direction);
+  local_->execute(kind, input, output, work_areas_.front(), stream_);
 }
 
 spread::SpreadPlan& Handle::spread_plan() const {
@@ -119,7 +125,11 @@ spread::SpreadPlan& Handle::spread_plan() const {
 }
 
 std::vector<std::size_t> Handle::bytes_for(int format) const {
-  return spread_plan().bytes_for(format_of(format));
+  const spread::SpreadPlan& plan = spread_plan();
+  const bool is_apart = format == CUFFT_XT_FORMAT_INPUT || format == CUFFT_XT_FORMAT_OUTPUT;
+  require(request().is_packed(is_apart ? Placement::out_of_place : Placement::in_place),
+          Code::not_supported, "the plan's embeds pad real rows otherwise than this format does");
+  return plan.bytes_for(format_of(format));
 }
 
 spread::Factors Handle::factors() const {

@@ -54,6 +54,7 @@ class Handle {
 
  private:
   void check_unplanned() const;
+  [[nodiscard]] const Request& request() const;
   [[nodiscard]] Kind kind_for(std::optional<Type> type, int direction) const;
   [[nodiscard]] std::unique_ptr<spread::SpreadPlan> spread_plan_for(const Request& request) const;
   [[nodiscard]] spread::SpreadPlan& spread_plan() const;
@@ -65,7 +66,7 @@ class Handle {
   Stream stream_ = nullptr;
   std::map<int, long long> properties_;
 
-  Type type_;
+  std::optional<Request> request_;  // once it is planned
   std::unique_ptr<const LocalPlan> local_;
   std::unique_ptr<spread::SpreadPlan> spread_;
   std::vector<void*> work_areas_{nullptr};

@@ -2,9 +2,6 @@
 
 #include <cufft.h>
 
-#include <algorithm>
-#include <array>
-
 #include "kilnfft/error.hpp"
 #include "lib/arrays.hpp"
 #include "lib/validate.hpp"
@@ -79,13 +76,10 @@ Problem Request::problem(Kind kind, Placement placement, double scale) const {
   return made;
 }
 
-bool Request::is_packed() const {
-  return std::ranges::any_of(
-      std::array{Placement::out_of_place, Placement::in_place}, [&](Placement placement) {
-        const Problem given = problem(type_.kind, placement, 1);
-        const Problem plain = packed(type_.kind, placement);
-        return given.axes == plain.axes && (batch_ == 1 || given.loops == plain.loops);
-      });
+bool Request::is_packed(Placement placement) const {
+  const Problem given = problem(type_.kind, placement, 1);
+  const Problem plain = packed(type_.kind, placement);
+  return given.axes == plain.axes && (batch_ == 1 || given.loops == plain.loops);
 }
 
 void Request::check_sizes() const {

@@ -61,8 +61,8 @@ class Request {
   [[nodiscard]] std::vector<Kind> kinds() const;
   // The layout may be one that this placement cannot have.
   [[nodiscard]] Problem problem(Kind kind, Placement placement, double scale) const;
-  // Whether its strides are those that null embeds would give, in or out of place.
-  [[nodiscard]] bool is_packed() const;
+  // Whether its strides are those that null embeds would give.
+  [[nodiscard]] bool is_packed(Placement placement) const;
   [[nodiscard]] Problem packed(Kind kind, Placement placement) const;
 
  private:

@@ -38,9 +38,9 @@ class SpreadBatch final : public SpreadPlan {
     return made;
   }
 
-  // In place, a member takes the room of its complex side.
+  // In place, a member takes the room of its complex side. A batch is never shuffled, though CuPy
+  // labels it so.
   [[nodiscard]] std::int64_t member_bytes(Format format) const {
-    if (format == Format::shuffled_input) throw Unsupported("a batch has no shuffled input");
     const Problem one = part(1, problem_.kind, Placement::out_of_place);
     const std::int64_t input = detail::input_array(one).span().end;
     const std::int64_t output = detail::output_array(one).span().end;

@@ -31,8 +31,7 @@ class SpreadGrid final : public SpreadPlan {
   }
 
   [[nodiscard]] std::vector<std::size_t> bytes_for(Format format) const override {
-    dealt_axis(format);
-    return slab_bytes();
+    return most_bytes(std::array{format, Format::in_place, Format::shuffled});
   }
 
  private:
@@ -47,9 +46,13 @@ class SpreadGrid final : public SpreadPlan {
     return most_bytes(std::array{Format::in_place, Format::shuffled});
   }
 
-  static std::size_t dealt_axis(Format format) {
-    if (format == Format::shuffled_input)
+  [[nodiscard]] std::size_t dealt_axis(Format format) const {
+    if (format == Format::shuffled_input) {
       throw Unsupported("only a 1-D transform has a shuffled input");
+    }
+    if (is_real() && (format == Format::input || format == Format::output)) {
+      throw Unsupported("a real grid has padded rows, so it takes the in-place formats");
+    }
     return format == Format::shuffled || format == Format::output ? 1 : 0;
   }
 
@@ -59,8 +62,13 @@ class SpreadGrid final : public SpreadPlan {
     return dealt == (problem_.kind == Kind::real_to_complex ? 0 : 1);
   }
 
-  // Over a slab with `count` along the dealt axis, packed as if it had `held`. The axis that was
-  // dealt first is transformed last, and so is a C2R's real one.
+  // The axis that was dealt at the start is transformed last, and so is a C2R's real one.
+  [[nodiscard]] bool comes_last(std::size_t axis, std::size_t dealt_at_start) const {
+    if (is_real() && axis + 1 == bins_.size()) return problem_.kind == Kind::complex_to_real;
+    return axis == dealt_at_start;
+  }
+
+  // Over a slab with `count` along the dealt axis, packed as if it had `held`.
   [[nodiscard]] Problem phase(Kind kind, bool is_last, std::size_t dealt, std::int64_t count,
                               std::int64_t held) const {
     const std::size_t real_axis = is_real() ? bins_.size() - 1 : bins_.size();
@@ -70,11 +78,10 @@ class SpreadGrid final : public SpreadPlan {
                  .precision = problem_.precision,
                  .placement = is_last ? Placement::out_of_place : Placement::in_place,
                  .scale = is_last ? problem_.scale : 1};
+    const std::size_t dealt_at_start = is_last ? 1 - dealt : dealt;
     std::int64_t stride = 1;
     for (std::size_t axis = bins_.size(); axis-- > 0;) {
-      const bool comes_last =
-          axis == real_axis ? kind == Kind::complex_to_real : axis == (is_last ? 1 - dealt : dealt);
-      const bool is_transformed = axis != dealt && comes_last == is_last;
+      const bool is_transformed = axis != dealt && comes_last(axis, dealt_at_start) == is_last;
       const std::int64_t samples = axis == real_axis ? stride : 2 * stride;
       Dimension dimension{is_transformed ? problem_.axes[axis].length : bins_[axis],
                           made.kind == Kind::real_to_complex ? samples : stride,

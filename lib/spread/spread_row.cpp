@@ -57,10 +57,10 @@ class SpreadRow final : public SpreadPlan {
     column_bytes_ = detail::round_up<std::size_t>(first * columns_[0].size() * cell_bytes_, 256);
     for (std::size_t gpu = 0; gpu < devices.size(); ++gpu) {
       const std::int64_t rows = rows_[gpu].size();
-      Problem forward{.precision = problem.precision,
-                      .scale = problem.scale,
-                      .axes = {{second, 1, rows}},
-                      .loops = {{rows, second, 1}}};
+      const Problem forward{.precision = problem.precision,
+                            .scale = problem.scale,
+                            .axes = {{second, 1, rows}},
+                            .loops = {{rows, second, 1}}};
       Problem inverse = forward;
       inverse.kind = Kind::inverse;
       row_plans_.push_back(make_plans(gpu, std::array{forward, inverse},
@@ -84,10 +84,15 @@ class SpreadRow final : public SpreadPlan {
     return format == Format::shuffled || format == Format::output;
   }
 
+  // Clients size a shuffled input's shares alike, so unless the columns are too, it stays natural.
+  [[nodiscard]] bool is_by_columns(Format format) const {
+    return format == Format::shuffled_input && columns_.front().size() == columns_.back().size();
+  }
+
   [[nodiscard]] Distribution distribution(Format format, Format other) const override {
     const Matrix times{factors_.first, factors_.second, cell_bytes_};
     const Matrix frequencies{factors_.second, factors_.first, cell_bytes_};
-    if (format == Format::shuffled_input) return Distribution::by_columns(times, columns_);
+    if (is_by_columns(format)) return Distribution::by_columns(times, columns_);
     if (is_output(format)) return Distribution::by_columns(frequencies, rows_);
     return Distribution::by_cells(is_output(other) ? frequencies : times, cells_);
   }
@@ -101,12 +106,13 @@ class SpreadRow final : public SpreadPlan {
   }
 
   void enqueue(Kind kind, Spread input, Spread output, std::span<void* const> work) override {
-    const Distribution by_columns = distribution(Format::shuffled_input, input.format);
+    const Distribution by_columns =
+        Distribution::by_columns({factors_.first, factors_.second, cell_bytes_}, columns_);
     const Distribution by_rows = Distribution::by_rows(by_columns.matrix, rows_);
     const std::vector<Buffer> given = team_.buffers(input.data);
     const std::vector<Buffer> columns = team_.buffers(work);
     const std::vector<Buffer> rows = team_.buffers(work, column_bytes_);
-    const bool is_dealt = input.format == Format::shuffled_input;
+    const bool is_dealt = is_by_columns(input.format);
     if (!is_dealt) {
       team_.send_all(distribution(input.format, input.format), given, by_columns, columns);
       team_.await_arrivals();

@@ -162,6 +162,8 @@ BOOST_AUTO_TEST_CASE(a_missing_work_area) {
   REQUIRE_SUCCESS(cufftSetAutoAllocation(plan.get(), 0));
   REQUIRE_SUCCESS(cufftMakePlan1d(plan.get(), 100003, CUFFT_C2C, 1, nullptr));
   BOOST_TEST(cufftExecC2C(plan.get(), data, data, CUFFT_FORWARD) == CUFFT_NO_WORKSPACE);
+  BOOST_TEST(cufftXtSetWorkAreaPolicy(plan.get(), CUFFT_WORKAREA_MINIMAL, nullptr) ==
+             CUFFT_INVALID_SIZE);
 }
 
 BOOST_AUTO_TEST_CASE(planning_may_be_tried_again_after_memory_runs_out) {

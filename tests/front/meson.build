@@ -14,6 +14,11 @@ foreach suite : ['cufft', 'hipfft', 'several_gpus']
 endforeach
 
 test(
+  'the log names plans and causes',
+  find_program('check_log.sh'),
+  args: [front_tests, '--run_test=cufft/a_missing_work_area'],
+)
+test(
   'the shared front exports what cuFFT declares',
   find_program('check_exports.sh'),
   args: [preloadable_cufft, meson.get_compiler('cuda').cmd_array()],

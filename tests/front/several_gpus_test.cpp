@@ -70,10 +70,10 @@ void check_spread(const char* text, const std::vector<int>& gpus, cufftXtSubForm
   const SpreadPlan plan(problem, gpus);
   BOOST_TEST_REQUIRE(plan.result == CUFFT_SUCCESS, text);
   const auto input = plan.allocate(format);
-  const auto other = plan.allocate(unshuffles ? CUFFT_XT_FORMAT_INPLACE : CUFFT_XT_FORMAT_OUTPUT);
+  const bool is_in_place = problem.placement == kilnfft::Placement::in_place;
+  const auto other = plan.allocate(is_in_place ? CUFFT_XT_FORMAT_INPLACE : CUFFT_XT_FORMAT_OUTPUT);
   const auto transform = [&](void* signal, void* result) {
-    cudaLibXtDesc* output =
-        problem.placement == kilnfft::Placement::in_place ? input.get() : other.get();
+    cudaLibXtDesc* output = is_in_place ? input.get() : other.get();
     input->subFormat = format;
     REQUIRE_SUCCESS(cufftXtMemcpy(plan.get(), input.get(), signal, CUFFT_COPY_HOST_TO_DEVICE));
     REQUIRE_SUCCESS(cufftXtExecDescriptor(plan.get(), input.get(), output,
@@ -141,6 +141,26 @@ BOOST_AUTO_TEST_CASE(the_first_gpus_get_one_more_of_a_batch) {
   const auto data = plan.allocate(CUFFT_XT_FORMAT_INPLACE);
   const std::vector<std::size_t> sizes(data->descriptor->size, data->descriptor->size + 3);
   BOOST_TEST((sizes == std::vector<std::size_t>{384, 384, 256}));
+}
+
+// It labels any data from the host as a shuffled input, and gives each GPU an equal share.
+BOOST_AUTO_TEST_CASE(descriptors_as_cupy_makes_them) {
+  const std::vector<int> gpus(8, 0);
+  for (const char* text : {"128 in-place", "65536 in-place", "32 batch=8 in-place"}) {
+    check_spread(text, gpus, CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED);
+    const SpreadPlan plan(parse_problem(text), gpus);
+    const auto data = plan.allocate(CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED);
+    BOOST_TEST(data->descriptor->size[0] == data->descriptor->size[7]);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_format_that_pads_real_rows_otherwise_is_refused) {
+  cudaLibXtDesc* data = nullptr;
+  for (const char* text : {"r2c 8 batch=2@10:5", "c2r 4x4x8"}) {
+    const SpreadPlan plan(parse_problem(text), {0, 0});
+    REQUIRE_SUCCESS(plan.result);
+    BOOST_TEST(cufftXtMalloc(plan.get(), &data, CUFFT_XT_FORMAT_INPUT) == CUFFT_NOT_SUPPORTED);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_pointer_on_the_wrong_gpu_is_caught) {
