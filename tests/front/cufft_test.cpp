@@ -43,7 +43,7 @@ struct Many {
   int type = CUFFT_C2C;
   int batch = 2;
 
-  cufftResult plan() && {
+  cufftResult plan() {
     const auto address = [](std::vector<int>& list) {
       return list.empty() ? nullptr : list.data();
     };
@@ -115,14 +115,14 @@ BOOST_AUTO_TEST_CASE(result_codes_of_planning) {
                                     {.stride = -1},
                                     {.distance = 0},
                                     {.distance = -32}}) {
-    BOOST_TEST(std::move(bad).plan() == CUFFT_INVALID_VALUE);
+    BOOST_TEST(bad.plan() == CUFFT_INVALID_VALUE);
   }
   for (Many bad : std::vector<Many>{{.lengths = {4, 0}},
                                     {.lengths = {-4, 8}},
                                     {.batch = 0},
                                     {.batch = -1},
                                     {.lengths = {INT_MAX, INT_MAX}}}) {
-    BOOST_TEST(std::move(bad).plan() == CUFFT_INVALID_SIZE);
+    BOOST_TEST(bad.plan() == CUFFT_INVALID_SIZE);
   }
   BOOST_TEST(cufftPlan1d(nullptr, 8, CUFFT_C2C, 1) == CUFFT_INVALID_VALUE);
   BOOST_TEST(cufftCreate(nullptr) == CUFFT_INVALID_VALUE);

@@ -92,7 +92,7 @@ void check_spread(const char* text, const std::vector<int>& gpus, cufftXtSubForm
 
 BOOST_FIXTURE_TEST_SUITE(several_gpus, support::OnTestDevice)
 
-BOOST_AUTO_TEST_CASE(batches) {
+BOOST_AUTO_TEST_CASE(batches_by_members) {
   on_every_machine([](const std::vector<int>& gpus) {
     for (const char* text : {"1000 batch=11 in-place", "inv f16 12x10 batch=37 in-place",
                              "r2c f64 6x5x100 batch=5 in-place"}) {
@@ -104,7 +104,7 @@ BOOST_AUTO_TEST_CASE(batches) {
   });
 }
 
-BOOST_AUTO_TEST_CASE(slabs) {
+BOOST_AUTO_TEST_CASE(grids_in_slabs) {
   on_every_machine([](const std::vector<int>& gpus) {
     for (const char* text :
          {"67x70 in-place", "inv f64 5x33x30 in-place", "19x20x21", "r2c 50x171 in-place",
@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(a_pointer_on_the_wrong_gpu_is_caught) {
   });
 }
 
-BOOST_AUTO_TEST_CASE(misuse) {
+BOOST_AUTO_TEST_CASE(misuse_is_refused) {
   const EmulatedMachine machine(2);
   int absent[] = {0, 2};
   BOOST_TEST(cufftXtSetGPUs(workloads::CufftHandle().get(), 2, absent) == CUFFT_INVALID_DEVICE);

@@ -15,11 +15,11 @@ namespace {
 using kilnfft::Kind;
 using kilnfft::Problem;
 
-std::vector<Exact> with_rows_of(std::int64_t length, const std::vector<Exact>& data,
-                                std::int64_t old_length) {
-  std::vector<Exact> rows(data.size() / old_length * length);
-  for (std::int64_t row = 0; row < std::ssize(data) / old_length; ++row) {
-    std::copy_n(&data[row * old_length], std::min(length, old_length), &rows[row * length]);
+std::vector<Exact> with_rows_of(std::int64_t wanted, const std::vector<Exact>& data,
+                                std::int64_t held) {
+  std::vector<Exact> rows(data.size() / held * wanted);
+  for (std::int64_t row = 0; row < std::ssize(data) / held; ++row) {
+    std::copy_n(&data[row * held], std::min(wanted, held), &rows[row * wanted]);
   }
   return rows;
 }

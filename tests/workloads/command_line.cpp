@@ -67,23 +67,26 @@ std::vector<std::string> list(const options::variables_map& given, const std::st
   return given[name].as<std::vector<std::string>>();
 }
 
+void refuse_any(const options::variables_map& given, std::initializer_list<const char*> names,
+                const char* reason) {
+  for (const char* name : names) {
+    if (given.contains(name) && !given[name].defaulted()) {
+      throw std::invalid_argument(fmt::format("--{} {}", name, reason));
+    }
+  }
+}
+
 void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) {
   if (line.options.contains("layouts")) {
-    for (const char* name : {"random", "every", "min", "largest-prime", "bytes", "like"}) {
-      if (line.options.contains(name) && !line.options[name].defaulted()) {
-        throw std::invalid_argument(fmt::format("--{} does not go with --layouts", name));
-      }
-    }
+    refuse_any(line.options, {"random", "every", "min", "largest-prime", "bytes", "like"},
+               "does not go with --layouts");
     std::ranges::move(random_problems(draw.count, draw.most, draw.seed),
                       std::back_inserter(line.workloads));
     return;
   }
   if (!line.options.contains("random") && !line.options.contains("every")) {
-    for (const char* name : {"count", "min", "max", "largest-prime", "seed", "bytes", "like"}) {
-      if (line.options.contains(name) && !line.options[name].defaulted()) {
-        throw std::invalid_argument(fmt::format("--{} needs --random or --every", name));
-      }
-    }
+    refuse_any(line.options, {"count", "min", "max", "largest-prime", "seed", "bytes", "like"},
+               "needs --random or --every");
     return;
   }
   if (batch_bytes < 1) throw std::invalid_argument("--bytes must be at least 1");

@@ -85,7 +85,7 @@ class Drawer {
     if (holds_samples) std::iter_swap(all.begin(), std::ranges::find(all, last_axis));
     std::int64_t next = !is_tidy_ && one_in(4) ? 2 : 1;
     for (Dimension* each : all) {
-      const bool is_backwards = !is_tidy_ && one_in(8) && !(holds_samples && each == last_axis);
+      const bool is_backwards = !is_tidy_ && one_in(8) && (!holds_samples || each != last_axis);
       each->*stride = is_backwards ? -next : next;
       next *= is_halved && each == last_axis ? detail::half_spectrum(each->length) : each->length;
       if (one_in(is_tidy_ ? 8 : 3)) next += below(4);
