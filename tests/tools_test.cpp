@@ -63,6 +63,7 @@ BOOST_AUTO_TEST_CASE(a_bad_table_names_its_line_and_cause) {
       {header + "c2c,f32,8,1.0E+6", "not a whole number"},
       {header + "c2c,f32,8,1,2", "it has no inembed"},
       {header + "c2c,f32,\"8,1\nc2c,f32,8,1", "line 2: a quotation mark is never closed"},
+      {"kind,precision,dims,batch\rc2c,f32,8,1\r", "CR alone"},
       {"dims,dims\n", "two columns are named dims"}};
   for (const auto& [bad, cause] : cases) {
     support::check_refused(cause, [&text = bad] { table_of(text); });

@@ -150,6 +150,9 @@ std::vector<Workload> read_table(std::istream& text) {
       line += ' ' + more;
     }
     try {
+      if (header.empty() && boost::trim_copy(line).find('\r') != std::string::npos) {
+        refuse("its lines end with CR alone; save it with LF or CRLF");
+      }
       if (!header.empty()) {
         if (std::ranges::count(line, '"') % 2 == 1) refuse("a quotation mark is never closed");
         const Cells cells = split_cells(line, separator);
