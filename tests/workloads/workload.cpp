@@ -123,6 +123,9 @@ Workload read_row(const Row& row) {
 
 // Empty unless the line, split by this separator, names the columns.
 Cells as_header(const std::string& line, char separator) {
+  if (boost::trim_copy(line).find('\r') != std::string::npos) {
+    refuse("its lines end with CR alone; save it with LF or CRLF");
+  }
   Cells names = split_cells(boost::to_lower_copy(line), separator);
   if (std::ranges::count(names, "dims") == 0) return {};
   for (const std::string& name : names) {
@@ -150,9 +153,6 @@ std::vector<Workload> read_table(std::istream& text) {
       line += ' ' + more;
     }
     try {
-      if (header.empty() && boost::trim_copy(line).find('\r') != std::string::npos) {
-        refuse("its lines end with CR alone; save it with LF or CRLF");
-      }
       if (!header.empty()) {
         if (std::ranges::count(line, '"') % 2 == 1) refuse("a quotation mark is never closed");
         const Cells cells = split_cells(line, separator);
