@@ -110,12 +110,16 @@ Choice LeafChooser::direct(const PassRequest& request) {
   Choice best;
   const Family family = fixed_family(request);
   const Traffic& traffic = request.traffic;
+  Choice general;
   for (const KernelSpec& kernel : with_points(kernels_of(family, precision_), request.length)) {
     if (matches(kernel.schedule, request) &&
         kernel.converts(traffic.input_format, traffic.output_format)) {
-      keep_better(best, fixed(kernel, kernel.schedule, request));
+      keep_better(kernel.variant == Variant::general ? general : best,
+                  fixed(kernel, kernel.schedule, request));
     }
   }
+  // The model overrates a general kernel's rows: on plain data they take up to a fifth longer.
+  if (family != Family::rows || best.microseconds == never) keep_better(best, general);
   // A fixed kernel that has the GPU to itself has already beaten the interpreters' schedules,
   // unless its tiles' width matters.
   const bool is_settled = family != Family::columns && family != Family::opening;

@@ -101,6 +101,12 @@ BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(plain_rows_prefer_a_plain_kernel_to_a_general_one) {
+  for (const char* text : {"2187 batch=30685", "6561 batch=10228"}) {
+    BOOST_TEST((recipe_for(text).leaves.at(0).kernel->variant == Variant::plain), text);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
   std::vector<Problem> problems;
   for (const char* text :
