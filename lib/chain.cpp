@@ -146,7 +146,7 @@ void Chain::convert_real_end(Conversion& conversion, std::vector<Dimension>& dim
 
 std::vector<Part> Chain::parts(const DeviceDescription& device) const {
   if (middle_ != Home::stash || size() == 1) return {{problem_.loops}};
-  const std::int64_t room = std::min(device.l2_bytes * 2 / 5, workspace_budget_bytes / 2);
+  const std::int64_t room = std::min(lasting_l2_bytes(device), workspace_budget_bytes / 2);
   return cut_batch(problem_.loops, std::max<std::int64_t>(room / member_bytes(), 1),
                    problem_.loops.size());
 }

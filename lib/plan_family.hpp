@@ -6,9 +6,16 @@
 #include <vector>
 
 #include "kilnfft/kilnfft.hpp"
+#include "lib/arrays.hpp"
 #include "lib/device.hpp"
 
 namespace kilnfft::detail {
+
+// The kinds that one handle serves: a complex transform goes both ways, forward first.
+inline std::vector<Kind> directions_of(Kind kind) {
+  if (is_real(kind)) return {kind};
+  return {Kind::forward, Kind::inverse};
+}
 
 struct PlanFamily {
   // The problems must be of one working precision.

@@ -14,7 +14,7 @@ double Task::bytes() const {
 }
 
 bool Task::fits_l2(const DeviceDescription& device) const {
-  return bytes() <= static_cast<double>(device.l2_bytes) * 2 / 5;
+  return bytes() <= static_cast<double>(lasting_l2_bytes(device));
 }
 
 // The stash holds a member already, so a row too long for a ring does not get scratch as well.
@@ -29,7 +29,7 @@ Buffer Task::between_passes(const DeviceDescription& device) const {
 std::int64_t Task::members_in_scratch(std::int64_t elements,
                                       const DeviceDescription& device) const {
   const std::int64_t member_bytes = elements * element_bytes(precision);
-  const std::int64_t in_l2 = std::min(device.l2_bytes * 2 / 5, scratch_budget) / member_bytes;
+  const std::int64_t in_l2 = std::min(lasting_l2_bytes(device), scratch_budget) / member_bytes;
   return std::clamp<std::int64_t>(in_l2 >= 8 ? in_l2 : scratch_budget / member_bytes, 1, members());
 }
 

@@ -13,6 +13,11 @@ namespace kilnfft::detail {
 // Workspace stays within this, counters included, beyond what one member of the batch needs.
 inline constexpr std::int64_t workspace_budget_bytes = std::int64_t{64} << 20;
 
+// The most that one launch can write and the next still find in L2.
+inline std::int64_t lasting_l2_bytes(const DeviceDescription& device) {
+  return device.l2_bytes * 2 / 5;
+}
+
 // Where a problem's data lies before, between or after its tasks. The stash is workspace.
 enum class Home : std::uint8_t { input, output, stash };
 

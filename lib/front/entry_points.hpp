@@ -20,6 +20,18 @@ Result answer(const char* function, Call call) noexcept {
   return static_cast<Result>(guarded(function, call));
 }
 
+// A real transform has no direction.
+Result execute(const char* function, int plan, std::optional<Type> type, const void* input,
+               void* output, int direction = 0) {
+  return answer(function, [&] { Borrowed(plan)->execute(type, input, output, direction); });
+}
+
+Result execute_spread(const char* function, int plan, std::optional<Type> type, LibXtDesc* input,
+                      LibXtDesc* output, int direction = 0) {
+  return answer(function,
+                [&] { Borrowed(plan)->execute(type, view_of(input), view_of(output), direction); });
+}
+
 [[noreturn]] void refuse_callback(int plan) {
   const Borrowed handle(plan);
   throw Failure(Code::not_supported, "kilnFFT has no callbacks");
@@ -240,44 +252,32 @@ Result FRONT(XtGetSizeMany)(int plan, int rank, long long* n, long long* inembed
 // Execution on one GPU.
 
 Result FRONT(ExecC2C)(int plan, FRONT(Complex) * input, FRONT(Complex) * output, int direction) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::forward, Precision::f32}, input, output, direction);
-  });
+  return execute(__func__, plan, Type{Kind::forward, Precision::f32}, input, output, direction);
 }
 
 Result FRONT(ExecR2C)(int plan, FRONT(Real) * input, FRONT(Complex) * output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f32}, input, output, 0);
-  });
+  return execute(__func__, plan, Type{Kind::real_to_complex, Precision::f32}, input, output);
 }
 
 Result FRONT(ExecC2R)(int plan, FRONT(Complex) * input, FRONT(Real) * output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f32}, input, output, 0);
-  });
+  return execute(__func__, plan, Type{Kind::complex_to_real, Precision::f32}, input, output);
 }
 
 Result FRONT(ExecZ2Z)(int plan, FRONT(DoubleComplex) * input, FRONT(DoubleComplex) * output,
                       int direction) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::forward, Precision::f64}, input, output, direction);
-  });
+  return execute(__func__, plan, Type{Kind::forward, Precision::f64}, input, output, direction);
 }
 
 Result FRONT(ExecD2Z)(int plan, FRONT(DoubleReal) * input, FRONT(DoubleComplex) * output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f64}, input, output, 0);
-  });
+  return execute(__func__, plan, Type{Kind::real_to_complex, Precision::f64}, input, output);
 }
 
 Result FRONT(ExecZ2D)(int plan, FRONT(DoubleComplex) * input, FRONT(DoubleReal) * output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f64}, input, output, 0);
-  });
+  return execute(__func__, plan, Type{Kind::complex_to_real, Precision::f64}, input, output);
 }
 
 Result FRONT(XtExec)(int plan, void* input, void* output, int direction) {
-  return answer(__func__, [&] { Borrowed(plan)->execute({}, input, output, direction); });
+  return execute(__func__, plan, {}, input, output, direction);
 }
 
 // Several GPUs.
@@ -310,50 +310,33 @@ Result FRONT(XtFree)(LibXtDesc* descriptor) {
 }
 
 Result FRONT(XtExecDescriptorC2C)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::forward, Precision::f32}, view_of(input), view_of(output),
-                            direction);
-  });
+  return execute_spread(__func__, plan, Type{Kind::forward, Precision::f32}, input, output,
+                        direction);
 }
 
 Result FRONT(XtExecDescriptorR2C)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f32}, view_of(input),
-                            view_of(output), 0);
-  });
+  return execute_spread(__func__, plan, Type{Kind::real_to_complex, Precision::f32}, input, output);
 }
 
 Result FRONT(XtExecDescriptorC2R)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f32}, view_of(input),
-                            view_of(output), 0);
-  });
+  return execute_spread(__func__, plan, Type{Kind::complex_to_real, Precision::f32}, input, output);
 }
 
 Result FRONT(XtExecDescriptorZ2Z)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::forward, Precision::f64}, view_of(input), view_of(output),
-                            direction);
-  });
+  return execute_spread(__func__, plan, Type{Kind::forward, Precision::f64}, input, output,
+                        direction);
 }
 
 Result FRONT(XtExecDescriptorD2Z)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::real_to_complex, Precision::f64}, view_of(input),
-                            view_of(output), 0);
-  });
+  return execute_spread(__func__, plan, Type{Kind::real_to_complex, Precision::f64}, input, output);
 }
 
 Result FRONT(XtExecDescriptorZ2D)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return answer(__func__, [&] {
-    Borrowed(plan)->execute(Type{Kind::complex_to_real, Precision::f64}, view_of(input),
-                            view_of(output), 0);
-  });
+  return execute_spread(__func__, plan, Type{Kind::complex_to_real, Precision::f64}, input, output);
 }
 
 Result FRONT(XtExecDescriptor)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
-  return answer(__func__,
-                [&] { Borrowed(plan)->execute({}, view_of(input), view_of(output), direction); });
+  return execute_spread(__func__, plan, {}, input, output, direction);
 }
 
 // Callbacks.

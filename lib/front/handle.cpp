@@ -144,14 +144,17 @@ spread::Spread Handle::checked(const Descriptor& descriptor) const {
           "the descriptor's GPUs are not the plan's");
   for (std::size_t i = 0; i < gpus_.size(); ++i) {
     if (needed[i] == 0) continue;
-    const std::string share = "share " + std::to_string(i) + " of the descriptor ";
+    const auto refuse = [i](const std::string& cause) {
+      throw Failure(Code::invalid_value,
+                    "share " + std::to_string(i) + " of the descriptor " + cause);
+    };
     if (descriptor.sizes[i] < needed[i]) {
-      throw Failure(Code::invalid_value, share + "has " + std::to_string(descriptor.sizes[i]) +
-                                             " bytes, but needs " + std::to_string(needed[i]));
+      refuse("has " + std::to_string(descriptor.sizes[i]) + " bytes, but needs " +
+             std::to_string(needed[i]));
     }
     if (descriptor.data[i] == nullptr ||
         !detail::device_at(gpus_[i]).can_access(descriptor.data[i], stream_)) {
-      throw Failure(Code::invalid_value, share + "is not in its GPU's memory");
+      refuse("is not in its GPU's memory");
     }
   }
   return {format_of(*descriptor.format), {descriptor.data, gpus_.size()}};

@@ -30,7 +30,7 @@ LocalPlan::LocalPlan(const Request& request, double scale, detail::Device& devic
   for (const Placement placement : placements) {
     std::string& refusal = refusals_[static_cast<int>(placement)];
     refusal = refusal_of(request.problem(request.type().kind, placement, scale));
-    for (const Kind kind : request.kinds()) {
+    for (const Kind kind : detail::directions_of(request.type().kind)) {
       if (refusal.empty()) problems.push_back(request.problem(kind, placement, scale));
     }
   }

@@ -56,11 +56,6 @@ Kind Type::kind_for(int direction) const {
   return direction == CUFFT_FORWARD ? Kind::forward : Kind::inverse;
 }
 
-std::vector<Kind> Request::kinds() const {
-  if (detail::is_real(type_.kind)) return {type_.kind};
-  return {Kind::forward, Kind::inverse};
-}
-
 Problem Request::packed(Kind kind, Placement placement) const {
   return Problem::packed(lengths_, batch_, type_.precision, kind, placement);
 }

@@ -57,8 +57,6 @@ class Request {
                 Type::of_code(type), batch) {}
 
   [[nodiscard]] Type type() const { return type_; }
-  // Each that an execution may ask for.
-  [[nodiscard]] std::vector<Kind> kinds() const;
   // The layout may be one that this placement cannot have.
   [[nodiscard]] Problem problem(Kind kind, Placement placement, double scale) const;
   // Whether its strides are those that null embeds would give.

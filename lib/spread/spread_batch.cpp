@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lib/arrays.hpp"
+#include "lib/plan_family.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {
@@ -18,7 +19,7 @@ class SpreadBatch final : public SpreadPlan {
     for (std::size_t gpu = 0; gpu < devices.size(); ++gpu) {
       std::vector<Problem> problems;
       for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
-        for (const Kind kind : kinds_of(problem))
+        for (const Kind kind : detail::directions_of(problem.kind))
           problems.push_back(part(shares_[gpu].size(), kind, placement));
       }
       plans_.push_back(make_plans(gpu, problems, 0));

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "lib/arrays.hpp"
+#include "lib/plan_family.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {
@@ -102,7 +103,7 @@ class SpreadGrid final : public SpreadPlan {
     };
     const std::size_t bytes = slab_bytes()[gpu];
     const std::size_t chunks = std::clamp<std::size_t>(bytes / least_chunk_bytes, 1, most_chunks);
-    for (const Kind kind : kinds_of(problem_)) {
+    for (const Kind kind : detail::directions_of(problem_.kind)) {
       for (const std::size_t dealt : {0, 1}) {
         if (!can_start_from(dealt)) continue;
         Route& route = routes_[{gpu, kind, dealt}];

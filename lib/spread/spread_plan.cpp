@@ -8,11 +8,6 @@
 
 namespace kilnfft::spread {
 
-std::vector<Kind> kinds_of(const Problem& problem) {
-  if (detail::is_real(problem.kind)) return {problem.kind};
-  return {Kind::forward, Kind::inverse};
-}
-
 std::unique_ptr<SpreadPlan> SpreadPlan::make(const Problem& problem,
                                              std::span<detail::Device* const> devices) {
   if (problem.loops.front().length > 1) return spread_batch(problem, devices);

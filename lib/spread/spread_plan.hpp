@@ -80,10 +80,8 @@ class SpreadPlan {
   void run(std::size_t gpu, const Plan& plan, const void* input, void* output,
            std::span<void* const> work) const;
 
-  // NOLINTBEGIN(misc-non-private-member-variables-in-classes)
   Team team_;
   std::string description_;
-  // NOLINTEND(misc-non-private-member-variables-in-classes)
 
  private:
   void move(const Distribution& held, std::span<const Buffer> sources, const Distribution& wanted,
@@ -92,9 +90,6 @@ class SpreadPlan {
   std::vector<std::size_t> work_bytes_;
   std::vector<std::size_t> staged_bytes_ = work_bytes_;
 };
-
-// The directions that a problem of this kind may be run in, forward first.
-std::vector<Kind> kinds_of(const Problem& problem);
 
 std::unique_ptr<SpreadPlan> spread_batch(const Problem& problem,
                                          std::span<detail::Device* const> devices);
