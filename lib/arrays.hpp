@@ -43,4 +43,8 @@ struct Array {
 Array input_array(const Problem& problem);
 Array output_array(const Problem& problem);
 
+// What each pointer's buffer must hold: in place, both arrays.
+Span input_buffer(const Problem& problem);
+Span output_buffer(const Problem& problem);
+
 }  // namespace kilnfft::detail

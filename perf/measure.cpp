@@ -32,22 +32,14 @@ struct Array {
   GpuMemory memory;
 };
 
-// In place, the one buffer must hold both sides.
-Span span_of(const Problem& problem, bool is_input) {
-  const Span input = kilnfft::detail::input_array(problem).span();
-  const Span output = kilnfft::detail::output_array(problem).span();
-  if (problem.placement == kilnfft::Placement::out_of_place) return is_input ? input : output;
-  return {std::min(input.begin, output.begin), std::max(input.end, output.end)};
-}
-
 // The data that every library works on. What a run may overwrite is restored before each one.
 class Arena {
  public:
   explicit Arena(const workloads::Workload& workload)
       : precision_(workload.problem.precision),
         is_in_place_(workload.problem.placement == kilnfft::Placement::in_place),
-        input_(span_of(workload.problem, true), bytes_of(workload.input_offset)),
-        output_(span_of(workload.problem, false),
+        input_(kilnfft::detail::input_buffer(workload.problem), bytes_of(workload.input_offset)),
+        output_(kilnfft::detail::output_buffer(workload.problem),
                 bytes_of(is_in_place_ ? workload.input_offset : workload.output_offset)),
         reference_(gpu_memory(output_.bytes)) {
     fill_random(input_.memory.get(), input_.bytes, precision_);

@@ -14,6 +14,7 @@ namespace {
 using namespace kilnfft;
 
 constexpr std::int64_t guard_bytes = 4096;
+constexpr std::int64_t bytes_between_copies = 256;
 constexpr std::byte blank{0xff};
 
 // Calls visit with a zero of the type that stores this precision.
@@ -29,12 +30,14 @@ void with_scalar(Precision precision, Visit visit) {
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(const detail::Array& array, detail::Span span, std::int64_t shift)
+GuardedBuffer::GuardedBuffer(const detail::Array& array, detail::Span span, std::int64_t shift,
+                             std::int64_t copies)
     : array_(array),
       origin_(detail::round_up(guard_bytes - span.begin, guard_bytes) + shift),
-      bytes_(origin_ + span.end + guard_bytes),
-      places_{origin_},
+      pitch_(detail::round_up(span.end - span.begin + bytes_between_copies, bytes_between_copies)),
+      bytes_(origin_ + (copies - 1) * pitch_ + span.end + guard_bytes),
       memory_(test_device().allocate(bytes_)) {
+  for (std::int64_t copy = 0; copy < copies; ++copy) places_.push_back(origin_ + copy * pitch_);
   for (const auto& [length, stride] : array.indices) {
     std::vector<std::int64_t> finer;
     finer.reserve(places_.size() * length);

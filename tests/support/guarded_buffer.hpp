@@ -16,11 +16,13 @@ class GuardedBuffer {
   using Image = std::vector<std::byte>;  // the whole allocation, on the host
 
   // `shift` moves the data that many bytes past a well-aligned address. Buffers that are given the
-  // same `span` have images of the same shape.
+  // same `span` have images of the same shape. Further copies of the array follow the first.
   GuardedBuffer(const kilnfft::detail::Array& array, kilnfft::detail::Span span,
-                std::int64_t shift = 0);
+                std::int64_t shift = 0, std::int64_t copies = 1);
 
-  [[nodiscard]] std::byte* data() const { return memory_.get() + origin_; }
+  [[nodiscard]] std::byte* data(std::int64_t copy = 0) const {
+    return memory_.get() + origin_ + copy * pitch_;
+  }
   [[nodiscard]] std::size_t element_count() const { return places_.size(); }
 
   [[nodiscard]] Image blank_image() const;
@@ -36,6 +38,7 @@ class GuardedBuffer {
  private:
   kilnfft::detail::Array array_;
   std::int64_t origin_ = 0;
+  std::int64_t pitch_ = 0;
   std::size_t bytes_ = 0;
   std::vector<std::int64_t> places_;  // of the elements in an image
   kilnfft::detail::DeviceMemory memory_;

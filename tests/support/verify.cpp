@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lib/executable.hpp"
+#include "lib/model/number_theory.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace support {
@@ -51,19 +52,19 @@ class Pool {
   std::vector<Exact> expected_;
 };
 
-// In place, each side's buffer has room for both.
-GuardedBuffer buffer_of(const Problem& problem, bool is_input, Offsets offsets) {
-  const int scalar_bytes = detail::element_bytes(problem.precision) / 2;
-  const detail::Array input = detail::input_array(problem);
-  const detail::Array output = detail::output_array(problem);
-  const detail::Array& array = is_input ? input : output;
-  if (problem.placement == Placement::out_of_place) {
-    return {array, array.span(), (is_input ? offsets.input : offsets.output) * scalar_bytes};
-  }
-  return {array,
-          {std::min(input.span().begin, output.span().begin),
-           std::max(input.span().end, output.span().end)},
-          offsets.input * scalar_bytes};
+std::int64_t bytes_of(std::int64_t scalars, const Problem& problem) {
+  return scalars * detail::element_bytes(problem.precision) / 2;
+}
+
+// A small problem needs many runs, which are far quicker on a shared GPU with no copy between them.
+std::int64_t copies_for(const Problem& problem) {
+  constexpr std::int64_t most_bytes = 1 << 20;
+  std::int64_t values = 1;
+  for (const auto& index : detail::output_array(problem).indices) values *= index.length;
+  const auto [begin, end] = detail::input_buffer(problem);
+  if (values == 0 || end - begin > most_bytes) return 1;
+  return std::min(detail::ceil_div<std::int64_t>(pooled_values, values),
+                  most_bytes / (end - begin));
 }
 
 // A workspace of the size asked for.
@@ -75,22 +76,27 @@ GuardedBuffer workspace_of(std::size_t bytes) {
 
 }  // namespace
 
-Stand::Stand(const Problem& problem, Offsets offsets)
+Stand::Stand(const Problem& problem, Offsets offsets, std::int64_t copies)
     : is_in_place(problem.placement == Placement::in_place),
-      input(buffer_of(problem, true, offsets)),
-      output(buffer_of(problem, false, offsets)) {}
+      copies(copies),
+      input(detail::input_array(problem), detail::input_buffer(problem),
+            bytes_of(offsets.input, problem), copies),
+      output(detail::output_array(problem), detail::output_buffer(problem),
+             bytes_of(is_in_place ? offsets.input : offsets.output, problem), copies) {}
 
 Image Stand::run(const Subject& subject, const Image& signal, Workspace workspace) const {
   if (!is_in_place) output.write(output.blank_image());
   const GuardedBuffer& source = is_in_place ? output : input;
   source.write(signal);
-  subject.run(source.data(), output.data(), workspace);
+  for (std::int64_t copy = 0; copy < copies; ++copy) {
+    subject.run(source.data(copy), output.data(copy), workspace);
+  }
   return output.read();
 }
 
 Verdict verify(const Problem& problem, const Subject& subject, Offsets offsets) {
-  const Stand stand(problem, offsets);
-  const auto& [is_in_place, input, output] = stand;
+  const Stand stand(problem, offsets, copies_for(problem));
+  const auto& [is_in_place, copies, input, output] = stand;
   const GuardedBuffer workspace = workspace_of(subject.workspace_bytes);
   workspace.write(workspace.blank_image());
   Pool pool;

@@ -34,13 +34,14 @@ Subject subject_of(const kilnfft::Problem& problem);
 
 // A problem's two arrays on the test device. In place, the output's memory serves for both.
 struct Stand {
-  explicit Stand(const kilnfft::Problem& problem, Offsets offsets = {});
+  explicit Stand(const kilnfft::Problem& problem, Offsets offsets = {}, std::int64_t copies = 1);
 
   // From an image of the input to one of the output.
   [[nodiscard]] GuardedBuffer::Image run(const Subject& subject, const GuardedBuffer::Image& signal,
                                          kilnfft::Workspace workspace = {}) const;
 
   bool is_in_place;
+  std::int64_t copies;
   GuardedBuffer input;
   GuardedBuffer output;
 };
