@@ -35,7 +35,6 @@ def draw(panel: Axes, rows: list[Row], work: Callable[[Row], float]) -> None:
             rates = [work(row) / float(row[column]) / 1e3 for row in timed]
             panel.plot(lengths, rates, style, color=colour, label=f"{library} {precision}")
     panel.set_xscale("log", base=2)
-    panel.set_ylim(bottom=0)
     panel.grid(alpha=0.3)
 
 
@@ -51,6 +50,7 @@ def plot(results: Path, picture: Path) -> None:
         for panel, group in zip(line, groups, strict=True):
             draw(panel, [row for row in rows if row["group"] == group], work)
             panel.set_title(group)
+        line[0].set_ylim(bottom=0)
     for panel in panels[-1]:
         panel.set_xlabel("length")
     panels[0][0].legend()
