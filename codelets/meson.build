@@ -35,6 +35,17 @@ kernel_list = generated[0]
 registry_source = generated[1]
 generated_includes = include_directories('.')
 
+# A user's table comes first, and so stands in for any other of the same card.
+cost_tables = []
+foreach table : get_option('cost_tables')
+  cost_tables += files(meson.global_source_root() / table)
+endforeach
+built_in_tables = custom_target(
+  output: 'cost_tables.cpp',
+  command: [genfft, '--tables', cost_tables],
+  capture: true,
+)
+
 shards = []
 foreach shard : range(shard_count)
   shards += generated[2 + shard]

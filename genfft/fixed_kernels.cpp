@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <span>
 #include <tuple>
 
@@ -19,7 +18,6 @@ using kilnfft::Precision;
 // Kernels are chosen for a batch that fills the GPU many times over.
 constexpr std::int64_t batch_points = std::int64_t{1} << 26;
 constexpr std::int64_t typical_columns = 4096;
-constexpr double never = std::numeric_limits<double>::infinity();
 
 const CostModel& model() {
   static const std::vector<int> instructions = [] {
@@ -29,7 +27,7 @@ const CostModel& model() {
     }
     return counts;
   }();
-  static const CostModel model(h200(), instructions);
+  static const CostModel model({h200()}, instructions);
   return model;
 }
 
@@ -58,10 +56,9 @@ std::vector<Choice> pass_choices(KernelSpec kernel, const Schedule& outline,
                                  const Traffic& traffic) {
   std::vector<Schedule> unshaped;
   if (outline.is_box()) {
-    unshaped = candidate_boxes(outline, lengths, repertoire, Effort::thorough);
+    unshaped = candidate_boxes(outline, lengths, repertoire);
   } else {
-    for (const Radices& radices :
-         candidate_radices(outline, lengths[0], repertoire, Effort::thorough)) {
+    for (const Radices& radices : candidate_radices(outline, lengths[0], repertoire)) {
       unshaped.emplace_back(outline).radices = radices;
     }
   }
@@ -87,41 +84,56 @@ int product(std::span<const int> lengths) {
 
 // Of a pass whose lanes are `neighbours` packed transforms, or columns of as many.
 Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
-                       std::int64_t neighbours) {
+                       std::int64_t neighbours, Format input, Format output) {
   const int points = product(lengths);
   const int row = lengths[outline.row_axis()];
-  const auto pitch = [&](const Side& side) -> std::int64_t {
-    if (side.order == Order::along) return row;
-    return outline.is_box() ? row + (outline.splits() || outline.merges() ? 1 : 0) : neighbours;
+  const auto port = [&](const Side& side, Format format, int length) {
+    const std::int64_t unit = format.unit_bytes(element_bytes(outline.precision));
+    const bool has_bin = outline.splits() || outline.merges();
+    std::array<Run, 2> runs{
+        {{length, unit}, {neighbours, (length + (is_paired(side.step) ? 1 : 0)) * unit}}};
+    if (side.order == Order::across) {
+      const std::int64_t lines =
+          outline.is_box() ? points / length / row * (row + (has_bin ? 1 : 0)) : neighbours;
+      runs = {{{length, lines * unit}, {lines, unit}}};
+    }
+    return Port::of(format, outline.precision, runs, h200());
   };
-  return {batch_points / points, neighbours, points, pitch(outline.input), pitch(outline.output)};
+  return {.transforms = batch_points / points,
+          .lanes = neighbours,
+          .length = points,
+          .prefetched = outline.input.order == Order::along || outline.is_box() ? 1.0 : 0.0,
+          .input = port(outline.input, input, lengths.front()),
+          .output = port(outline.output, output, lengths.back())};
 }
 
 Format format_of(const KernelSpec& kernel) { return {.is_narrow = is_narrow(kernel.variant)}; }
 
 Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
   const Schedule& outline = kernel.schedule;
+  Format input = format_of(kernel);
+  Format output = input;
+  if (kernel.variant == Variant::general && kernel.family == Family::rows) {
+    input.form = Form::real;
+    output.form = Form::cropped;
+  } else if (kernel.variant == Variant::general) {
+    (kernel.family == Family::columns ? output : input).is_narrow =
+        kernel.precision == Precision::f32 && kernel.family <= Family::opening;
+  }
   const bool has_columns = outline.input.order == Order::across && !outline.is_box();
   // A column of a grid may lie as far from its neighbours in the transform as the batch allows.
   const bool is_near = has_columns && kernel.family != Family::columns;
-  const auto transforms = round_up<std::int64_t>(batch_points / product(lengths), 64);
-  Traffic traffic = packed_traffic(outline, lengths, is_near ? typical_columns : transforms);
-  if (kernel.is_for_lone_transforms()) {
-    traffic = packed_traffic(outline, lengths, std::max(lengths[0], 256));
-    traffic.transforms = traffic.lanes;
-  }
-  traffic.in_columns = is_near;
-  traffic.input_format = traffic.output_format = format_of(kernel);
-  if (kernel.variant == Variant::general && kernel.family == Family::rows) {
-    traffic.input_format.form = Form::real;
-    traffic.output_format.form = Form::cropped;
-  } else if (kernel.variant == Variant::general) {
-    (kernel.family == Family::columns ? traffic.output_format : traffic.input_format).is_narrow =
-        kernel.precision == Precision::f32 && kernel.family <= Family::opening;
-  }
-  if (has_chirp(outline.input.step) || has_chirp(outline.output.step)) traffic.length /= 2;
+  std::int64_t neighbours =
+      is_near ? typical_columns : round_up<std::int64_t>(batch_points / product(lengths), 64);
+  if (kernel.is_for_lone_transforms()) neighbours = std::max(lengths[0], 256);
   // A padded signal's length is any at all, so its rows are not aligned.
-  if (kernel.family == Family::bluestein) traffic.input_pitch = traffic.output_pitch = 1;
+  const int signal[] = {lengths[0] / 2 - 1};
+  Traffic traffic = packed_traffic(outline, kernel.family == Family::bluestein ? signal : lengths,
+                                   neighbours, input, output);
+  if (kernel.is_for_lone_transforms()) traffic.transforms = traffic.lanes;
+  if (is_near) traffic.columns = typical_columns;
+  if (kernel.family == Family::chirp_in) traffic.input.accesses /= 2;
+  if (kernel.family == Family::chirp_out) traffic.output.accesses /= 2;
   return traffic;
 }
 
@@ -150,12 +162,16 @@ std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int>
     const int row = lengths[other.row_axis()];
     return product(lengths) / row * (row + (is_longer ? 1 : 0));
   };
-  Traffic produced = packed_traffic(kernel.schedule, first, neighbours(kernel.consumer, second));
-  Traffic consumed = packed_traffic(kernel.consumer, second, neighbours(kernel.schedule, first));
-  produced.in_columns = kernel.family == Family::fused;
-  produced.input_format = consumed.output_format = format_of(kernel);
-  const std::int64_t unit_bytes =
-      std::int64_t{product(first)} * product(second) * element_bytes(kernel.precision);
+  Traffic produced = packed_traffic(kernel.schedule, first, neighbours(kernel.consumer, second),
+                                    format_of(kernel), {});
+  Traffic consumed = packed_traffic(kernel.consumer, second, neighbours(kernel.schedule, first), {},
+                                    format_of(kernel));
+  if (kernel.family == Family::fused) produced.columns = produced.lanes;
+  produced.prefetched = consumed.prefetched = 0;
+  produced.output.is_passing = consumed.input.is_passing = true;
+  const double unit = 1.0 * product(first) * product(second);
+  const Occasion occasion{.units = batch_points / unit,
+                          .unit_bytes = unit * element_bytes(kernel.precision)};
 
   std::vector<Choice> choices;
   for (const int threads : {128, 160, 256, 288, 512}) {
@@ -172,8 +188,8 @@ std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int>
         Choice both = producer;
         both.kernel.consumer = consumer.kernel.schedule;
         both.kernel.registers = std::max(producer.kernel.registers, consumer.kernel.registers);
-        both.microseconds = model().fused_microseconds(both.kernel, threads, producer.demand,
-                                                       consumer.demand, unit_bytes);
+        both.microseconds =
+            model().microseconds(both.kernel, threads, producer.demand, consumer.demand, occasion);
         choices.push_back(both);
       }
     }
@@ -195,9 +211,20 @@ std::vector<Choice> long_row_choices(const KernelSpec& kernel, int length,
   return choices;
 }
 
+double cluster_microseconds(const KernelSpec& kernel) {
+  const int first[] = {kernel.schedule.length()};
+  const int second[] = {kernel.consumer.length()};
+  Traffic produced = packed_traffic(kernel.schedule, first, second[0], {}, {});
+  produced.columns = second[0];
+  produced.prefetched = 1;
+  const Traffic consumed = packed_traffic(kernel.consumer, second, first[0], {}, {});
+  return model().microseconds(kernel, kernel.schedule.threads,
+                              model().demand(kernel, kernel.schedule, produced),
+                              model().demand(kernel, kernel.consumer, consumed));
+}
+
 // The largest clusters are best: their tiles are small, so many share a multiprocessor.
 std::vector<Choice> cluster_choices(KernelSpec kernel, int length, const Repertoire& repertoire) {
-  constexpr int sector_bytes = 32;
   std::vector<Choice> choices;
   Schedule& producer = kernel.schedule;
   Schedule& consumer = kernel.consumer;
@@ -208,16 +235,14 @@ std::vector<Choice> cluster_choices(KernelSpec kernel, int length, const Reperto
                               sector_bytes / element_bytes(kernel.precision));
     producer.lanes = round_up(ceil_div(columns, ceil_div(radix, consumer.lanes)), 8);
     if (length % radix != 0 || std::int64_t{columns} * consumer.lanes > max_tile_points) continue;
-    for (const Radices& radices :
-         candidate_radices(consumer, columns, repertoire, Effort::thorough)) {
+    for (const Radices& radices : candidate_radices(consumer, columns, repertoire)) {
       consumer.radices = radices;
       consumer.threads = 0;
       kernel.registers = std::max(registers_for(producer), registers_for(consumer));
       if (cluster_blocks(producer, consumer) < 2) continue;
       for (const int threads : thread_choices(consumer, max_threads_for(kernel.registers))) {
         producer.threads = consumer.threads = threads;
-        choices.push_back(
-            {kernel, {}, model().cluster_microseconds(kernel, batch_points / length)});
+        choices.push_back({kernel, {}, cluster_microseconds(kernel)});
       }
     }
   }

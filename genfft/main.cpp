@@ -19,6 +19,7 @@ using std::filesystem::path;
 constexpr const char* usage = R"(Usage:
   genfft --report               print each radix's instruction count, as CSV
   genfft --codelets RADIX...    print these radices' codelets
+  genfft --tables [TABLE]...    print these cost tables as a source file
   genfft [OPTION]... CATALOGUE...
                                 list the kernels that these files call for
       --output FOLDER           write their sources here instead
@@ -54,7 +55,14 @@ int count_of(std::string_view text) {
 }
 
 struct Request {
-  enum class Job : std::uint8_t { kernels, report, codelets, help, misuse } job = Job::kernels;
+  enum class Job : std::uint8_t {
+    kernels,
+    report,
+    codelets,
+    tables,
+    help,
+    misuse
+  } job = Job::kernels;
   std::string output;
   int shards = 40;
   int candidates = 1;
@@ -63,18 +71,17 @@ struct Request {
 
 Request read_request(int argc, char** argv) {
   using Job = Request::Job;
-  const option options[] = {{"report", no_argument, nullptr, 'r'},
-                            {"codelets", no_argument, nullptr, 'c'},
-                            {"output", required_argument, nullptr, 'o'},
-                            {"shards", required_argument, nullptr, 's'},
-                            {"candidates", required_argument, nullptr, 'n'},
-                            {"help", no_argument, nullptr, 'h'},
-                            {}};
+  const option options[] = {
+      {"report", no_argument, nullptr, 'r'},       {"codelets", no_argument, nullptr, 'c'},
+      {"tables", no_argument, nullptr, 't'},       {"output", required_argument, nullptr, 'o'},
+      {"shards", required_argument, nullptr, 's'}, {"candidates", required_argument, nullptr, 'n'},
+      {"help", no_argument, nullptr, 'h'},         {}};
   Request request;
   for (int found = 0; (found = getopt_long(argc, argv, "", options, nullptr)) != -1;) {
     switch (found) {
       case 'r': request.job = Job::report; break;
       case 'c': request.job = Job::codelets; break;
+      case 't': request.job = Job::tables; break;
       case 'o': request.output = optarg; break;
       case 's': request.shards = count_of(optarg); break;
       case 'n': request.candidates = count_of(optarg); break;
@@ -83,7 +90,8 @@ Request read_request(int argc, char** argv) {
     }
   }
   request.operands.assign(argv + optind, argv + argc);
-  if (request.operands.empty() != (request.job == Job::report)) return {Job::misuse};
+  if (request.job != Job::tables && request.operands.empty() != (request.job == Job::report))
+    return {Job::misuse};
   return request;
 }
 
@@ -124,6 +132,9 @@ int main(int argc, char** argv) {
       case Request::Job::kernels: generate(request); break;
       case Request::Job::report: print_report(); break;
       case Request::Job::codelets: print_codelets(request.operands); break;
+      case Request::Job::tables:
+        fmt::print("{}", genfft::print_cost_tables(request.operands));
+        break;
       case Request::Job::help: std::fputs(usage, stdout); break;
       case Request::Job::misuse: std::fputs(usage, stderr); return 2;
     }

@@ -4,156 +4,113 @@
 #include <cmath>
 
 #include "lib/long_bluestein.hpp"
-#include "lib/model/number_theory.hpp"
+#include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
+#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
 using Lengths = std::vector<std::int64_t>;
 
-constexpr int cheap_prime = 13;
-
 // Up to `count` of `lengths`, those nearest in ratio to `ideal` first.
 Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
-  std::ranges::stable_sort(lengths, {}, [ideal](std::int64_t length) {
-    return std::abs(std::log(static_cast<double>(length) / ideal));
-  });
+  const auto distance = [ideal](std::int64_t length) {
+    const double ratio = static_cast<double>(length) / ideal;
+    return std::pair(std::max(ratio, 1 / ratio), length);
+  };
+  std::ranges::sort(lengths, {}, distance);
   lengths.resize(std::min(lengths.size(), count));
   return lengths;
 }
 
+// Threads run along a transform if nothing else lies closer together in memory.
+Order order_of(const Task& task, std::int64_t Dimension::* stride) {
+  const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
+    return loop.*stride == 0 || std::abs(task.axis().*stride) <= std::abs(loop.*stride);
+  });
+  return is_closest ? Order::along : Order::across;
+}
+
+Recipe exchange_for(const Task& task) {
+  const std::int64_t pairs = task.axis().length / 2 + 1;
+  const auto warps = ceil_div<std::int64_t>(pairs, std::int64_t{warp_size} * device::pair_batch);
+  Schedule schedule{.precision = task.precision,
+                    .input = {Order::across},
+                    .output = {Order::across},
+                    .threads = warp_size * static_cast<int>(std::min<std::int64_t>(warps, 4))};
+  schedule.lanes = schedule.threads * device::pair_batch;
+  (task.pairing == Pairing::merge ? schedule.input : schedule.output).step = Step::paired;
+  return {Algorithm::exchange,
+          task.axis().length,
+          {{kernels_of(Family::exchange, task.precision).data(), schedule, 1}}};
+}
+
 class AxisPlanner {
  public:
-  AxisPlanner(const Task& task, LeafChooser& chooser, Purpose purpose)
-      : task_(task),
-        device_(chooser.device()),
-        chooser_(chooser),
-        is_for_speed_(purpose == Purpose::speed),
-        n_(task.axis().length),
-        bytes_(element_bytes(task.precision)),
-        passes_(task, device_) {}
+  explicit AxisPlanner(RecipeSearch& search)
+      : search_(search),
+        task_(search.task()),
+        n_(task_.axis().length),
+        input_{order_of(task_, &Dimension::input_stride),
+               task_.pairing == Pairing::merge ? Step::paired : Step::direct},
+        output_{order_of(task_, &Dimension::output_stride),
+                task_.pairing == Pairing::split ? Step::paired : Step::direct} {}
 
-  Recipe choose() && {
-    consider_factors({n_});
-    const bool is_paired = task_.pairing != Pairing::none;
-    if (is_for_speed_ && !is_paired) {
-      const FusedChoice choice =
-          chooser_.clustered(passes_.request(Lengths{n_}, 0, task_.members()));
-      consider({.length = n_,
-                .leaves = {choice.producer, choice.consumer},
-                .microseconds = choice.microseconds});
-    }
+  void sketch() {
+    const bool may_convert =
+        search_.chooser().purpose() != Purpose::filter && task_.pairing == Pairing::none;
+    if (n_ <= max_tile_points) search_.probe(factors({n_}));
+    if (may_convert) probe_clusters();
     // The columns of a first pass can be mirrored only while they are one digit.
     const int most = task_.pairing == Pairing::merge ? 2 : most_passes;
-    for (int passes = 2; passes <= most && may_be_beaten_by(passes); ++passes) {
-      consider_splits({}, n_, passes);
+    for (int passes = 2; passes <= most && search_.may_take(passes); ++passes) {
+      probe_splits({}, n_, passes);
     }
-    // Padding costs workspace, which a smooth length need never pay.
-    const bool may_pad = best_.microseconds == never || !is_smooth(n_, cheap_prime);
-    if (is_for_speed_ && !is_paired && may_pad && may_be_beaten_by(5)) {
-      consider(choose_long_bluestein(task_, chooser_));
-    }
-    return std::move(best_);
+    const bool may_pad =
+        !is_smooth(n_, largest_unpadded_prime) || (!search_.has_any() && !search_.has_limit());
+    if (may_convert && may_pad && search_.may_take(3, 2)) sketch_long_bluestein(search_);
   }
 
  private:
-  // Whether the best so far is slower than so many passes could be, the first two of them fused.
-  [[nodiscard]] bool may_be_beaten_by(int passes) const {
-    if (!is_for_speed_) return best_.microseconds == never;
-    return best_.microseconds > CostModel::least_microseconds(device_, 2 * task_.bytes(), passes);
-  }
-
-  void consider(Recipe recipe) {
-    if (recipe.microseconds < best_.microseconds) best_ = std::move(recipe);
-  }
-
-  // Only the last pass has no twiddles after it, and so only it can be a convolution.
-  Choice choose_pass(const PassRequest& request) {
-    if (!is_for_speed_) return chooser_.direct_by_interpreter(request);
-    const Choice choice = chooser_.direct(request);
-    if (!request.traffic.in_columns && !request.is_paired() &&
-        (choice.microseconds == never || !is_smooth(request.length, cheap_prime))) {
-      const Choice other = chooser_.by_convolution(request);
-      if (other.microseconds < choice.microseconds) return other;
-    }
-    return choice;
-  }
-
-  void consider_factors(const Lengths& lengths) {
-    const Buffer between = task_.between_passes(device_);
-    const bool is_sliced = between == Buffer::scratch && lengths.size() > 1;
-    const std::int64_t members =
-        is_sliced ? task_.members_in_scratch(n_, device_) : task_.members();
+  // A pass for each length. The first or, if the source may be overwritten, the last transposes.
+  [[nodiscard]] Recipe factors(const Lengths& lengths, bool is_fused = false) const {
+    const bool works_in_source = task_.between_passes() == Buffer::source;
+    const bool is_split = lengths.size() > 1;
     Recipe recipe{.length = n_};
-    double after_second = 0;
-    for (std::size_t i = lengths.size(); i-- > 0;) {
-      if (i == 1) after_second = recipe.microseconds;
-      const Choice choice = choose_pass(passes_.request(lengths, i, members));
-      recipe.leaves.insert(recipe.leaves.begin(), choice.leaf);
-      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
-      if (choice.microseconds == never) return;
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+      const bool is_first = i == 0;
+      const bool is_last = i + 1 == lengths.size();
+      Schedule outline{task_.precision, Flow::descend, {Order::across}, {Order::across}};
+      if (is_first) outline.input.step = input_.step;
+      if (is_last) outline.output.step = output_.step;
+      if (is_last && (works_in_source || !is_split)) outline.input.order = input_.order;
+      if (is_first && (!works_in_source || !is_split)) outline.output.order = output_.order;
+      if (is_split && (outline.splits() || outline.merges()))
+        outline.arrangement = Arrangement::mirrored;
+      recipe.leaves.push_back(Leaf::sketch(
+          is_fused && i < 2 ? Family::any_fused : Family::any_transform, outline, lengths[i]));
     }
-    consider(recipe);
-    if (!is_for_speed_ || lengths.size() == 1 || between == Buffer::source ||
-        passes_.input_order() != passes_.output_order())
-      return;
-    recipe.microseconds = after_second;
-    if (passes_.input_order() == Order::along) {
-      consider_fusing(lengths, recipe, lengths.size() == 2 ? task_.members() : members);
-    } else if (lengths.size() == 2 && task_.pairing == Pairing::none) {
-      consider_fusing_columns(lengths);
-    }
+    return recipe;
   }
 
-  // `rest` has the time of the passes after the second.
-  void consider_fusing(const Lengths& lengths, const Recipe& rest, std::int64_t members) {
-    const std::int64_t plane_bytes = lengths[0] * lengths[1] * bytes_;
-    // A 16-bit output cannot hold a row between passes, so even a ring that overflows L2 is better
-    // than the alternative, which is scratch and a launch for each row.
-    const bool takes_any_ring = lengths.size() == 2 && task_.conversion.output.is_narrow;
-    const std::int64_t most_bytes =
-        takes_any_ring ? task_.scratch_budget / 2 : task_.most_unit_bytes(device_);
-    Lengths widths = lengths.size() == 2 ? Lengths{1} : divisors(lengths.back());
-    std::erase_if(widths, [&](std::int64_t width) { return width > most_bytes / plane_bytes; });
-    for (const std::int64_t width : nearest(
-             widths, static_cast<double>(most_bytes) / 2 / static_cast<double>(plane_bytes), 2)) {
-      PassRequest producer = passes_.request(lengths, 0, members);
-      if (lengths.size() > 2) producer.traffic.lanes = width;
-      const FusedChoice choice = chooser_.fused(
-          Family::fused, producer, passes_.request(lengths, 1, members), width * plane_bytes);
-      Recipe recipe = rest;
-      recipe.leaves[0] = choice.producer;
-      recipe.leaves[1] = choice.consumer;
-      recipe.fused_width = width;
-      recipe.microseconds += task_.slices_of(members) * choice.microseconds;
-      consider(recipe);
-    }
-  }
-
-  // A unit is the whole of some neighbouring members of an interleaved batch.
-  void consider_fusing_columns(const Lengths& lengths) {
-    const std::int64_t most = task_.most_unit_bytes(device_) / (n_ * bytes_);
-    Lengths widths = divisors(task_.loops.front().length);
-    std::erase_if(widths, [&](std::int64_t width) { return width == 1 || width > most; });
-    for (const std::int64_t width : nearest(widths, static_cast<double>(most) / 4, 2)) {
-      PassRequest producer = passes_.request(lengths, 0, task_.members());
-      PassRequest consumer = passes_.request(lengths, 1, task_.members());
-      producer.traffic.lanes = consumer.traffic.lanes = width;
-      const FusedChoice choice =
-          chooser_.fused(Family::fused, producer, consumer, width * n_ * bytes_);
-      consider({.length = n_,
-                .leaves = {choice.producer, choice.consumer},
-                .fused_members = width,
-                .microseconds = choice.microseconds});
+  void probe_clusters() {
+    const Conversion& conversion = task_.conversion;
+    if (task_.axis().input_stride != 1 || task_.axis().output_stride != 1) return;
+    for (const KernelSpec& kernel : std::ranges::equal_range(
+             kernels_of(Family::cluster, task_.precision), n_, {}, &KernelSpec::points)) {
+      if (!kernel.converts(conversion.input, conversion.output)) continue;
+      search_.probe({.length = n_,
+                     .leaves = {{&kernel, kernel.schedule, kernel.schedule.length()},
+                                {&kernel, kernel.consumer, kernel.consumer.length()}}});
     }
   }
 
   // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.
-  void consider_splits(Lengths chosen, std::int64_t rest, int passes) {
+  void probe_splits(Lengths chosen, std::int64_t rest, int passes) {
     if (passes == 1) {
       chosen.push_back(rest);
-      if (rest <= max_tile_points) consider_factors(chosen);
+      if (rest <= max_tile_points) probe_split(chosen);
       return;
     }
     Lengths factors = divisors(rest);
@@ -165,32 +122,55 @@ class AxisPlanner {
     chosen.push_back(0);
     for (const std::int64_t factor :
          nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
-      if (!chooser_.can_do_directly(factor)) continue;
+      if (!search_.chooser().can_do_directly(factor)) continue;
       chosen.back() = factor;
-      consider_splits(chosen, rest / factor, passes - 1);
-      if (--tries_left == 0 || !may_be_beaten_by(total_passes)) break;
+      probe_splits(chosen, rest / factor, passes - 1);
+      if (--tries_left == 0 || !search_.may_take(total_passes)) break;
     }
   }
 
+  void probe_split(const Lengths& lengths) {
+    const bool can_fuse = task_.between_passes() != Buffer::source &&
+                          input_.order == output_.order &&
+                          search_.chooser().can_do_directly(lengths[1]);
+    if (can_fuse && search_.may_fuse(static_cast<int>(lengths.size()))) probe_fused(lengths);
+    search_.probe(factors(lengths));
+  }
+
+  // What passes through L2 as a unit is the first two digits of some neighbouring columns, or the
+  // whole of some neighbouring members of an interleaved batch.
+  void probe_fused(const Lengths& lengths) {
+    const bool is_interleaved = input_.order == Order::across;
+    if (is_interleaved && (lengths.size() > 2 || task_.pairing != Pairing::none)) return;
+    const std::int64_t most = task_.most_unit_bytes(search_.device()) /
+                              (lengths[0] * lengths[1] * element_bytes(task_.precision));
+    Recipe recipe = factors(lengths, true);
+    if (!is_interleaved && lengths.size() == 2) {
+      if (most >= 1) search_.probe(recipe);
+      return;
+    }
+    Lengths widths = divisors(is_interleaved ? task_.loops.front().length : lengths.back());
+    std::erase_if(widths, [&](std::int64_t width) {
+      return 2 * width > most || (is_interleaved && width == 1);
+    });
+    for (const std::int64_t width : nearest(widths, static_cast<double>(most) / 6, 2)) {
+      (is_interleaved ? recipe.fused_members : recipe.fused_width) = width;
+      search_.probe(recipe);
+    }
+  }
+
+  RecipeSearch& search_;
   const Task& task_;
-  const DeviceDescription& device_;
-  LeafChooser& chooser_;
-  bool is_for_speed_;
   std::int64_t n_;
-  int bytes_;
-  AxisPasses passes_;
-  Recipe best_{.microseconds = never};
+  Side input_;
+  Side output_;
 };
 
 }  // namespace
 
-Recipe choose_axis(const Task& task, LeafChooser& chooser, Purpose purpose) {
-  if (!task.is_only_pairing) return AxisPlanner(task, chooser, purpose).choose();
-  const Choice choice = chooser.exchange(task);
-  return {.algorithm = Algorithm::exchange,
-          .length = task.axis().length,
-          .leaves = {choice.leaf},
-          .microseconds = choice.microseconds};
+void sketch_axis(RecipeSearch& search) {
+  if (search.task().is_only_pairing) return search.probe(exchange_for(search.task()));
+  AxisPlanner(search).sketch();
 }
 
 }  // namespace kilnfft::detail

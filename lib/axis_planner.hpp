@@ -1,13 +1,11 @@
-// Chooses how to transform one axis: the cheapest recipe by the cost model.
+// The ways to transform one axis: in a block, in a cluster, or split into passes.
 #pragma once
 
-#include "lib/leaf_chooser.hpp"
-#include "lib/planner.hpp"
-#include "lib/task.hpp"
+#include "lib/recipe_search.hpp"
 
 namespace kilnfft::detail {
 
-// Its time is `never` if no kernels can do the task.
-Recipe choose_axis(const Task& task, LeafChooser& chooser, Purpose purpose);
+// Probes those that could be among the best.
+void sketch_axis(RecipeSearch& search);
 
 }  // namespace kilnfft::detail

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "lib/model/cost.hpp"
 #include "lib/model/number_theory.hpp"
 #include "lib/model/tile_program.hpp"
+#include "lib/prefetch.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -14,45 +14,6 @@ using device::WideDivisor;
 std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(count); }
 
 device::Factor factor(double value) { return {value, static_cast<float>(value)}; }
-
-// The elements that a pass's input spans, if its tiles work through them in order and skip few.
-// Columns may be interleaved, and rows may overlap.
-std::int64_t streamed_elements(const Pass& pass) {
-  const std::int64_t spacing = pass.axis.strides.input;
-  const bool is_cropped = pass.conversion.input.form == Form::cropped;
-  if (is_cropped && pass.columns > 1) return 0;
-  const std::int64_t length = is_cropped ? pass.conversion.bins : pass.axis.length;
-  std::int64_t between_neighbours = 1;
-  std::int64_t elements = spacing * length;
-  std::vector<Extent> extents{pass.box_lanes, pass.lanes};
-  extents.insert(extents.end(), pass.loops.begin(), pass.loops.end());
-  for (const auto& [count, strides] : extents) {
-    if (count == 1) continue;
-    if (strides.input == between_neighbours && strides.input < spacing) {
-      between_neighbours *= count;
-    } else if (8 * strides.input >= elements && strides.input <= elements + elements / 8 + 1) {
-      elements += (count - 1) * strides.input;
-    } else {
-      return 0;
-    }
-  }
-  return between_neighbours == spacing ? elements : 0;
-}
-
-// The prefetch runs a margin ahead of the furthest byte that a tile reads. There is none if that
-// takes too much of L2.
-device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device) {
-  const int unit = pass.conversion.input.unit_bytes(element_bytes(pass.leaf.schedule.precision));
-  const std::int64_t spacing = pass.axis.strides.input;
-  const std::int64_t interleaved = spacing * pass.axis.length * unit;
-  const std::int64_t bytes = streamed_elements(pass) * unit;
-  const std::int64_t piece = bytes / pass.tile_count();
-  if (piece <= 0 || interleaved > prefetch_window(device)) return {};
-
-  const bool is_late = prefetch_moment(pass.leaf.schedule) == device::Moment::after_loading;
-  const std::int64_t lead = (spacing > 1 ? interleaved : 0) + device.l2_bytes / (is_late ? 7 : 40);
-  return {narrow(std::max<std::int64_t>(bytes - lead, 0) / piece), narrow(piece), lead};
-}
 
 void bind_conversion(const Conversion& conversion, int working_bytes,
                      device::PassArguments& arguments) {
@@ -152,7 +113,7 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   // Where L2 holds an intermediate, it has no room to spare for a prefetch.
   if (launch.fusion.units > 0) {
     bind_fusion(launch, bound);
-  } else if (first.convolution.size() <= 1) {
+  } else {
     bound.arguments.producer.pass.prefetch = plan_prefetch(first, device);
   }
   return bound;

@@ -98,7 +98,8 @@ Task Chain::homes_of(bool starts, bool ends) const {
   const bool has_stash = middle_ == Home::stash;
   Task task{.precision = working_precision(problem_.precision),
             .source = starts ? Home::input : middle_,
-            .target = ends ? Home::output : middle_};
+            .target = ends ? Home::output : middle_,
+            .rounds = rounds_};
   task.is_in_place = task.source == task.target || (problem_.placement == Placement::in_place &&
                                                     (!has_stash || (starts && ends)));
   if (ends && (has_stash || problem_.kind == Kind::complex_to_real)) {
@@ -154,7 +155,14 @@ std::vector<Part> Chain::parts(const DeviceDescription& device) const {
 Chain Chain::of_part(const Part& part) const {
   Problem problem = problem_;
   problem.loops = part.loops;
-  return {problem, options_};
+  Chain chain(std::move(problem), options_);
+  chain.rounds_ =
+      static_cast<double>(count_of(problem_.loops)) / static_cast<double>(count_of(part.loops));
+  return chain;
+}
+
+Chain Chain::of_first_part(const DeviceDescription& device) const {
+  return middle_ == Home::stash ? of_part(parts(device).front()) : *this;
 }
 
 std::int64_t Chain::stash_bytes() const {

@@ -34,6 +34,7 @@ class Chain {
   // stash that such a chain needs.
   [[nodiscard]] std::vector<Part> parts(const DeviceDescription& device) const;
   [[nodiscard]] Chain of_part(const Part& part) const;
+  [[nodiscard]] Chain of_first_part(const DeviceDescription& device) const;
   [[nodiscard]] std::int64_t stash_bytes() const;
 
  private:
@@ -55,6 +56,7 @@ class Chain {
 
   Problem problem_;
   Options options_;
+  double rounds_ = 1;
   std::vector<Step> steps_;
   std::vector<Dimension> dimensions_;  // axes and then loops, with the lengths of the complex side
   Home middle_ = Home::output;

@@ -1,5 +1,6 @@
 #include "lib/column_pass.hpp"
 
+#include "lib/cost_models.hpp"
 #include "lib/leaf_chooser.hpp"
 
 namespace kilnfft::detail {
@@ -7,23 +8,21 @@ namespace kilnfft::detail {
 ColumnPass::ColumnPass(Precision precision, std::int64_t length, std::int64_t columns,
                        std::int64_t first, std::int64_t count, Device& device)
     : device_(device) {
-  const Choice choice = LeafChooser(precision, device.description())
-                            .direct({.length = length,
-                                     .input = {Order::across},
-                                     .output = {Order::across},
-                                     .input_stride = count,
-                                     .output_stride = count,
-                                     .traffic = {count, count, length, count, count, true}});
-  if (choice.microseconds == never) {
-    throw Error(ErrorCode::unsupported_device,
-                "this build's catalogue has no kernel for columns of " + std::to_string(length));
-  }
-  device.prepare(*choice.leaf.kernel);
-  Pass pass{.leaf = choice.leaf,
+  const Schedule outline{precision, Flow::descend, {Order::across}, {Order::across}};
+  Pass pass{.leaf = Leaf::sketch(Family::any_transform, outline, length),
             .axis = {length, {count, count, columns}},
             .lanes = {count, {1, 1, 1}},
             .columns = columns,
             .first_column = first};
+  const auto model = cost_model_for(device.description());
+  const Shortlist<Choice> choices =
+      LeafChooser(precision, *model).choose({{request_for(pass, model->device)}}, Effort::refine);
+  if (choices.empty()) {
+    throw Error(ErrorCode::unsupported_device,
+                "this build's catalogue has no kernel for columns of " + std::to_string(length));
+  }
+  pass.leaf = choices.best().leaves[0];
+  device.prepare(*pass.leaf.kernel);
   TableBuilder tables(device);
   for (const bool is_inverse : {false, true}) {
     pass.conversion.conjugates_input = pass.conversion.conjugates_output = is_inverse;

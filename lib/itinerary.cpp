@@ -27,8 +27,7 @@ LoweredTask lower_task(const Task& task, const Recipe& recipe, const DeviceDescr
 std::vector<Round> rounds_of(const Problem& problem, bool moves_pairs, const Recipes& recipes,
                              const DeviceDescription& device, WorkspaceSizes& workspace) {
   if (recipes.empty()) return {};
-  const bool pairs_apart = std::ranges::count(recipes, Algorithm::exchange, &Recipe::algorithm) > 0;
-  const Chain whole(problem, {moves_pairs, pairs_apart});
+  const Chain whole(problem, {moves_pairs, has_exchange(recipes)});
   const bool is_one_task = recipes.size() == 1;
   std::vector<Round> rounds;
   for (const Part& part : is_one_task ? std::vector<Part>{{problem.loops}} : whole.parts(device)) {

@@ -10,7 +10,7 @@ namespace kilnfft::detail {
 namespace {
 
 // Positions in Task::axes, from `first` up to but not including `end`.
-struct Run {
+struct Axes {
   int first = 0;
   int end = 0;
 
@@ -40,14 +40,14 @@ class Geometry {
   [[nodiscard]] std::int64_t slot_elements() const { return slot_elements_; }
 
   // The rows, and the planes of a volume, go to one pass; the slowest axis goes to the other.
-  [[nodiscard]] std::vector<Run> runs(bool is_fused) const {
+  [[nodiscard]] std::vector<Axes> runs(bool is_fused) const {
     if (!is_fused) return {{0, rank_}};
     const int boundary = row_axis() == 0 ? rank_ - 1 : 1;
     return {{0, boundary}, {boundary, rank_}};
   }
 
   // Absent if the lines of some axis are not evenly spaced.
-  [[nodiscard]] std::optional<Pass> pass(Run run) const {
+  [[nodiscard]] std::optional<Pass> pass(Axes run) const {
     Pass pass{.reads = run.first == 0 ? Buffer::source : task_.between_axes,
               .writes = run.end == rank_ ? Buffer::target : task_.between_axes};
     const auto inside_but = [&](int along) {
@@ -71,31 +71,22 @@ class Geometry {
     return pass;
   }
 
-  [[nodiscard]] PassRequest request(Run run, const Pass& pass) const {
+  [[nodiscard]] Leaf sketch(Axes run, Family family) const {
     const auto side = [&](int axis, Pairing pairing) {
       const bool is_paired = run.contains(row_axis()) && task_.pairing == pairing;
       return Side{axis == row_axis() ? Order::along : Order::across,
                   is_paired ? Step::paired : Step::direct};
     };
-    PassRequest request{.input = side(run.first, Pairing::merge),
-                        .output = side(run.end - 1, Pairing::split),
-                        .arrangement = run.size() > 1 ? Arrangement::box : Arrangement::even,
-                        .input_stride = pass.axis.strides.input,
-                        .output_stride = pass.axis.strides.output};
-    for (int axis = run.first; axis < run.end; ++axis) {
-      request.length *= task_.axes[axis].length;
-      if (run.size() > 1) request.box.push_back(static_cast<int>(task_.axes[axis].length));
+    Schedule outline{.precision = task_.precision,
+                     .input = side(run.first, Pairing::merge),
+                     .output = side(run.end - 1, Pairing::split),
+                     .arrangement = run.size() > 1 ? Arrangement::box : Arrangement::even};
+    const auto axes = std::span(task_.axes).subspan(run.first, run.size());
+    for (const Dimension& axis : outline.is_box() ? axes : axes.first(0)) {
+      outline.radices.push_back(static_cast<int>(axis.length));
+      outline.axis_digits.push_back(1);
     }
-    const device::Strides rows = (run.size() > 1 ? pass.box_lanes : pass.lanes).strides;
-    request.traffic = {
-        .transforms = pass.transform_count(),
-        .lanes = pass.lanes.length,
-        .length = request.length,
-        .input_pitch = run.first == row_axis() ? rows.input : request.input_stride,
-        .output_pitch = run.end - 1 == row_axis() ? rows.output : request.output_stride,
-        .input_format = run.first == 0 ? task_.conversion.input : Format{},
-        .output_format = run.end == rank_ ? task_.conversion.output : Format{}};
-    return request;
+    return Leaf::sketch(family, outline, count_of(axes));
   }
 
  private:
@@ -134,63 +125,46 @@ class Geometry {
   std::int64_t slot_elements_ = 1;
 };
 
-// A request for each pass, or none.
-std::vector<PassRequest> requests(const Geometry& geometry, bool is_fused) {
-  std::vector<PassRequest> found;
-  for (const Run run : geometry.runs(is_fused)) {
-    const std::optional<Pass> pass = geometry.pass(run);
-    if (!pass) return {};
-    found.push_back(geometry.request(run, *pass));
-    if (found.back().length > max_tile_points) return {};
-  }
-  return found;
-}
-
 }  // namespace
 
-Recipe choose_joint_axes(const Task& task, LeafChooser& chooser) {
-  Recipe best{
-      .algorithm = Algorithm::joint_axes, .length = count_of(task.axes), .microseconds = never};
+void sketch_joint_axes(RecipeSearch& search) {
+  const Task& task = search.task();
   const Geometry geometry(task);
   const Dimension& rows = task.axes[geometry.row_axis()];
   const std::int64_t unit_bytes = geometry.slot_elements() * element_bytes(task.precision);
   if (rows.length == 1 || rows.input_stride != 1 || rows.output_stride != 1 ||
-      task.conversion.bins > 0 || unit_bytes > task.most_unit_bytes(chooser.device())) {
-    return best;
+      task.conversion.bins > 0 || unit_bytes > task.most_unit_bytes(search.device())) {
+    return;
   }
-  if (const auto box = requests(geometry, false); !box.empty()) {
-    const Choice choice = chooser.direct(box[0]);
-    best.leaves = {choice.leaf};
-    best.microseconds = choice.microseconds;
-  }
-  if (best.microseconds < CostModel::least_microseconds(chooser.device(), 2 * task.bytes(), 2)) {
-    return best;
-  }
-  if (const auto passes = requests(geometry, true); !passes.empty()) {
-    const Family family = task.axes.size() == 2 ? Family::fused_plane : Family::fused_volume;
-    const FusedChoice choice = chooser.fused(family, passes[0], passes[1], unit_bytes);
-    if (choice.microseconds < best.microseconds) {
-      best.leaves = {choice.producer, choice.consumer};
-      best.microseconds = choice.microseconds;
+  for (const Family family : {Family::any_transform, Family::any_fused}) {
+    if (is_fused(family) && !search.may_fuse(2)) return;
+    Recipe recipe{.algorithm = Algorithm::joint_axes, .length = count_of(task.axes)};
+    bool is_possible = true;
+    for (const Axes run : geometry.runs(is_fused(family))) {
+      recipe.leaves.push_back(geometry.sketch(run, family));
+      is_possible =
+          is_possible && recipe.leaves.back().length <= max_tile_points && geometry.pass(run);
     }
+    if (is_possible) search.probe(recipe);
   }
-  return best;
 }
 
-Slice lower_joint_axes(const Task& task, const Recipe& recipe, const DeviceDescription& device) {
+Slice lower_joint_axes(const Task& task, const Recipe& recipe) {
   const Geometry geometry(task);
-  Launch launch;
-  for (const Run run : geometry.runs(recipe.is_fused())) {
+  Slice slice;
+  Launch& launch = slice.launches.emplace_back();
+  for (const Axes run : geometry.runs(recipe.is_fused())) {
     Pass pass =
         geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): chosen so
     pass.leaf = recipe.leaves.at(launch.passes.size());
-    launch.passes.push_back(pass);
+    launch.passes.push_back(std::move(pass));
   }
   if (recipe.is_fused()) {
     const bool has_ring = task.between_axes == Buffer::scratch;
-    launch.fuse(task.members(), has_ring ? geometry.slot_elements() : 0, device);
+    launch.fusion = {.units = task.members(),
+                     .slot_elements = has_ring ? geometry.slot_elements() : 0};
   }
-  return {{launch}, launch.fusion.slot_elements * launch.fusion.ring_slots};
+  return slice;
 }
 
 }  // namespace kilnfft::detail

@@ -2,15 +2,15 @@
 // block, or as two passes through L2, of which one may be a box.
 #pragma once
 
-#include "lib/leaf_chooser.hpp"
 #include "lib/pass.hpp"
+#include "lib/recipe_search.hpp"
 
 namespace kilnfft::detail {
 
-// Its time is `never` if no kernel suits the task's lengths and strides.
-Recipe choose_joint_axes(const Task& task, LeafChooser& chooser);
+// Probes whichever of the two suit the task's lengths and strides.
+void sketch_joint_axes(RecipeSearch& search);
 
 // For all of the task's batch at once.
-Slice lower_joint_axes(const Task& task, const Recipe& recipe, const DeviceDescription& device);
+Slice lower_joint_axes(const Task& task, const Recipe& recipe);
 
 }  // namespace kilnfft::detail

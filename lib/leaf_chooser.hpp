@@ -1,76 +1,66 @@
-// Chooses the kernel and block schedule for one pass, or for two that share a launch.
+// Chooses the kernel and block schedule for one launch: a pass, or two that are fused.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <map>
-#include <span>
-#include <tuple>
 #include <vector>
 
-#include "codelets/device/arguments.hpp"
-#include "lib/pass_request.hpp"
-#include "lib/recipe.hpp"
+#include "lib/interpreter_search.hpp"
+#include "lib/shortlist.hpp"
 
 namespace kilnfft::detail {
-
-inline constexpr double never = std::numeric_limits<double>::infinity();
 
 // A column tile needs several lanes, so its transforms cannot be much longer than this.
 inline constexpr std::int64_t longest_column = 4096;
 inline constexpr int most_passes = device::max_filter_digits;
 
+// Padding costs workspace and accuracy, which a length with no larger prime need never pay.
+inline constexpr int largest_unpadded_prime = 13;
+
+// A probe tries a few schedules, and is seldom more than this much slower than the best.
+inline constexpr double probe_slack = 1.2;
+enum class Effort : std::uint8_t { probe, refine };
+
+enum class Purpose : std::uint8_t {
+  speed,
+  // For a real array that is not aligned, which is rare enough to get by on probes.
+  fallback,
+  // A filter's transform runs once, while another plan is made. It must not need a filter or
+  // workspace itself, and should load no kernel but the plain interpreter.
+  filter,
+};
+
 struct Choice {
-  Leaf leaf;
-  Demand demand;
+  SmallList<Leaf, 2> leaves;
   double microseconds = never;
 };
 
-struct FusedChoice {
-  Leaf producer;
-  Leaf consumer;
-  double microseconds = never;
-};
-
-// The registry's kernels of one family and precision, by increasing points().
-std::span<const KernelSpec> kernels_of(Family family, Precision precision);
+bool is_alike(const Choice& a, const Choice& b);
 
 class LeafChooser {
  public:
-  LeafChooser(Precision precision, const DeviceDescription& device);
+  // Each of its shortlists has room for `count`.
+  LeafChooser(Precision precision, const CostModel& model, Purpose purpose = Purpose::speed,
+              std::size_t count = 1)
+      : precision_(precision), model_(model), purpose_(purpose), count_(count), ranking_(model) {}
 
-  [[nodiscard]] const DeviceDescription& device() const { return model_.device(); }
+  [[nodiscard]] const CostModel& model() const { return model_; }
+  [[nodiscard]] Purpose purpose() const { return purpose_; }
+  [[nodiscard]] std::size_t count() const { return count_; }
+
   [[nodiscard]] bool can_do_directly(std::int64_t length);
-
-  // A DFT by codelets alone.
-  [[nodiscard]] Choice direct(const PassRequest& request);
-  [[nodiscard]] Choice direct_by_interpreter(const PassRequest& request);
-  // By Rader's or Bluestein's algorithm.
-  [[nodiscard]] Choice by_convolution(const PassRequest& request);
-  // By a fixed kernel of `family`, or else by an interpreter.
-  [[nodiscard]] FusedChoice fused(Family family, const PassRequest& producer,
-                                  const PassRequest& consumer, std::int64_t unit_bytes);
-  [[nodiscard]] FusedChoice clustered(const PassRequest& rows) const;
-  // For a task that is only a split or a merge.
-  [[nodiscard]] Choice exchange(const Task& task) const;
-
-  // The best schedule like `outline` for the interpreters of a family.
-  [[nodiscard]] Choice interpreted(Family family, const Schedule& outline, std::int64_t length,
-                                   const PassRequest& request);
-  // A fixed kernel's own schedule.
-  [[nodiscard]] Choice fixed(const KernelSpec& kernel, const Schedule& schedule,
-                             const PassRequest& request) const;
+  // Empty if no kernel can do it. Leaves that are not sketches stay as they are.
+  [[nodiscard]] Shortlist<Choice> choose(const LaunchRequest& launch, Effort effort);
 
  private:
-  Choice interpreted_by(const KernelSpec& kernel, Schedule outline, std::int64_t length,
-                        const PassRequest& request);
-  const std::vector<Radices>& radices_for(const KernelSpec& kernel, const Schedule& outline,
-                                          std::int64_t length);
+  class OnePass;
+  class TwoPasses;
 
   Precision precision_;
-  CostModel model_;
-  std::map<std::tuple<const KernelSpec*, std::int64_t, Flow, Step, Step>, std::vector<Radices>>
-      radices_;
+  const CostModel& model_;
+  Purpose purpose_;
+  std::size_t count_;
+  RadixRanking ranking_;
 };
 
 }  // namespace kilnfft::detail

@@ -1,4 +1,4 @@
-// Chooses the padded length and the passes for Bluestein's algorithm on a row too long for a block.
+// The padded lengths and passes to try for Bluestein's algorithm on a row too long for a block.
 //
 // With c[t] = exp(-pi i t^2 / n), the DFT is  y[f] = c[f] * sum over t of (x[t] c[t]) *
 // conj(c[f-t]): a convolution, which is cyclic on any length of at least 2n. Its forward transform
@@ -6,12 +6,10 @@
 // and the inverse ascends again. The outermost passes apply the chirp, and skip the padding.
 #pragma once
 
-#include "lib/leaf_chooser.hpp"
-#include "lib/task.hpp"
+#include "lib/recipe_search.hpp"
 
 namespace kilnfft::detail {
 
-// Its time is `never` if the catalogue cannot do it.
-Recipe choose_long_bluestein(const Task& task, LeafChooser& chooser);
+void sketch_long_bluestein(RecipeSearch& search);
 
 }  // namespace kilnfft::detail

@@ -24,14 +24,14 @@ void convert_ends(const Conversion& whole, Pass& first, Pass& last) {
   last.conversion.conjugates_output = whole.conjugates_output != ends_convolution;
 }
 
-Slice lower_whole(const Task& task, const Recipe& recipe, const DeviceDescription& device) {
+Slice lower_whole(const Task& task, const Recipe& recipe) {
   switch (recipe.algorithm) {
-    case Algorithm::factors: return lower_factors(task, recipe, device);
+    case Algorithm::factors: return lower_factors(task, recipe);
     case Algorithm::long_bluestein: return lower_long_bluestein(task, recipe);
     case Algorithm::exchange: return lower_exchange(task, recipe);
     case Algorithm::joint_axes: break;
   }
-  return lower_joint_axes(task, recipe, device);
+  return lower_joint_axes(task, recipe);
 }
 
 // Cuts the batch by what one member takes of the grid, the counters, scratch and a kernel's loops.
@@ -39,7 +39,7 @@ std::vector<Part> parts_of(const Task& task, const Recipe& recipe,
                            const DeviceDescription& device) {
   Task one = task;
   one.loops.clear();
-  const Slice member = lower_whole(one, recipe, device);
+  const Slice member = lower_whole(one, recipe);
   std::int64_t capacity = max_tiles;
   std::size_t own_loops = 0;
   for (const Launch& launch : member.launches) {
@@ -50,39 +50,59 @@ std::vector<Part> parts_of(const Task& task, const Recipe& recipe,
       own_loops = std::max(own_loops, pass.loops.size() + (pass.lanes.length > 1 ? 1 : 0));
     }
   }
-  if (member.launches.size() > 1 && member.scratch_elements > 0) {
+  if (member.scratch_elements > 0) {
     // A fused launch's counters come out of the same budget.
     const std::int64_t counters = recipe.is_fused() ? member.scratch_elements / 16 : 0;
-    capacity =
-        std::min(capacity, task.members_in_scratch(member.scratch_elements + counters, device));
+    const std::int64_t room = std::min(
+        task.scratch_budget, recipe.has_slices_in_l2 ? lasting_l2_bytes(device) : INT64_MAX);
+    capacity = std::min(
+        capacity, room / element_bytes(task.precision) / (member.scratch_elements + counters));
   }
   return cut_batch(task.loops, std::max<std::int64_t>(capacity, 1),
                    device::max_loops + 1 - own_loops);
 }
 
+// Splits off the members that a recipe takes together.
+void bundle(Task& task, const Recipe& recipe) {
+  if (recipe.fused_members == 1 || task.loops.empty()) return;
+  // The last part of a batch may not be a multiple of the recipe's width.
+  const auto [length, input, output] = task.loops.front();
+  const std::int64_t width = std::gcd(recipe.fused_members, length);
+  task.bundle = {width, input, output};
+  task.loops.front() = {length / width, input * width, output * width};
+}
+
+Slice lower_converted(const Task& task, const Recipe& recipe) {
+  Slice slice = lower_whole(task, recipe);
+  convert_ends(task.conversion, slice.launches.front().passes.front(),
+               slice.launches.back().passes.back());
+  return slice;
+}
+
 }  // namespace
 
 std::vector<Slice> lower(Task task, const Recipe& recipe, const DeviceDescription& device) {
-  if (recipe.fused_members > 1 && !task.loops.empty()) {
-    // The last part of a batch may not be a multiple of the recipe's width.
-    const auto [length, input, output] = task.loops.front();
-    const std::int64_t width = std::gcd(recipe.fused_members, length);
-    task.bundle = {width, input, output};
-    task.loops.front() = {length / width, input * width, output * width};
-  }
-  const Conversion& conversion = task.conversion;
+  bundle(task, recipe);
   const int bytes = element_bytes(task.precision);
   std::vector<Slice> slices;
-  Task sliced = task;
   for (const Part& part : parts_of(task, recipe, device)) {
-    sliced.loops = part.loops;
-    Slice& slice = slices.emplace_back(lower_whole(sliced, recipe, device));
-    convert_ends(conversion, slice.launches.front().passes.front(),
-                 slice.launches.back().passes.back());
-    slice.repetition = part.repetition.in_bytes(conversion.input.unit_bytes(bytes),
-                                                conversion.output.unit_bytes(bytes));
+    task.loops = part.loops;
+    Slice& slice = slices.emplace_back(lower_converted(task, recipe));
+    slice.repetition = part.repetition.in_bytes(task.conversion.input.unit_bytes(bytes),
+                                                task.conversion.output.unit_bytes(bytes));
+    if (Launch& first = slice.launches.front(); first.fusion.units > 0) {
+      first.pace(device);
+      slice.scratch_elements += first.fusion.slot_elements * first.fusion.ring_slots;
+    }
   }
   return slices;
+}
+
+TypicalSlice typical_slice(Task task, const Recipe& recipe, const DeviceDescription& device) {
+  bundle(task, recipe);
+  const auto members = static_cast<double>(task.members());
+  if (!task.loops.empty()) task.loops = parts_of(task, recipe, device).front().loops;
+  return {lower_converted(task, recipe), members / static_cast<double>(task.members())};
 }
 
 }  // namespace kilnfft::detail

@@ -117,14 +117,15 @@ Pass factor_pass(const Recipe& recipe, std::span<const Digit> digits, std::size_
 
 }  // namespace
 
-Slice lower_factors(const Task& task, const Recipe& recipe, const DeviceDescription& device) {
+Slice lower_factors(const Task& task, const Recipe& recipe) {
   const std::size_t count = recipe.leaves.size();
   const Buffer between =
-      count == 1 || recipe.is_clustered() ? Buffer::target : task.between_passes(device);
+      count == 1 || recipe.is_clustered() ? Buffer::target : task.between_passes();
   const bool has_ring = between == Buffer::scratch && recipe.is_fused() && count == 2;
   const std::vector<Digit> digits = factor_digits(task, recipe, has_ring);
 
-  Slice slice{.scratch_elements = between == Buffer::scratch ? recipe.length * task.members() : 0};
+  Slice slice{.scratch_elements =
+                  between == Buffer::scratch && !has_ring ? recipe.length * task.members() : 0};
   if (recipe.is_fused()) {
     const std::vector<Digit> order =
         count == 2 ? digits : with_unit_first(digits, count - 1, recipe.fused_width);
@@ -133,9 +134,10 @@ Slice lower_factors(const Task& task, const Recipe& recipe, const DeviceDescript
     const std::int64_t slot = has_ring ? unit * task.bundle.length : 0;
     Launch launch{.passes = {factor_pass(recipe, order, 0, between, unit_loops),
                              factor_pass(recipe, order, 1, between, unit_loops)}};
-    if (!recipe.is_clustered()) launch.fuse(recipe.length / unit * task.members(), slot, device);
-    if (has_ring) slice.scratch_elements = slot * launch.fusion.ring_slots;
-    slice.launches.push_back(launch);
+    if (!recipe.is_clustered()) {
+      launch.fusion = {.units = recipe.length / unit * task.members(), .slot_elements = slot};
+    }
+    slice.launches.push_back(std::move(launch));
   }
   for (std::size_t i = recipe.is_fused() ? 2 : 0; i < count; ++i) {
     slice.launches.push_back(

@@ -5,7 +5,7 @@
 
 namespace kilnfft::detail {
 
-Slice lower_factors(const Task& task, const Recipe& recipe, const DeviceDescription& device);
+Slice lower_factors(const Task& task, const Recipe& recipe);
 Slice lower_long_bluestein(const Task& task, const Recipe& recipe);
 Slice lower_exchange(const Task& task, const Recipe& recipe);
 

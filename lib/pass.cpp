@@ -34,7 +34,9 @@ void Pass::take_lanes(Order input, Order output, std::size_t candidates) {
   loops.erase(closest);
 }
 
-void Launch::fuse(std::int64_t units, std::int64_t slot_elements, const DeviceDescription& device) {
+void Launch::pace(const DeviceDescription& device) {
+  const std::int64_t units = fusion.units;
+  const std::int64_t slot_elements = fusion.slot_elements;
   const Pass& producer = passes[0];
   const int shared = std::max(shared_bytes_bound(producer.leaf.schedule),
                               shared_bytes_bound(passes[1].leaf.schedule));
@@ -51,10 +53,8 @@ void Launch::fuse(std::int64_t units, std::int64_t slot_elements, const DeviceDe
     slots = std::clamp<std::int64_t>(workspace_budget_bytes / slot_bytes, 2, slots);
     head_start = std::min(head_start, (slots - 1) * unit_tiles);
   }
-  fusion = {.units = units,
-            .head_start = std::min(head_start, producer.tile_count()),
-            .ring_slots = std::min(units, slots),
-            .slot_elements = slot_elements};
+  fusion.head_start = std::min(head_start, producer.tile_count());
+  fusion.ring_slots = std::min(units, slots);
 }
 
 }  // namespace kilnfft::detail

@@ -57,7 +57,8 @@ struct Launch {
   std::vector<Pass> passes;  // two if fused
   Fusion fusion;
 
-  void fuse(std::int64_t units, std::int64_t slot_elements, const DeviceDescription& device);
+  // Sets a fusion's head start and ring, from its units and its leaves.
+  void pace(const DeviceDescription& device);
 };
 
 // Launches for a part of the batch.

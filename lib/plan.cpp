@@ -2,6 +2,7 @@
 #include <cstdint>
 
 #include "kilnfft/kilnfft.hpp"
+#include "lib/cost_models.hpp"
 #include "lib/executable.hpp"
 #include "lib/plan_family.hpp"
 #include "lib/planner.hpp"
@@ -87,6 +88,7 @@ void run(const Executable& plan, const void* input, void* output, const Workspac
 }  // namespace
 
 std::vector<Plan> detail::PlanFamily::make(std::span<const Problem> problems, Device& device) {
+  const auto model = cost_model_for(device.description());
   TableBuilder tables(device);
   std::vector<Plan> plans;
   Problem chosen_for;
@@ -95,12 +97,15 @@ std::vector<Plan> detail::PlanFamily::make(std::span<const Problem> problems, De
     // An inverse that follows its forward twin needs no choosing.
     Problem forward = normalised(problem);
     if (forward.kind == Kind::inverse) forward.kind = Kind::forward;
-    if (forward != chosen_for)
-      strategy = choose_strategy(chosen_for = forward, device.description());
+    if (forward != chosen_for) strategy = choose_strategy(chosen_for = forward, *model);
     plans.push_back(Plan(std::make_shared<const Executable>(problem, strategy, device, tables)));
   }
   tables.await();
   return plans;
+}
+
+void load_cost_table(const std::string& path) {
+  detail::use_cost_table(path, detail::current_device().description());
 }
 
 // An unsound problem is refused even where there is no GPU.

@@ -1,6 +1,7 @@
 #include "lib/planner.hpp"
 
-#include <optional>
+#include <algorithm>
+#include <span>
 
 #include "kilnfft/error.hpp"
 #include "lib/arrays.hpp"
@@ -15,82 +16,140 @@ namespace {
 // the others could not read whole cache lines.
 class ChainPlanner {
  public:
-  ChainPlanner(const Problem& problem, LeafChooser& chooser, Purpose purpose)
-      : problem_(problem), chooser_(chooser), purpose_(purpose) {}
+  ChainPlanner(const Problem& problem, LeafChooser& chooser)
+      : problem_(problem), chooser_(chooser), best_(chooser.count()) {}
 
-  Recipes choose(bool moves_pairs) && {
+  Shortlist<Strategy> choose(bool moves_pairs) && {
+    const DeviceDescription& device = chooser_.model().device;
     const Chain chain(problem_, {.moves_pairs = moves_pairs});
     const std::size_t steps = chain.size();
-    const double bytes = 2 * chain.task(0).bytes();
-    const auto may_be_beaten_by = [&](std::size_t launches) {
-      return best_time_ >
-             CostModel::least_microseconds(chooser_.device(), bytes, static_cast<int>(launches));
+    const Task whole = chain.task(0, steps);
+    const auto may_take = [&](std::size_t passes) {
+      return least_microseconds(whole, static_cast<int>(passes), 1, chooser_.model()) < best_.bar();
     };
-    if (steps > 1 && steps <= device::max_box_axes) {
-      consider({choose_joint_axes(chain.task(0, steps), chooser_)}, 1);
+    if (steps <= device::max_box_axes) consider({recipes_for(whole, best_.bar())});
+    if (steps > 1 && may_take(2)) {
+      consider_cuts(chain.of_first_part(device),
+                    std::min<std::size_t>(steps - 1, device::max_box_axes));
     }
-    if (may_be_beaten_by(2))
-      consider_cuts(chain, std::min<std::size_t>(steps - 1, device::max_box_axes));
-    if (is_real(problem_.kind) && problem_.axes.back().length % 2 == 0 &&
-        problem_.axes.back().length > 2 && may_be_beaten_by(steps + 1)) {
-      consider_cuts({problem_, {.moves_pairs = moves_pairs, .pairs_apart = true}}, 1);
+    const std::int64_t samples = problem_.axes.back().length;
+    if (is_real(problem_.kind) && samples % 2 == 0 && samples > 2 && may_take(steps + 1)) {
+      consider_cuts(Chain(problem_, {moves_pairs, true}).of_first_part(device), 1);
     }
-    if (best_time_ == never) {
+    if (best_.empty()) {
       throw Error(ErrorCode::unsupported_device,
                   to_string(problem_) + ": this build's catalogue has no kernels for it on the " +
-                      chooser_.device().name);
+                      device.name);
     }
     return std::move(best_);
   }
 
  private:
-  void consider(Recipes recipes, double rounds) {
-    double time = 0;
-    for (const Recipe& recipe : recipes) time += rounds * recipe.microseconds;
-    if (time >= best_time_) return;
-    best_time_ = time;
-    best_ = std::move(recipes);
+  using Cut = std::vector<Shortlist<Recipe>>;  // for each of its tasks
+
+  Shortlist<Recipe> recipes_for(Task task, double limit) {
+    RecipeSearch search(std::move(task), chooser_, limit);
+    if (search.task().axes.size() == 1) {
+      sketch_axis(search);
+    } else {
+      sketch_joint_axes(search);
+    }
+    return std::move(search).finish();
   }
 
-  void consider_cuts(const Chain& whole, std::size_t most_joined) {
-    const Part part = whole.parts(chooser_.device()).front();
-    const Chain chain = whole.of_part(part);
-    const double rounds =
-        static_cast<double>(count_of(problem_.loops)) / static_cast<double>(count_of(part.loops));
-    Recipes singly;
-    for (std::size_t step = 0; step < chain.size(); ++step) {
-      singly.push_back(choose_axis(chain.task(step), chooser_, purpose_));
+  void consider(const Cut& cut) {
+    Shortlist<Strategy> strategies(chooser_.count());
+    strategies.offer({});
+    for (const Shortlist<Recipe>& recipes : cut) {
+      strategies.extend(recipes, [](Strategy& strategy, const Recipe& recipe) {
+        strategy.recipes.push_back(recipe);
+      });
     }
+    for (const Strategy& strategy : strategies) best_.offer(strategy);
+  }
+
+  void consider_cuts(const Chain& chain, std::size_t most_joined) {
+    std::vector<Task> tasks;
+    std::vector<double> times;  // the least that each could take, and then what it does
+    for (std::size_t step = 0; step < chain.size(); ++step) {
+      tasks.push_back(chain.task(step));
+      times.push_back(least_microseconds(tasks.back(), 1, 1, chooser_.model()));
+    }
+    const auto limit_for = [&](std::size_t first, std::size_t count) {
+      double limit = best_.bar();
+      for (std::size_t step = 0; step < times.size() && limit < never; ++step) {
+        if (step < first || step >= first + count) limit -= times[step];
+      }
+      return limit;
+    };
+
+    Cut singly;
+    for (std::size_t step = 0; step < chain.size(); ++step) {
+      // A step's recipes may yet go with joined steps, whose time is not known.
+      const double limit = most_joined > 1 ? best_.bar() : limit_for(step, 1);
+      singly.push_back(recipes_for(std::move(tasks[step]), limit));
+      times[step] = singly.back().best_microseconds();
+      if (most_joined == 1 && singly.back().empty()) return;
+    }
+    consider(singly);
     for (std::size_t joined = 2; joined <= most_joined; ++joined) {
       const std::size_t first = problem_.kind == Kind::complex_to_real ? chain.size() - joined : 0;
-      Recipes recipes;
+      Cut cut;
       for (std::size_t step = 0; step < chain.size(); step += step == first ? joined : 1) {
-        recipes.push_back(step == first ? choose_joint_axes(chain.task(first, joined), chooser_)
-                                        : singly[step]);
+        cut.push_back(step == first
+                          ? recipes_for(chain.task(first, joined), limit_for(first, joined))
+                          : singly[step]);
       }
-      consider(std::move(recipes), rounds);
+      consider(cut);
     }
-    consider(std::move(singly), rounds);
   }
 
   const Problem& problem_;
   LeafChooser& chooser_;
-  Purpose purpose_;
-  Recipes best_;
-  double best_time_ = never;
+  Shortlist<Strategy> best_;
 };
+
+Shortlist<Strategy> search(const Problem& problem, const CostModel& model, Purpose purpose,
+                           std::size_t count) {
+  LeafChooser chooser(working_precision(problem.precision), model, purpose, count);
+  return ChainPlanner(problem, chooser).choose(purpose != Purpose::fallback && has_pairs(problem));
+}
 
 }  // namespace
 
-Strategy choose_strategy(const Problem& problem, const DeviceDescription& device, Purpose purpose) {
+Strategy choose_strategy(const Problem& problem, const CostModel& model, Purpose purpose) {
   if (problem.axes.empty()) return {};
-  LeafChooser chooser(working_precision(problem.precision), device);
-  const bool moves_pairs = has_pairs(problem);
-  Strategy strategy{ChainPlanner(problem, chooser, purpose).choose(moves_pairs)};
-  if (moves_pairs && problem.placement == Placement::out_of_place) {
-    strategy.unaligned = ChainPlanner(problem, chooser, purpose).choose(false);
+  Strategy strategy = search(problem, model, purpose, 1).best();
+  if (has_pairs(problem) && problem.placement == Placement::out_of_place) {
+    strategy.unaligned = search(problem, model, Purpose::fallback, 1).best().recipes;
   }
   return strategy;
+}
+
+std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& model,
+                                      std::size_t count) {
+  std::vector<Strategy> strategies{choose_strategy(problem, model)};
+  if (problem.axes.empty()) return strategies;
+  for (const Strategy& other : search(problem, model, Purpose::speed, count)) {
+    if (strategies.size() == count || is_alike(other, strategies.front())) continue;
+    strategies.push_back({other.recipes, strategies.front().unaligned, other.microseconds});
+  }
+  return strategies;
+}
+
+std::vector<LaunchRequest> requests_for(const Problem& problem, const Strategy& strategy,
+                                        const DeviceDescription& device) {
+  const Recipes& recipes = strategy.recipes;
+  const Chain whole(problem, {has_pairs(problem), has_exchange(recipes)});
+  const Chain chain = recipes.size() == 1 ? whole : whole.of_first_part(device);
+  std::vector<LaunchRequest> launches;
+  std::size_t step = 0;
+  for (const Recipe& recipe : recipes) {
+    std::ranges::move(requests_for(chain.task(step, recipe.steps()), recipe, device),
+                      std::back_inserter(launches));
+    step += recipe.steps();
+  }
+  return launches;
 }
 
 }  // namespace kilnfft::detail

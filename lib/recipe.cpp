@@ -1,5 +1,6 @@
 #include "lib/recipe.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace kilnfft::detail {
@@ -32,6 +33,13 @@ std::span<const Leaf> forward_leaves(const Recipe& recipe) {
 
 }  // namespace
 
+Leaf Leaf::sketch(Family family, const Schedule& outline, std::int64_t length) {
+  static constexpr KernelSpec unchosen[] = {{.family = Family::any_transform},
+                                            {.family = Family::any_convolution},
+                                            {.family = Family::any_fused}};
+  return {std::ranges::find(unchosen, family, &KernelSpec::family), outline, length};
+}
+
 std::int64_t Recipe::padded_length() const {
   std::int64_t product = 1;
   for (const Leaf& leaf : forward_leaves(*this)) product *= leaf.length;
@@ -43,6 +51,25 @@ std::size_t Recipe::steps() const {
   std::size_t count = 0;
   for (const Leaf& leaf : leaves) count += leaf.schedule.rank();
   return count;
+}
+
+bool has_exchange(const Recipes& recipes) {
+  return std::ranges::count(recipes, Algorithm::exchange, &Recipe::algorithm) > 0;
+}
+
+bool is_alike(const Leaf& a, const Leaf& b) {
+  return a.kernel == b.kernel && a.schedule.radices == b.schedule.radices &&
+         a.schedule.input == b.schedule.input && a.schedule.output == b.schedule.output;
+}
+
+bool is_alike(const Recipe& a, const Recipe& b) {
+  return a.fused_width == b.fused_width && a.fused_members == b.fused_members &&
+         a.has_slices_in_l2 == b.has_slices_in_l2 &&
+         std::ranges::equal(a.leaves, b.leaves, [](auto& x, auto& y) { return is_alike(x, y); });
+}
+
+bool is_alike(const Strategy& a, const Strategy& b) {
+  return std::ranges::equal(a.recipes, b.recipes, [](auto& x, auto& y) { return is_alike(x, y); });
 }
 
 std::string to_string(const Recipe& recipe) {

@@ -14,6 +14,11 @@ struct Leaf {
   const KernelSpec* kernel = nullptr;
   Schedule schedule;
   std::int64_t length = 1;  // of its DFT: the schedule's, unless that is a convolution's
+
+  // A leaf that is still to be chosen: enough to lay its pass over memory. Its kernel stands for
+  // an interpreter's family, and a box has each axis's length for a radix.
+  static Leaf sketch(Family family, const Schedule& outline, std::int64_t length);
+  [[nodiscard]] bool is_sketch() const { return schedule.threads == 0; }
 };
 
 enum class Algorithm : std::uint8_t {
@@ -37,6 +42,8 @@ struct Recipe {
   std::int64_t fused_width = 1;
   // Or, if the batch is interleaved, how many of its neighbouring members do.
   std::int64_t fused_members = 1;
+  // If the batch goes through scratch a slice at a time: whether a slice is only what L2 holds.
+  bool has_slices_in_l2 = false;
   double microseconds = 0;  // predicted
 
   [[nodiscard]] bool is_fused() const { return detail::is_fused(leaves.front().kernel->family); }
@@ -51,11 +58,20 @@ struct Recipe {
 // One after another, they do all the steps of a chain.
 using Recipes = std::vector<Recipe>;
 
+// Whether the split or merge is a step of its own.
+bool has_exchange(const Recipes& recipes);
+
 struct Strategy {
   Recipes recipes;
   // If those move a real array's samples in pairs: what to do when its pointer forbids that.
   Recipes unaligned;
+  double microseconds = 0;  // predicted
 };
+
+// Whether two differ in no more than the shapes of their blocks.
+bool is_alike(const Leaf& a, const Leaf& b);
+bool is_alike(const Recipe& a, const Recipe& b);
+bool is_alike(const Strategy& a, const Strategy& b);
 
 // As in "split(direct(16x16), rader(101; 10x10))".
 std::string to_string(const Recipe& recipe);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "lib/cost_models.hpp"
 #include "lib/executable.hpp"
 #include "lib/model/number_theory.hpp"
 #include "lib/model/tile_map.hpp"
@@ -227,7 +228,8 @@ const void* TableBuilder::filter(const Pass& pass) {
     const Problem problem = Problem::packed({length}, 1, Precision::f64);
     TableBuilder own(device_);
     const Executable transform(
-        problem, choose_strategy(problem, device_.description(), Purpose::filter), device_, own);
+        problem, choose_strategy(problem, *cost_model_for(device_.description()), Purpose::filter),
+        device_, own);
     own.await();
     transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_.get());
 

@@ -52,6 +52,7 @@ struct Task {
   bool is_in_place = false;
   Buffer between_axes = Buffer::target;
   std::int64_t scratch_budget = workspace_budget_bytes;
+  double rounds = 1;             // how many such parts make up the problem's batch
   std::vector<Dimension> axes;   // in the order in which they are transformed
   std::vector<Dimension> loops;  // in order of output stride
   Dimension bundle;  // split off the first loop by a recipe that needs those members together
@@ -60,17 +61,9 @@ struct Task {
   [[nodiscard]] std::int64_t members() const;
   // Of all members, in working precision.
   [[nodiscard]] double bytes() const;
-  // Whether a launch finds in L2 what the one before it wrote.
-  [[nodiscard]] bool fits_l2(const DeviceDescription& device) const;
   // Where one axis's data lies from one pass to the next.
-  [[nodiscard]] Buffer between_passes(const DeviceDescription& device) const;
-  // How many members go through scratch at a time, if each takes `elements` of it.
-  [[nodiscard]] std::int64_t members_in_scratch(std::int64_t elements,
-                                                const DeviceDescription& device) const;
-  [[nodiscard]] double slices_of(std::int64_t slice_members) const {
-    return static_cast<double>(members()) / static_cast<double>(slice_members);
-  }
-  // The most that may pass through L2 as one unit of a fused launch.
+  [[nodiscard]] Buffer between_passes() const;
+  // The most that may pass through L2 as one unit of a fused launch: a ring needs two.
   [[nodiscard]] std::int64_t most_unit_bytes(const DeviceDescription& device) const;
 };
 

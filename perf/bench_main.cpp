@@ -2,10 +2,15 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
+#include "lib/cost_models.hpp"
+#include "lib/device.hpp"
+#include "perf/explain.hpp"
 #include "perf/gpu.hpp"
+#include "perf/output_file.hpp"
 #include "perf/report.hpp"
 #include "tests/workloads/command_line.hpp"
 
@@ -18,16 +23,11 @@ class CsvFile {
  public:
   CsvFile(std::string path, const std::vector<std::string>& inputs) : path_(std::move(path)) {
     if (path_.empty()) return;
-    std::string first_line;
-    if (std::filesystem::is_regular_file(path_)) std::getline(std::ifstream(path_), first_line);
     const bool is_input = std::ranges::any_of(inputs, [&](const std::string& input) {
       return std::filesystem::exists(path_) && std::filesystem::equivalent(input, path_);
     });
     if (is_input) throw std::invalid_argument(fmt::format("--csv {} is also an input", path_));
-    if (!first_line.empty() && first_line.find("kilnfft_us") == std::string::npos) {
-      throw std::invalid_argument(
-          fmt::format("--csv {} would overwrite a file that holds no earlier results", path_));
-    }
+    perf::check_replaceable(path_, "kilnfft_us", "earlier results");
   }
 
   void write(const perf::Result& result) {
@@ -70,8 +70,22 @@ int measure_all(const std::vector<workloads::Workload>& all, const perf::Method&
   return has_fault || results.empty() ? 1 : 0;
 }
 
+// A table describes its card, so with one no GPU is needed.
+kilnfft::detail::CostModel model_to_explain_by(const std::string& table) {
+  using namespace kilnfft::detail;
+  if (!table.empty()) return cost_model_of(read_cost_table(table));
+  try {
+    return *cost_model_for(current_device().description());
+  } catch (const kilnfft::Error& error) {
+    throw std::runtime_error(
+        fmt::format("{}; to do without one, name a table with --costs", error.what()));
+  }
+}
+
 int run(int argc, char** argv) {
   std::string csv_path;
+  const char* const usual_table = std::getenv("KILNFFT_COSTS");  // NOLINT(concurrency-mt-unsafe)
+  std::string table = usual_table != nullptr ? usual_table : "";
   perf::Method method;
   options::options_description own("Usage: kilnfft-bench [OPTION]... FILE|PROBLEM...");
   auto add = own.add_options();
@@ -79,11 +93,26 @@ int run(int argc, char** argv) {
   add("repeats", options::value(&method.repeats)->default_value(method.repeats)->value_name("N"),
       "of each timing; a single transform gets 200");
   add("no-vkfft", "leave out VkFFT, which is slow to plan");
+  add("candidates", options::value(&method.candidates)->value_name("N"),
+      "time or explain this many of the planner's best plans");
+  add("costs", options::value(&table)->value_name("TABLE"), "plan by this cost table");
+  add("explain", "time nothing, but show what is chosen and why");
   const auto line = workloads::read_command_line(argc, argv, own, std::int64_t{512} << 20);
   if (!line) return 0;
   if (method.repeats < 1 || method.repeats > 100'000) {
     throw std::invalid_argument("--repeats must be 1 to 100000");
   }
+  if (method.candidates < 1 || method.candidates > 100)
+    throw std::invalid_argument("--candidates must be 1 to 100");
+  if (line->options.contains("explain")) {
+    if (!csv_path.empty()) throw std::invalid_argument("--csv does not go with --explain");
+    const auto model = model_to_explain_by(table);
+    const int count = line->options.contains("candidates") ? method.candidates : 5;
+    for (const auto& workload : line->workloads)
+      fmt::print("{}", perf::explain(workload.problem, model, count));
+    return 0;
+  }
+  if (!table.empty()) kilnfft::load_cost_table(table);
   method.times_vkfft = !line->options.contains("no-vkfft");
   CsvFile csv(csv_path, line->files);
   return measure_all(line->workloads, method, csv);

@@ -45,6 +45,15 @@ __global__ void read(uint4* zeros, std::size_t count) {
   if (bits != 0) zeros->x = 0;  // never, but the compiler cannot know
 }
 
+__global__ void copy(uint4* target, const uint4* source, std::size_t count, int laps) {
+  for (int lap = 0; lap < laps; ++lap) {
+    for (std::size_t i = first_index(); i < count; i += grid_threads)
+      __stcg(target + i, __ldcg(source + i));
+  }
+}
+
+__global__ void nothing() {}
+
 // Calls visit with a zero of the type that stores this precision.
 template <class Visit>
 void with_scalar(kilnfft::Precision precision, Visit visit) {
@@ -75,5 +84,12 @@ void launch_compare(const std::byte* a, const std::byte* b, std::size_t bytes,
 void launch_read(std::byte* zeros, std::size_t bytes) {
   read<<<blocks, threads>>>(reinterpret_cast<uint4*>(zeros), bytes / sizeof(uint4));
 }
+
+void launch_copies(std::byte* target, const std::byte* source, std::size_t bytes, int laps) {
+  copy<<<blocks, threads>>>(reinterpret_cast<uint4*>(target),
+                            reinterpret_cast<const uint4*>(source), bytes / sizeof(uint4), laps);
+}
+
+void launch_nothing() { nothing<<<1, 1>>>(); }
 
 }  // namespace perf

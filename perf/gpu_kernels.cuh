@@ -16,4 +16,9 @@ void launch_compare(const std::byte* a, const std::byte* b, std::size_t bytes,
 // Reading leaves L2 full of clean lines, so the next kernel pays for no earlier writes.
 void launch_read(std::byte* zeros, std::size_t bytes);
 
+// Copies the same bytes again and again, past L1.
+void launch_copies(std::byte* target, const std::byte* source, std::size_t bytes, int laps);
+
+void launch_nothing();
+
 }  // namespace perf

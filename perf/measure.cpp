@@ -7,15 +7,19 @@
 
 #include "kilnfft/kilnfft.hpp"
 #include "lib/arrays.hpp"
-#include "lib/model/schedule.hpp"
+#include "lib/cost_models.hpp"
+#include "lib/executable.hpp"
+#include "lib/planner.hpp"
 #include "lib/validate.hpp"
 #include "perf/contender.hpp"
 #include "perf/gpu.hpp"
+#include "perf/statistics.hpp"
 
 namespace perf {
 namespace {
 
 using kilnfft::Problem;
+using kilnfft::detail::CostModel;
 using kilnfft::detail::Span;
 
 constexpr int warm_ups = 2;
@@ -112,19 +116,43 @@ struct Entrant {
   std::vector<double> times;
 };
 
+template <class Work>
+double milliseconds_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
 template <class Planner>
 Entrant enter(Planner plan) {
-  const auto start = std::chrono::steady_clock::now();
-  Entrant entrant{.transform = plan()};
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  entrant.timing.planning_milliseconds = taken.count();
+  Entrant entrant;
+  entrant.timing.planning_milliseconds = milliseconds_of([&] { entrant.transform = plan(); });
   return entrant;
 }
 
-double median(std::vector<double> times) {
-  times.erase(times.begin(), times.begin() + warm_ups);
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+double median(const std::vector<double>& times) {
+  return quantile({times.begin() + warm_ups, times.end()}, 0.5);
+}
+
+// The arena's reference must be the chosen plan's result.
+void time_candidates(const Problem& problem, const CostModel& model, const Arena& arena, int count,
+                     int repeats, Measurement& result) {
+  using namespace kilnfft::detail;
+  std::vector<double> times;
+  for (const Strategy& strategy : best_strategies(normalised(problem), model, count)) {
+    TableBuilder tables(current_device());
+    const Executable plan(problem, strategy, current_device(), tables);
+    tables.await();
+    const GpuMemory workspace = gpu_memory(plan.workspace_bytes());
+    const Transform transform = [&](std::byte* input, std::byte* output) {
+      plan.enqueue(input, output, workspace.get(), nullptr);
+    };
+    const double difference = arena.difference(transform);
+    if (!(difference <= result.candidates_difference)) result.candidates_difference = difference;
+    times.push_back(median_of(repeats, [&] { return arena.time(transform); }));
+  }
+  result.behind_fastest = times.front() / std::ranges::min(times);
 }
 
 std::optional<Timing> timing_of(const Entrant& entrant, const Arena& arena) {
@@ -137,9 +165,14 @@ std::optional<Timing> timing_of(const Entrant& entrant, const Arena& arena) {
 
 Measurement measure(const workloads::Workload& workload, const Method& method) {
   const Problem& problem = workload.problem;
-  if (kilnfft::detail::normalised(problem).axes.empty()) {
+  const Problem sound = kilnfft::detail::normalised(problem);
+  if (sound.axes.empty()) {
     throw std::invalid_argument("its batch is empty, so there is nothing to time");
   }
+  const auto model = cost_model_for(kilnfft::detail::current_device().description());
+  double predicted = 0;
+  const double choosing =
+      milliseconds_of([&] { predicted = choose_strategy(sound, *model).microseconds; });
   const Arena arena(workload);
   std::optional<kilnfft::Plan> plan;
   GpuMemory workspace = gpu_memory(0);
@@ -159,8 +192,9 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
 
   const bool is_single = std::ranges::all_of(
       problem.loops, [](const kilnfft::Dimension& loop) { return loop.length == 1; });
+  const int repeats = is_single ? method.single_repeats : method.repeats;
   std::vector<double> copies;
-  for (int i = 0; i < warm_ups + (is_single ? method.single_repeats : method.repeats); ++i) {
+  for (int i = 0; i < warm_ups + repeats; ++i) {
     for (Entrant* entrant : {&ours, &cufft, &computing, &looking_up}) {
       if (entrant->transform) entrant->times.push_back(arena.time(entrant->transform));
     }
@@ -172,11 +206,15 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
                      .cufft = timing_of(cufft, arena),
                      .vkfft = timing_of(computing, arena),
                      .copy_microseconds = median(copies),
-                     .workspace_bytes = workspace_bytes};
+                     .workspace_bytes = workspace_bytes,
+                     .predicted_microseconds = predicted,
+                     .choosing_milliseconds = choosing};
   const std::optional<Timing> other = timing_of(looking_up, arena);
   if (other && (!result.vkfft || other->microseconds < result.vkfft->microseconds)) {
     result.vkfft = other;
   }
+  if (method.candidates > 1)
+    time_candidates(problem, *model, arena, method.candidates, repeats, result);
   return result;
 }
 

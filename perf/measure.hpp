@@ -20,12 +20,19 @@ struct Measurement {
   std::optional<Timing> vkfft;
   double copy_microseconds = 0;
   std::size_t workspace_bytes = 0;
+  double predicted_microseconds = 0;
+  double choosing_milliseconds = 0;
+  // If candidates are timed: the chosen plan's time over the fastest one's, and the largest
+  // difference of their results.
+  std::optional<double> behind_fastest;
+  double candidates_difference = 0;
 };
 
 struct Method {
   int repeats = 9;
   int single_repeats = 200;  // of a batch of one, which is too quick to time well otherwise
   bool times_vkfft = true;
+  int candidates = 1;
 };
 
 Measurement measure(const workloads::Workload& workload, const Method& method);

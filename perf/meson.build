@@ -16,13 +16,18 @@ gpu_kernels = static_library(
 )
 gpu = declare_dependency(
   link_with: [
-    static_library('gpu', 'gpu.cpp', include_directories: project_includes, dependencies: cudart),
+    static_library('gpu', 'gpu.cpp', 'track.cpp', include_directories: project_includes, dependencies: cudart),
     gpu_kernels,
   ],
   dependencies: cudart,
 )
 
-bench_report = static_library('bench_report', 'report.cpp', dependencies: workloads)
+# All of the tools that needs no GPU, and so is tested everywhere.
+eigen = dependency('eigen3', include_type: 'system')
+analysis = declare_dependency(
+  link_with: static_library('analysis', 'explain.cpp', 'report.cpp', 'tune/fit.cpp', dependencies: [eigen, workloads]),
+  dependencies: dependency('threads'),
+)
 
 bench = executable(
   'kilnfft-bench',
@@ -30,8 +35,16 @@ bench = executable(
   'cufft_contender.cpp',
   'measure.cpp',
   'vkfft_contender.cpp',
-  dependencies: [cufft, gpu, vkfft, workloads],
-  link_with: bench_report,
+  dependencies: [analysis, cufft, gpu, vkfft, workloads],
+  link_language: 'cpp',
+)
+
+tune = executable(
+  'kilnfft-tune',
+  'tune/ceilings.cpp',
+  'tune/main.cpp',
+  'tune/sampler.cpp',
+  dependencies: [analysis, gpu, workloads],
   link_language: 'cpp',
 )
 

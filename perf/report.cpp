@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <cmath>
+#include <numeric>
+
+#include "perf/statistics.hpp"
 
 namespace perf {
 namespace {
@@ -47,6 +50,30 @@ std::string speed_up(const std::vector<Result>& results, const std::string& grou
                      ratios.size(), std::ranges::min(ratios));
 }
 
+std::string planner_summary(const std::vector<Result>& results) {
+  std::vector<double> planning;
+  std::vector<double> choosing;
+  std::vector<double> errors;
+  std::vector<double> behind;
+  for (const auto& [group, problem, times] : results) {
+    planning.push_back(times.kilnfft.planning_milliseconds);
+    choosing.push_back(times.choosing_milliseconds);
+    errors.push_back(100 * std::abs(times.predicted_microseconds / times.kilnfft.microseconds - 1));
+    if (times.behind_fastest) behind.push_back(100 * (*times.behind_fastest - 1));
+  }
+  std::string text = fmt::format(
+      "planning: median {:.2f} ms, longest {:.2f} ms\n"
+      "choosing: median {:.3f} ms, longest {:.3f} ms\n"
+      "prediction error: median {:.1f}%, 90th percentile {:.1f}%\n",
+      quantile(planning, 0.5), quantile(planning, 1), quantile(choosing, 0.5),
+      quantile(choosing, 1), quantile(errors, 0.5), quantile(errors, 0.9));
+  if (behind.empty()) return text;
+  return text +
+         fmt::format("behind the fastest candidate: mean {:.1f}%, most {:.1f}%\n",
+                     std::reduce(behind.begin(), behind.end()) / static_cast<double>(behind.size()),
+                     quantile(behind, 1));
+}
+
 }  // namespace
 
 bool disagrees(const Result& result) {
@@ -57,8 +84,9 @@ bool disagrees(const Result& result) {
     return peer && !(peer->difference <= limit);
   };
   // VkFFT's computed twiddles are approximate.
-  return exceeds(result.measurement.cufft,
-                 cufft_limits[static_cast<int>(result.problem.precision)]) ||
+  const double limit = cufft_limits[static_cast<int>(result.problem.precision)];
+  return exceeds(result.measurement.cufft, limit) ||
+         !(result.measurement.candidates_difference <= limit) ||
          exceeds(result.measurement.vkfft, is_f32 ? 2e-5 : 1e-12);
 }
 
@@ -79,7 +107,8 @@ std::string table_row(const Result& result) {
 
 std::string csv_header() {
   return "group,kind,precision,dims,batch,kilnfft_us,cufft_us,vkfft_us,copy_us,kilnfft_plan_ms,"
-         "cufft_plan_ms,vkfft_plan_ms,cufft_difference,vkfft_difference,workspace_bytes,problem";
+         "cufft_plan_ms,vkfft_plan_ms,cufft_difference,vkfft_difference,workspace_bytes,"
+         "predicted_us,choosing_ms,behind_fastest,problem";
 }
 
 std::string csv_row(const Result& result) {
@@ -95,28 +124,26 @@ std::string csv_row(const Result& result) {
     return cell(times.cufft, field, format) + "," + cell(times.vkfft, field, format);
   };
   return fmt::format(
-      "{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{}", as_csv_text(group), words.at(0),
-      words.at(1), fmt::join(lengths, "x"), batch, times.kilnfft.microseconds,
+      "{},{},{},{},{},{:.2f},{},{:.2f},{:.3f},{},{},{},{:.2f},{:.3f},{},{}", as_csv_text(group),
+      words.at(0), words.at(1), fmt::join(lengths, "x"), batch, times.kilnfft.microseconds,
       peers(&Timing::microseconds, "{:.2f}"), times.copy_microseconds,
       times.kilnfft.planning_milliseconds, peers(&Timing::planning_milliseconds, "{:.3f}"),
-      peers(&Timing::difference, "{:.1e}"), times.workspace_bytes, to_string(problem));
+      peers(&Timing::difference, "{:.1e}"), times.workspace_bytes, times.predicted_microseconds,
+      times.choosing_milliseconds,
+      times.behind_fastest ? fmt::format("{:.3f}", *times.behind_fastest) : "", to_string(problem));
 }
 
 std::string summary(const std::vector<Result>& results) {
   if (results.empty()) return "";
   std::vector<std::string> groups;
-  std::vector<double> planning;
   std::string text;
   for (const Result& result : results) {
-    planning.push_back(result.measurement.kilnfft.planning_milliseconds);
     if (std::ranges::count(groups, result.group) > 0) continue;
     groups.push_back(result.group);
     text += speed_up(results, result.group, &Measurement::cufft, "cuFFT");
     text += speed_up(results, result.group, &Measurement::vkfft, "VkFFT");
   }
-  std::ranges::sort(planning);
-  return text + fmt::format("planning: median {:.2f} ms, longest {:.2f} ms\n",
-                            planning[planning.size() / 2], planning.back());
+  return text + planner_summary(results);
 }
 
 }  // namespace perf

@@ -41,7 +41,7 @@ void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
   if (recipe.leaves[0].schedule.is_packed() && is_real(problem.kind))
     problem = exercise.problem(batch);
   BOOST_TEST_CONTEXT(recipe.leaves[0].kernel->name() << ": " << to_string(recipe)) {
-    support::check_right(problem, recipe);
+    support::check_right(problem, Strategy{{recipe}});
   }
 }
 

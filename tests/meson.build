@@ -1,6 +1,5 @@
 subdir('emulator')
 
-eigen = dependency('eigen3', include_type: 'system')
 fftw = dependency('fftw3l')
 support = declare_dependency(
   link_with: static_library(
@@ -50,6 +49,7 @@ suites = [
   'catalogue',
   'checkers',
   'codelets',
+  'costs',
   'model',
   'planner',
   'problem_text',
@@ -65,8 +65,8 @@ tests = executable(
   'kilnfft-tests',
   sources,
   cpp_args: '-DKILNFFT_DEFAULT_CATALOGUE=@0@'.format(get_option('catalogue') == 'default'),
-  dependencies: [eigen, generator, support, unit_test_framework, workloads],
-  link_with: [bench_report, printed_codelets],
+  dependencies: [analysis, eigen, generator, support, unit_test_framework, workloads],
+  link_with: printed_codelets,
   override_options: ['optimization=1'],
 )
 

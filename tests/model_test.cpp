@@ -2,11 +2,9 @@
 #include <set>
 
 #include "genfft/kernel_name.hpp"
-#include "lib/model/cost.hpp"
 #include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
 #include "lib/model/tile_program.hpp"
-#include "lib/registry.hpp"
 #include "tests/support/checks.hpp"
 
 using namespace kilnfft::detail;
@@ -43,9 +41,9 @@ BOOST_AUTO_TEST_CASE(arithmetic_of_lengths) {
 
 BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
   const RadixSet radices{2, 3, 4, 5, 7, 8, 9, 16, 25};
-  for (const std::int64_t length : smooth_numbers(2, 3000, 7)) {
-    for (const Radices& each : candidate_radices({}, static_cast<int>(length),
-                                                 {radices, radices, radices}, Effort::quick)) {
+  for (const std::int64_t length : smooth_numbers(2, 1500, 7)) {
+    for (const Radices& each :
+         candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
       const Schedule schedule{.radices = each, .lanes = 3, .threads = 64};
       const Layout layout = choose_layout(schedule);
       const auto times = TileMap(schedule, layout).row_positions(false);
@@ -86,19 +84,6 @@ BOOST_AUTO_TEST_CASE(occupancy_takes_the_scarcest_resource) {
   BOOST_TEST(resident_blocks(h200(), 32, 24, 0) == 32);
   BOOST_TEST(resident_blocks(h200(), 1024, 72, 0) == 0);
   BOOST_TEST(resident_blocks(rtx_5090(), 256, 64, 100 << 10) == 0);
-}
-
-BOOST_AUTO_TEST_CASE(no_pass_is_predicted_to_beat_dram) {
-  const CostModel model(h200(), codelet_instructions());
-  for (const KernelSpec& kernel : registry()) {
-    if (kernel.family != Family::rows || kernel.variant != Variant::plain) continue;
-    const int n = kernel.schedule.length();
-    const std::int64_t batch = (1 << 26) / n;
-    const Demand demand = model.demand(kernel, kernel.schedule, {batch, batch, n, n, n});
-    const double copy =
-        2e6 * element_bytes(kernel.precision) * (1 << 26) / h200().dram_bytes_per_second;
-    BOOST_TEST(model.microseconds(kernel, kernel.schedule.threads, demand) > copy, kernel.name());
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

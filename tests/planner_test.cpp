@@ -4,6 +4,7 @@
 
 #include "lib/arrays.hpp"
 #include "lib/chain.hpp"
+#include "lib/cost_models.hpp"
 #include "lib/itinerary.hpp"
 #include "lib/lower.hpp"
 #include "lib/model/layout.hpp"
@@ -19,7 +20,7 @@ using namespace kilnfft;
 using namespace kilnfft::detail;
 
 Recipes recipes_for(const Problem& problem, const DeviceDescription& card = h200()) {
-  return choose_strategy(normalised(problem), card).recipes;
+  return choose_strategy(normalised(problem), *cost_model_for(card)).recipes;
 }
 
 Recipe recipe_for(const Problem& problem, const DeviceDescription& card = h200()) {
@@ -34,7 +35,7 @@ Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).t
 std::int64_t workspace_bytes(const Problem& problem) {
   const Problem sound = normalised(problem);
   const WorkspaceSizes sizes =
-      make_itinerary(sound, choose_strategy(sound, h200()), h200()).workspace;
+      make_itinerary(sound, choose_strategy(sound, *cost_model_for(h200())), h200()).workspace;
   return static_cast<std::int64_t>(sizes.scratch + sizes.stash);
 }
 

@@ -59,4 +59,8 @@ class Plan {
   std::shared_ptr<const detail::Executable> executable_;
 };
 
+// Later plans for GPUs like the current one are chosen by this table, which kilnfft-tune wrote.
+// Throws Error, and changes nothing, if the table is damaged or was made for another card.
+void load_cost_table(const std::string& path);
+
 }  // namespace kilnfft

@@ -15,6 +15,7 @@ Code code_of(ErrorCode code) {
   switch (code) {
     case ErrorCode::invalid_problem:
     case ErrorCode::invalid_argument: return Code::invalid_value;
+    case ErrorCode::invalid_cost_table:
     case ErrorCode::no_device:
     case ErrorCode::unsupported_device: return Code::setup_failed;
     case ErrorCode::out_of_memory: return Code::alloc_failed;
@@ -23,8 +24,8 @@ Code code_of(ErrorCode code) {
   return Code::exec_failed;
 }
 
-Code report(const char* function, Code code, const char* cause) noexcept {
-  if (is_logging()) {
+Code report(const char* function, Code code, const char* cause, bool is_urgent = false) noexcept {
+  if (is_urgent || is_logging()) {
     std::fprintf(stderr, "kilnFFT: %s returns %d: %s\n", function, static_cast<int>(code), cause);
   }
   return code;
@@ -45,7 +46,9 @@ Code code_of_current_exception(const char* function) noexcept {
   } catch (const Failure& failure) {
     return report(function, failure.code(), failure.what());
   } catch (const Error& error) {
-    return report(function, code_of(error.code()), error.what());
+    // No code tells a user that KILNFFT_COSTS is at fault.
+    return report(function, code_of(error.code()), error.what(),
+                  error.code() == ErrorCode::invalid_cost_table);
   } catch (const spread::Unsupported& error) {
     return report(function, Code::not_supported, error.what());
   } catch (const std::bad_alloc&) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/cost_models.hpp"
 #include "lib/itinerary.hpp"
 #include "lib/plan_family.hpp"
 #include "lib/planner.hpp"
@@ -45,7 +46,8 @@ std::size_t LocalPlan::estimate_work_bytes(const Request& request,
     const Problem problem = request.problem(request.type().kind, placement, 1);
     if (!refusal_of(problem).empty()) continue;
     const Problem sound = detail::normalised(problem);
-    const detail::Strategy strategy = detail::choose_strategy(sound, device);
+    const detail::Strategy strategy =
+        detail::choose_strategy(sound, *detail::cost_model_for(device));
     bytes = std::max(bytes, detail::make_itinerary(sound, strategy, device).workspace.total());
   }
   return bytes;

@@ -1,76 +1,81 @@
-// Predicts how long a pass takes. genfft and the planner both choose by this and by nothing else.
+// Predicts how long a launch takes. genfft and the planner both choose by this and by nothing else.
 //
-// A tile makes demands on five things: instruction issue, the load/store unit, the memory system,
-// room in L1 for its loads in flight, and time itself, as a chain of latencies that only other
-// resident blocks can hide. The pass runs at the pace of a soft maximum of the five.
+// A tile makes demands on instruction issue, the load/store unit, L2, DRAM, room in L1 for its
+// loads in flight, and time itself, as a chain of latencies that only other resident blocks can
+// hide. The static part counts them and prices them; a cost table corrects that for each kernel;
+// and the launch runs at the pace of their soft maximum.
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
+#include <vector>
 
-#include "lib/model/device_description.hpp"
+#include "lib/model/cost_table.hpp"
 #include "lib/model/kernel_spec.hpp"
+#include "lib/model/traffic.hpp"
 
 namespace kilnfft::detail {
 
-// How a pass meets global memory.
-struct Traffic {
-  std::int64_t transforms = 1;
-  std::int64_t lanes = 1;   // how many of them are neighbours that can share a tile
-  std::int64_t length = 1;  // elements that each reads and writes, leaving out any padding
-  // Elements from the start of one run of neighbours to the next; their factors of two say how
-  // well the runs are aligned.
-  std::int64_t input_pitch = 1;
-  std::int64_t output_pitch = 1;
-  bool in_columns = false;
-  bool is_in_l2 = false;  // most of its data, from one launch to the next
-  Format input_format;
-  Format output_format;
-};
+inline constexpr double never = std::numeric_limits<double>::infinity();
 
-// The longest stretch of interleaved columns that is fetched into L2 ahead of the tiles.
-inline std::int64_t prefetch_window(const DeviceDescription& device) { return device.l2_bytes / 7; }
-
-// Cycles of one multiprocessor for all of a pass's tiles.
+// Of all of a pass's tiles.
 struct Demand {
   double tiles = 0;
+  // In cycles of one multiprocessor:
   double issue = 0;
   double load_store = 0;
-  double memory = 0;
   double latency = 0;
-  double line_bytes = 0;  // of L1 that its loads occupy
-  int shared_bytes = 0;   // of one tile
-  double cold_start = 0;  // once a launch, for code and tables to come from DRAM
+  double cold_start = 0;  // once, for code and tables to come from DRAM
+  // In bytes:
+  double l1 = 0;  // that its loads occupy
+  double l2 = 0;
+  double dram = 0;
+  double passing = 0;    // more of DRAM, if L2 cannot hold a fused launch's intermediate
+  int shared_bytes = 0;  // of one tile
 };
 
 class CostModel {
  public:
-  // `instructions` holds each radix's codelet's.
-  CostModel(const DeviceDescription& device, std::span<const int> instructions)
-      : device_(device), instructions_(instructions) {}
+  // `instructions` holds each radix's codelet's. Any kernel that is not both among `kernels` and in
+  // the table gets the static estimate.
+  CostModel(const CostTable& table, std::span<const int> instructions,
+            std::span<const KernelSpec> kernels = {});
 
-  [[nodiscard]] const DeviceDescription& device() const { return device_; }
+  [[nodiscard]] CostTable table() const;
+
   [[nodiscard]] Demand demand(const KernelSpec& kernel, const Schedule& schedule,
                               const Traffic& traffic) const;
+  // For each point, in an inner stage: enough to rank sets of radices.
+  [[nodiscard]] double point_instructions(const KernelSpec& kernel, int radix) const;
 
-  // Of one launch; infinite if its block does not fit the device.
-  [[nodiscard]] double microseconds(const KernelSpec& kernel, int threads,
-                                    const Demand& demand) const;
+  // Of all the times that it is launched; `never` if its block does not fit the device.
+  [[nodiscard]] double microseconds(const KernelSpec& kernel, int threads, const Demand& demand,
+                                    const Occasion& occasion = {}) const;
+  // The same for two passes in one launch, through L2 or in a cluster.
+  [[nodiscard]] double microseconds(const KernelSpec& kernel, int threads, const Demand& producer,
+                                    const Demand& consumer, const Occasion& occasion = {}) const;
 
-  // Two passes in one launch, with `unit_bytes` passing through L2 at a time.
-  [[nodiscard]] double fused_microseconds(const KernelSpec& kernel, int threads,
-                                          const Demand& producer, const Demand& consumer,
-                                          std::int64_t unit_bytes) const;
+  // What no recipe of so many passes beats: its launches and the memory system alone.
+  [[nodiscard]] double least_microseconds(const Bulk& data, int passes,
+                                          const Occasion& occasion) const;
 
-  // Of a cluster kernel's launch on contiguous rows; infinite if the device has no such clusters.
-  [[nodiscard]] double cluster_microseconds(const KernelSpec& kernel, std::int64_t rows) const;
+  // How often a launch fetches its data from DRAM rather than L2.
+  [[nodiscard]] double dram_trips(const Traffic& first, const Occasion& occasion) const;
 
-  // What no recipe of two or more passes, each moving `bytes`, can beat.
-  static double least_microseconds(const DeviceDescription& device, double bytes, int passes);
+  [[nodiscard]] const KernelFactors& factors_of(const KernelSpec& kernel) const;
+
+  DeviceDescription device;
+  Ceilings ceilings;
+  Prices prices;
+  std::vector<KernelFactors> factors;  // of each of the kernels
 
  private:
-  const DeviceDescription& device_;
+  [[nodiscard]] double memory_microseconds(double l2_bytes, double dram_bytes) const;
+  [[nodiscard]] double with_launches(double microseconds, const Occasion& occasion) const;
+
   std::span<const int> instructions_;
+  std::span<const KernelSpec> kernels_;
 };
 
 }  // namespace kilnfft::detail

@@ -1,9 +1,9 @@
-// The half of the cost model that counts: what a pass's tiles demand of a multiprocessor.
+// The part of the cost model that counts what a pass's tiles demand of a multiprocessor.
 #include <algorithm>
 #include <array>
 
 #include "lib/model/cost.hpp"
-#include "lib/model/cost_parameters.hpp"
+#include "lib/model/memory_demand.hpp"
 #include "lib/model/occupancy.hpp"
 #include "lib/model/tile_map.hpp"
 
@@ -12,9 +12,6 @@ namespace {
 
 using device::Action;
 
-constexpr int sector_bytes = 32;
-constexpr int line_bytes = 128;
-
 constexpr auto stored_powers = [] {
   std::array<int, max_radix + 1> counts{};
   for (int radix = 2; radix <= max_radix; ++radix)
@@ -22,260 +19,331 @@ constexpr auto stored_powers = [] {
   return counts;
 }();
 
+// The instructions of one kernel's butterflies.
+class Butterflies {
+ public:
+  Butterflies(const CostModel& model, const KernelSpec& kernel, std::span<const int> codelets)
+      : prices_(model.prices),
+        kernel_(kernel),
+        factors_(model.factors_of(kernel)),
+        codelets_(codelets),
+        arithmetic_weight_(kernel.precision == Precision::f32
+                               ? 1
+                               : 1 + prices_.fp64_share * (model.device.fp32_to_fp64_ratio - 1)) {}
+
+  [[nodiscard]] double arithmetic_weight() const { return arithmetic_weight_; }
+  [[nodiscard]] const KernelFactors& factors() const { return factors_; }
+
+  // With twiddles from 0, 1 or 2 tables.
+  [[nodiscard]] double instructions(int radix, int tables, bool pivots) const {
+    const int powers = stored_powers[radix];
+    int arithmetic = codelets_[radix] + (tables == 2 ? 4 * powers : 0);
+    if (tables > 0) arithmetic += 7 * (radix - 1) - 3 * powers;
+    if (pivots) arithmetic += codelets_[radix] + 4 * radix;
+    const double own =
+        arithmetic_weight_ * arithmetic + table_loads(radix, tables, pivots) + 2 * radix;
+    const bool is_general = kernel_.variant == Variant::general;
+    if (is_fixed(kernel_.family)) {
+      const bool is_flexible = is_general || kernel_.schedule.is_box();
+      return own + prices_.fixed_butterfly + (is_flexible ? prices_.flexible_butterfly : 0);
+    }
+    const int missing_registers =
+        radix * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
+    return own + prices_.interpreted_butterfly + prices_.interpreted_leg * radix +
+           (is_general ? prices_.general_butterfly : 0) +
+           prices_.spill * std::max(0, missing_registers);
+  }
+
+  static int table_loads(int radix, int tables, bool pivots) {
+    return tables * stored_powers[radix] + (pivots ? radix : 0);
+  }
+
+  [[nodiscard]] double measured_factor(int radix, int place) const {
+    return radix < std::ssize(factors_.stages) ? factors_.stages[radix][place] : 1;
+  }
+
+ private:
+  const Prices& prices_;
+  const KernelSpec& kernel_;
+  const KernelFactors& factors_;
+  std::span<const int> codelets_;
+  double arithmetic_weight_;
+};
+
 // What one tile demands, added up axis by axis and stage by stage.
 class TileDemand {
  public:
-  TileDemand(const DeviceDescription& device, const Schedule& tile, const Traffic& traffic,
-             const KernelSpec& kernel)
-      : tile_(tile),
+  TileDemand(const CostModel& model, const KernelSpec& kernel, const Butterflies& butterflies,
+             const Schedule& tile, const Traffic& traffic)
+      : model_(model),
+        prices_(model.prices),
+        butterflies_(butterflies),
+        tile_(tile),
         traffic_(traffic),
         is_interpreted_(!is_fixed(kernel.family)),
-        is_general_(kernel.variant == Variant::general),
-        registers_(kernel.registers),
-        near_elements_(prefetch_window(device) / element_bytes(tile.precision)),
         bytes_(element_bytes(tile.precision)),
         warps_(tile.threads / warp_size),
-        arithmetic_weight_(tile.precision == Precision::f32
-                               ? 1
-                               : 1 + cost::fp64_share * (device.fp32_to_fp64_ratio - 1)),
+        tiles_(static_cast<double>(ceil_div<std::int64_t>(traffic.lanes, tile.lanes)) *
+               static_cast<double>(traffic.transforms) / static_cast<double>(traffic.lanes)),
+        filled_lanes_(static_cast<double>(traffic.transforms) / tiles_),
         instructions_(warps_ *
-                      (is_interpreted_ ? cost::interpreted_prologue : cost::fixed_prologue)) {}
+                      (is_interpreted_ ? prices_.interpreted_prologue : prices_.fixed_prologue)) {}
 
-  void add_axis(const Schedule& axis, std::span<const int> codelet_instructions) {
-    schedule_ = &axis;
+  void add_axis(const Schedule& axis) {
+    axis_ = &axis;
     length_ = axis.length();
-    for (const StageRole& role : stage_roles(axis)) {
-      add_stage(role, codelet_instructions[axis.radices[role.digit]]);
-    }
+    const double filled = filled_lanes_ / tile_.lanes;
+    busy_lanes_ = axis.input.order == Order::along ? filled * axis.lanes : axis.lanes;
+    for (int stage = 0; stage < stage_count(axis); ++stage) add_stage(stage_role(axis, stage));
     if (axis.merges()) add_exchange(false);
     if (axis.splits()) add_exchange(true);
     if (axis.input.step >= Step::packed) add_staged_copy(false);
     if (axis.output.step >= Step::packed) add_staged_copy(true);
-    if (axis.flow == Flow::round_trip && traffic_.length == length_) {
-      add_long_table(length_ * axis.lanes);
-    }
+    if (axis.flow == Flow::round_trip) add_table(length_ * axis.lanes, filter_bytes());
   }
 
-  [[nodiscard]] Demand for_tiles(double tiles, double bytes_per_cycle) const {
-    const double issue = cost::cycles_per_instruction * instructions_;
-    const double memory = moved_bytes_ / bytes_per_cycle;
-    const double latency = cost::start_latency + latency_ + cost::own_issue * issue +
-                           cost::own_load_store * load_store_ + cost::own_memory * memory;
-    return {.tiles = tiles,
-            .issue = tiles * std::max(issue, cost::block_start),
-            .load_store = tiles * load_store_,
-            .memory = tiles * memory,
-            .latency = tiles * latency,
-            .line_bytes = tiles * line_bytes_,
-            .shared_bytes = shared_bytes_bound(tile_),
-            .cold_start = phases_ * (is_interpreted_ ? cost::cold_interpreted : cost::cold_fixed)};
+  [[nodiscard]] Demand total() const {
+    const KernelFactors& factors = butterflies_.factors();
+    const double issue = prices_.cycles_per_instruction * instructions_;
+    const double latency = prices_.start_latency + latency_ + prices_.own_issue * issue +
+                           prices_.own_load_store * load_store_ +
+                           prices_.own_memory * l2_ / prices_.port_bytes_per_cycle;
+    const double work = tiles_ * factors.work;
+    const double memory = tiles_ * factors.memory;
+    return {.tiles = tiles_,
+            .issue = work * std::max(issue, prices_.block_start),
+            .load_store = work * load_store_,
+            .latency = work * latency,
+            .cold_start = factors.start * cold_start_,
+            .l1 = work * l1_,
+            .l2 = memory * l2_,
+            .dram = memory * dram_,
+            .passing = memory * passing_,
+            .shared_bytes = shared_bytes_bound(tile_)};
   }
 
  private:
-  void add_stage(const StageRole& role, int codelet_instructions) {
-    const int radix = schedule_->radices[role.digit];
-    const int powers = stored_powers[radix];
-    const bool has_time = role.digit + 1 < schedule_->radices.size() ||
-                          (is_interpreted_ && !role.writes_output && role.action != Action::pivot);
-    const int tables = (has_time ? 1 : 0) + (traffic_.in_columns ? 1 : 0);
-    double arithmetic = codelet_instructions + (tables == 2 ? 4 * powers : 0);
-    double table_loads = tables * powers;
-    if (tables > 0) arithmetic += 7 * (radix - 1) - 3 * powers;
-    if (role.action == Action::pivot) {
-      arithmetic += codelet_instructions + 4 * radix;
-      table_loads += radix;
-    }
-    const int spills = is_interpreted_ ? std::max(0, radix * bytes_ / 3 + 30 - registers_) : 0;
-    const double conversions = (role.reads_input ? conversion(traffic_.input_format) : 0) +
-                               (role.writes_output ? conversion(traffic_.output_format) : 0);
-    const double per_butterfly =
-        conversions * radix + (is_general_ && is_interpreted_ ? cost::general_butterfly : 0) +
-        (is_general_ || tile_.is_box() ? cost::flexible_butterfly : 0) + cost::spill * spills +
-        arithmetic_weight_ * arithmetic + table_loads + 2 * radix +
-        (is_interpreted_ ? cost::interpreted_butterfly + cost::interpreted_leg * radix
-                         : cost::fixed_butterfly);
-    const int butterflies = length_ / radix * schedule_->lanes;
-    const int busy_warps = ceil_div(butterflies, warp_size);
+  void add_phase(double code) {
+    cold_start_ += (is_interpreted_ ? prices_.cold_interpreted : prices_.cold_fixed) +
+                   prices_.cold_instruction * code;
+  }
+
+  void add_stage(const StageRole& role) {
+    const int radix = axis_->radices[role.digit];
+    const bool pivots = role.action == Action::pivot;
+    const bool has_time = role.digit + 1 < axis_->radices.size() ||
+                          (is_interpreted_ && !role.writes_output && !pivots);
+    const int tables = (has_time ? 1 : 0) + (traffic_.columns > 1 ? 1 : 0);
+    const double conversions = (role.reads_input ? conversion(traffic_.input) : 0) +
+                               (role.writes_output ? conversion(traffic_.output) : 0);
+    const double code = butterflies_.instructions(radix, tables, pivots) *
+                            butterflies_.measured_factor(radix, place_of(role)) +
+                        conversions * radix;
+    const int per_lane = length_ / radix;
+    const int count = per_lane * axis_->lanes;
+    const int busy_warps = ceil_div(static_cast<int>(per_lane * busy_lanes_), warp_size);
     const int rounds = ceil_div(busy_warps, warps_);
-    instructions_ += busy_warps * per_butterfly;
-    ++phases_;
-    latency_ += rounds * (cost::round_latency + cost::instruction_latency * per_butterfly);
+    instructions_ += busy_warps * code;
+    add_phase(code);
+    latency_ += rounds * (prices_.round_latency + prices_.instruction_latency * code);
     if (is_interpreted_) {
-      instructions_ += warps_ * cost::interpreted_dispatch;
-      latency_ += cost::interpreted_latency;
+      instructions_ += warps_ * prices_.interpreted_dispatch;
+      latency_ += prices_.interpreted_latency;
     }
 
     const int shared_accesses = (role.reads_input ? 0 : 1) + (role.writes_output ? 0 : 1);
-    add_wavefronts(butterflies * (radix * shared_accesses * conflicts(role) + table_loads));
-    if (role.reads_input) add_input(length_ / radix, rounds);
-    if (schedule_->output.step == Step::scatter) {
-      add_wavefronts(cost::remote_store * butterflies * radix);
+    add_shared(count * radix * shared_accesses * conflicts(role));
+    load_store_ += prices_.table_wavefront * count *
+                   Butterflies::table_loads(radix, tables, pivots) * bytes_ / line_bytes;
+    if (role.reads_input) add_input(per_lane, rounds);
+    if (axis_->output.step == Step::scatter) {
+      add_shared(prices_.remote_store * count * radix);
     } else if (role.writes_output) {
-      add_global(schedule_->output, length_ / radix, true);
+      add_output(per_lane);
     }
+  }
+
+  // An index of StageFactors.
+  [[nodiscard]] int place_of(const StageRole& role) const {
+    if (role.reads_input) return 0;
+    if (role.writes_output) return 2;
+    const bool convolves = tile_.flow != Flow::descend || has_chirp(tile_.input.step);
+    return convolves ? static_cast<int>(role.action) : 1;
   }
 
   void add_exchange(bool is_split) {
-    const Side& side = is_split ? schedule_->output : schedule_->input;
-    const device::Sweep<> sweep = make_pair_sweeps(*schedule_)[0];
-    const int pairs = ceil_div(length_, 2) * schedule_->lanes;
-    const int steps = static_cast<int>(sweep.steps);
-    const int run = static_cast<int>(sweep.step.index > 0 ? sweep.step.index : sweep.lane_length);
-    const int batches = is_interpreted_ ? ceil_div(steps, device::pair_batch) : 1;
-    const double per_pair = 14 * arithmetic_weight_ +
-                            (is_interpreted_ ? cost::interpreted_pair : cost::fixed_pair) +
-                            (tile_.arrangement == Arrangement::mirrored ? cost::mirrored_pair : 0);
-    const int slots = is_interpreted_ ? batches * device::pair_batch : steps;
+    const Side& side = is_split ? axis_->output : axis_->input;
+    const SweepShape sweep = pair_sweep_shape(*axis_);
+    const int pairs = ceil_div(length_, 2) * axis_->lanes;
+    const int batches = is_interpreted_ ? ceil_div(sweep.steps, device::pair_batch) : 1;
+    const double per_pair =
+        14 * butterflies_.arithmetic_weight() +
+        (is_interpreted_ ? prices_.interpreted_pair : prices_.fixed_pair) +
+        (tile_.arrangement == Arrangement::mirrored ? prices_.mirrored_pair : 0);
+    const int slots = is_interpreted_ ? batches * device::pair_batch : sweep.steps;
     instructions_ += warps_ * slots * per_pair;
-    latency_ += batches * cost::round_latency + slots * per_pair * cost::instruction_latency;
-    ++phases_;
+    latency_ += batches * prices_.round_latency + slots * per_pair * prices_.instruction_latency;
+    add_phase(per_pair * (is_interpreted_ ? device::pair_batch : slots));
     const bool is_resident = side.step == Step::resident_paired;
-    add_wavefronts(pairs * (is_resident ? 6 : 4));
+    add_shared(pairs * (is_resident ? 6 : 4));
     if (is_resident) return;
-    if (is_split) {
-      add_global(side, run, true);
-    } else {
-      add_input(run, batches);
-    }
+    if (is_split || is_only_exchange(tile_)) add_output(sweep.run);
+    if (!is_split || is_only_exchange(tile_)) add_input(sweep.run, batches);
   }
 
   void add_staged_copy(bool is_store) {
-    const Format format = is_store ? traffic_.output_format : traffic_.input_format;
-    ++phases_;
-    const Side& side = is_store ? schedule_->output : schedule_->input;
+    const Side& side = is_store ? axis_->output : axis_->input;
+    int run = length_;
+    int waits = 1;
     if (side.step == Step::packed) {
-      instructions_ += warps_ * length_ * cost::packed_element;
-      add_wavefronts(length_ * schedule_->lanes);
-      latency_ += is_store ? 0 : cost::load_latency;
-      moved_bytes_ += static_cast<double>(length_) * filled_lanes() * stored_bytes(format);
-      return;
-    }
-    const device::Sweep<> sweep = make_sweep(*schedule_, side.order);
-    const int batches = ceil_div<int>(static_cast<int>(sweep.steps), device::staged_batch);
-    const double instructions =
-        batches * device::staged_batch *
-        (3 * conversion(format) +
-         (side.order == Order::along ? cost::staged_element : cost::staged_element_across));
-    instructions_ += warps_ * instructions;
-    latency_ += batches * cost::round_latency + instructions * cost::instruction_latency;
-    add_wavefronts(length_ * schedule_->lanes *
-                   (side.step == Step::rader ? 1 + cost::rader_conflicts : 1));
-    const int run = sweep.step.index > 0 ? static_cast<int>(sweep.step.index) : warp_size;
-    if (is_store) {
-      add_global(side, run, true);
+      instructions_ += warps_ * length_ * prices_.packed_element;
+      add_phase(length_ * prices_.packed_element);
     } else {
-      add_input(run, batches);
+      const SweepShape sweep = sweep_shape(*axis_, side.order);
+      run = sweep.run;
+      waits = ceil_div(sweep.steps, device::staged_batch);
+      const double code =
+          device::staged_batch *
+          (3 * conversion(is_store ? traffic_.output : traffic_.input) +
+           (side.order == Order::along ? prices_.staged_element : prices_.staged_element_across));
+      instructions_ += warps_ * waits * code;
+      latency_ += waits * (prices_.round_latency + code * prices_.instruction_latency);
+      add_phase(code);
+    }
+    add_shared(length_ * axis_->lanes *
+               (side.step == Step::rader ? 1 + prices_.rader_conflicts : 1));
+    if (is_store) {
+      add_output(run);
+    } else {
+      add_input(run, waits);
     }
   }
-
-  // A table as long as the signal comes from L2.
-  void add_long_table(double elements) { moved_bytes_ += cost::long_table * elements * bytes_; }
 
   // Instructions for each element, beyond one access.
-  static double conversion(Format format) {
-    return (format.is_narrow ? 2 : 0) + (format.moves_scalars() ? 3 : 0);
-  }
-
-  // On average, as an odd real transform moves only half of each array that it stands for.
-  [[nodiscard]] int stored_bytes(Format format) const {
-    const bool is_halved = format.form == Form::real || format.form == Form::cropped;
-    return (format.is_narrow ? 4 : bytes_) / (is_halved ? 2 : 1);
+  [[nodiscard]] double conversion(const Port& port) const {
+    return (port.format.is_narrow ? prices_.narrow_access : 0) +
+           (port.format.moves_scalars() ? prices_.scalar_access : 0);
   }
 
   [[nodiscard]] double conflicts(const StageRole& role) const {
     if (tile_.is_box() && !role.reads_input && !role.writes_output) return 1;
     const int banks = bank_count(tile_.precision);
-    const int neighbours = role.order == Order::across ? schedule_->lanes : schedule_->radices[0];
-    if (neighbours % banks == 0 || (role.digit == 0 && role.order == Order::along)) return 1;
-    return 1 + cost::bank_conflicts * (neighbours % 2 == 0 ? 1 : 0.5);
+    const int neighbours = role.order == Order::across ? axis_->lanes : axis_->radices[0];
+    if ((neighbours & (banks - 1)) == 0 || (role.digit == 0 && role.order == Order::along))
+      return 1;
+    return 1 + prices_.bank_conflicts * (neighbours % 2 == 0 ? 1 : 0.5);
   }
 
-  void add_wavefronts(double elements) {
-    load_store_ += cost::cycles_per_wavefront * elements * bytes_ / line_bytes;
+  void add_shared(double elements) {
+    load_store_ += prices_.shared_wavefront * elements * bytes_ / line_bytes;
+  }
+
+  [[nodiscard]] double filter_bytes() const {
+    return std::max<double>(traffic_.filter_bytes, length_ * bytes_);
+  }
+
+  // A table comes from L2 as far as L1 cannot hold it.
+  void add_table(double elements, double table_bytes) {
+    constexpr double l1_bytes = 64 << 10;
+    l2_ += prices_.l2_long_table * elements * bytes_ * table_bytes / (table_bytes + l1_bytes);
   }
 
   void add_input(int run, int waits) {
-    add_global(schedule_->input, run, false);
-    const bool is_scattered = schedule_->input.order == Order::across;
-    latency_ += waits * (cost::load_latency + (is_scattered ? cost::scattered_load_latency : 0));
+    const Port& port = traffic_.input;
+    const double bytes = wanted_bytes(port, axis_->input);
+    const MemoryDemand each = load_demand(port, reach(axis_->input, run), prices_);
+    const double missed =
+        port.is_passing ? 0 : missed_share(port.live_bytes, model_.device, prices_);
+    const double unprefetched = 1 - traffic_.prefetched;
+    load_store_ += bytes * each.load_store;
+    l1_ += bytes * each.l1;
+    l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched);
+    dram_ += bytes * missed * (each.dram + prices_.dram_unprefetched * unprefetched);
+    if (port.is_passing) passing_ += bytes * each.dram;
+    latency_ +=
+        waits * (prices_.load_latency + prices_.miss_latency * missed * unprefetched +
+                 (axis_->input.order == Order::across ? prices_.scattered_load_latency : 0));
   }
 
-  // A warp touches runs of neighbouring elements, and pays for the sectors and lines that they cut.
-  void add_global(const Side& side, int spacing, bool is_store) {
-    const bool is_across = side.order == Order::across;
-    const Format format = is_store ? traffic_.output_format : traffic_.input_format;
-    const int unit = format.unit_bytes(bytes_);
-    const bool is_mirrored = tile_.arrangement == Arrangement::mirrored && is_across;
-    const int neighbours =
-        is_across ? std::max(1, schedule_->lanes / (is_mirrored ? 2 : 1)) : spacing;
-    const double run = std::min(neighbours, warp_size) * unit;
-    const std::int64_t pitch = std::abs(is_store ? traffic_.output_pitch : traffic_.input_pitch);
-    const bool is_shifted = is_mirrored || side.step == Step::paired;
-    const std::int64_t starts = (neighbours | pitch | (is_shifted ? 1 : 0)) * unit;
-    const auto waste = [&](int granule) {
-      return static_cast<double>(granule - std::min<std::int64_t>(starts & -starts, granule)) / run;
-    };
-    const double elements = static_cast<double>(traffic_.length) * filled_lanes();
-    const double bytes = elements * stored_bytes(format);
-    double share = 1 + waste(sector_bytes) *
-                           (is_store ? cost::wasted_store_sectors : cost::wasted_load_sectors);
-    // A cluster's blocks fill their shared lines at the same time, and a box shares none.
-    const bool is_scattered =
-        is_across && schedule_->input.step != Step::gathered && !tile_.is_box();
-    const double cut_lines =
-        (is_store ? cost::wasted_store_lines : cost::wasted_load_lines) * waste(line_bytes);
-    // Runs spread too widely for neighbouring tiles to share DRAM pages and prefetches.
-    const double far = pitch * length_ > near_elements_ ? cost::far_runs * line_bytes / run : 0;
-    if (is_scattered) {
-      share +=
-          (is_store ? cost::scattered_stores : cost::scattered_loads) + std::max(cut_lines, far);
+  void add_output(int run) {
+    const Port& port = traffic_.output;
+    const double bytes = wanted_bytes(port, axis_->output);
+    const MemoryDemand each = store_demand(port, reach(axis_->output, run), prices_);
+    load_store_ += bytes * each.load_store;
+    l2_ += bytes * each.l2;
+    if (port.is_passing) {
+      passing_ += bytes * each.dram;
+    } else {
+      dram_ += bytes * each.dram * evicted_share(port.live_bytes, model_.device, prices_);
     }
-    if (!is_store) line_bytes_ += (1 + waste(line_bytes)) * bytes;
-    moved_bytes_ += share * bytes;
-    load_store_ += cost::cycles_per_line * (1 + waste(line_bytes)) * bytes / line_bytes;
+  }
+
+  // Adds the chirp's work too.
+  double wanted_bytes(const Port& port, const Side& side) {
+    const double elements = static_cast<double>(traffic_.length) * filled_lanes_;
     if (has_chirp(side.step)) {
-      instructions_ += elements / warp_size * (4 * arithmetic_weight_ + 3);
-      add_wavefronts(elements);
-      if (traffic_.in_columns) add_long_table(elements);
+      instructions_ +=
+          elements / warp_size * prices_.chirped_element * butterflies_.arithmetic_weight();
+      load_store_ += prices_.table_wavefront * elements * bytes_ / line_bytes;
+      add_table(elements, filter_bytes() / 2);
     }
+    return elements * port.accesses * port.unit;
   }
 
-  [[nodiscard]] double filled_lanes() const {
-    const auto tiles = ceil_div<std::int64_t>(traffic_.lanes, tile_.lanes);
-    return static_cast<double>(traffic_.lanes) / static_cast<double>(tiles);
+  [[nodiscard]] Reach reach(const Side& side, int run) const {
+    // Mirrored lanes are two runs of columns.
+    const bool is_mirrored = tile_.arrangement == Arrangement::mirrored || is_only_exchange(tile_);
+    const std::int64_t lanes =
+        tile_.is_box() ? axis_->lanes : std::min<std::int64_t>(axis_->lanes, traffic_.lanes);
+    return {.order = side.order,
+            .length = tile_.is_box() ? length_ : traffic_.length,
+            .lanes = is_mirrored && side.order == Order::across ? (lanes + 1) / 2 : lanes,
+            .run = run,
+            .is_shifted = is_mirrored || side.step == Step::paired};
   }
 
+  const CostModel& model_;
+  const Prices& prices_;
+  const Butterflies& butterflies_;
   const Schedule& tile_;
-  const Schedule* schedule_ = nullptr;  // of the axis that is being added
   const Traffic& traffic_;
   bool is_interpreted_;
-  bool is_general_;
-  int registers_;
-  std::int64_t near_elements_;
   int bytes_;
-  int length_ = 1;
-  int phases_ = 0;
   int warps_;
-  double arithmetic_weight_;
+  double tiles_;
+  double filled_lanes_;  // on average
+
+  const Schedule* axis_ = nullptr;  // that is being added
+  int length_ = 1;
+  double busy_lanes_ = 1;
+
   double instructions_;
   double load_store_ = 0;
-  double moved_bytes_ = 0;
-  double line_bytes_ = 0;
   double latency_ = 0;
+  double cold_start_ = 0;
+  double l1_ = 0;
+  double l2_ = 0;
+  double dram_ = 0;
+  double passing_ = 0;
 };
 
 }  // namespace
 
 Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
                          const Traffic& traffic) const {
-  TileDemand tile(device_, schedule, traffic, kernel);
-  for (const Schedule& axis : axis_schedules(schedule)) tile.add_axis(axis, instructions_);
-  const std::int64_t tiles = ceil_div<std::int64_t>(traffic.lanes, schedule.lanes) *
-                             ceil_div(traffic.transforms, traffic.lanes);
-  const double bytes_per_cycle = cost::dram_efficiency * device_.dram_bytes_per_second /
-                                 device_.clock_hertz / device_.multiprocessors;
-  return tile.for_tiles(static_cast<double>(tiles),
-                        traffic.is_in_l2 ? bytes_per_cycle / cost::l2_memory : bytes_per_cycle);
+  const Butterflies butterflies(*this, kernel, instructions_);
+  TileDemand tile(*this, kernel, butterflies, schedule, traffic);
+  if (schedule.is_box()) {
+    for (const Schedule& axis : axis_schedules(schedule)) tile.add_axis(axis);
+  } else {
+    tile.add_axis(schedule);
+  }
+  return tile.total();
+}
+
+double CostModel::point_instructions(const KernelSpec& kernel, int radix) const {
+  const Butterflies butterflies(*this, kernel, instructions_);
+  return butterflies.instructions(radix, 1, false) * butterflies.measured_factor(radix, 1) / radix;
 }
 
 }  // namespace kilnfft::detail

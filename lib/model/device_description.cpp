@@ -3,7 +3,7 @@
 namespace kilnfft::detail {
 
 const DeviceDescription& h200() {
-  static const DeviceDescription card{.name = "H200",
+  static const DeviceDescription card{.name = "NVIDIA H200",
                                       .compute_capability = 90,
                                       .multiprocessors = 132,
                                       .threads_per_multiprocessor = 2048,
@@ -18,7 +18,7 @@ const DeviceDescription& h200() {
 }
 
 const DeviceDescription& a100() {
-  static const DeviceDescription card{.name = "A100",
+  static const DeviceDescription card{.name = "NVIDIA A100",
                                       .compute_capability = 80,
                                       .multiprocessors = 108,
                                       .threads_per_multiprocessor = 2048,
@@ -33,7 +33,7 @@ const DeviceDescription& a100() {
 }
 
 const DeviceDescription& rtx_5090() {
-  static const DeviceDescription card{.name = "RTX 5090",
+  static const DeviceDescription card{.name = "NVIDIA GeForce RTX 5090",
                                       .compute_capability = 120,
                                       .multiprocessors = 170,
                                       .threads_per_multiprocessor = 1536,

@@ -20,6 +20,7 @@ struct DeviceDescription {
   int fp32_to_fp64_ratio = 0;
 
   [[nodiscard]] int max_cluster_blocks() const { return compute_capability >= 90 ? 8 : 1; }
+  bool operator==(const DeviceDescription&) const = default;
 };
 
 // Cards to plan for when none is at hand.

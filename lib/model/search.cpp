@@ -28,29 +28,31 @@ void complete(const Radices& chosen, int rest, int count, std::span<const int> f
   }
 }
 
+template <class T, int Capacity>
+void add_new(SmallList<T, Capacity>& list, T value) {
+  if (std::ranges::count(list, value) == 0) list.push_back(value);
+}
+
+}  // namespace
+
 // The ends decide how memory is accessed; the order between them matters little.
-std::vector<Radices> orderings(const Radices& falling, Schedule schedule,
+std::vector<Radices> orderings(const Radices& radices, Schedule outline,
                                const Repertoire& repertoire) {
   std::vector<Radices> found;
-  for (int first = 0; first < falling.size(); ++first) {
-    for (int last = 0; last < falling.size(); ++last) {
-      if (first == last && falling.size() > 1) continue;
-      schedule.radices = {falling[first]};
-      for (int i = 0; i < falling.size(); ++i) {
-        if (i != first && i != last) schedule.radices.push_back(falling[i]);
+  for (int first = 0; first < radices.size(); ++first) {
+    for (int last = 0; last < radices.size(); ++last) {
+      if (first == last && radices.size() > 1) continue;
+      outline.radices = {radices[first]};
+      for (int i = 0; i < radices.size(); ++i) {
+        if (i != first && i != last) outline.radices.push_back(radices[i]);
       }
-      if (last != first) schedule.radices.push_back(falling[last]);
-      if (std::ranges::count(found, schedule.radices) == 0 && can_run(schedule, repertoire)) {
-        found.push_back(schedule.radices);
+      if (last != first) outline.radices.push_back(radices[last]);
+      if (std::ranges::count(found, outline.radices) == 0 && can_run(outline, repertoire)) {
+        found.push_back(outline.radices);
       }
     }
   }
   return found;
-}
-
-template <class T, int Capacity>
-void add_new(SmallList<T, Capacity>& list, T value) {
-  if (std::ranges::count(list, value) == 0) list.push_back(value);
 }
 
 SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available) {
@@ -83,24 +85,33 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
   return choices;
 }
 
-}  // namespace
-
 bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
   // Only half of the legs of a chirped stage exist.
   const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
   if (is_chirped && schedule.radices[0] % 2 != 0) return false;
-  return std::ranges::all_of(axis_schedules(schedule), [&](const Schedule& axis) {
+  const auto has_stages = [&](const Schedule& axis) {
     return std::ranges::all_of(stage_roles(axis), [&](const StageRole& role) {
       const int radix = axis.radices[role.digit];
       if (role.reads_input) return repertoire.first.contains(radix);
       return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
     });
-  });
+  };
+  return schedule.is_box() ? std::ranges::all_of(axis_schedules(schedule), has_stages)
+                           : has_stages(schedule);
 }
 
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
-  if (schedule.threads > 0) return {schedule.threads};
-  if (schedule.radices.empty()) return {round_up(schedule.lanes, warp_size)};
+  SmallList<int, 4> choices;
+  Schedule sized = schedule;
+  const auto consider = [&](int threads) {
+    sized.threads = threads;
+    if (threads <= max_threads && has_threads_for_sweeps(sized)) add_new(choices, threads);
+  };
+  if (schedule.length() * schedule.lanes > max_tile_points) return choices;
+  if (schedule.threads > 0 || schedule.radices.empty()) {
+    consider(schedule.threads > 0 ? schedule.threads : round_up(schedule.lanes, warp_size));
+    return choices;
+  }
   int fewest = INT32_MAX;
   int most = 0;
   for (const Schedule& axis : axis_schedules(schedule)) {
@@ -112,20 +123,15 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   const auto even_rounds = [](int butterflies, int limit) {
     return round_up(ceil_div(butterflies, ceil_div(butterflies, limit)), warp_size);
   };
-  SmallList<int, 4> choices;
-  add_new(choices, even_rounds(fewest, max_threads));
-  add_new(choices, even_rounds(most, max_threads));
-  add_new(choices, even_rounds(fewest, round_up(max_threads / 2, warp_size)));
-  add_new(choices, even_rounds(ceil_div(fewest, 2), max_threads));
+  consider(even_rounds(fewest, max_threads));
+  consider(even_rounds(most, max_threads));
+  consider(even_rounds(fewest, round_up(max_threads / 2, warp_size)));
+  consider(even_rounds(ceil_div(fewest, 2), max_threads));
   return choices;
 }
 
 std::vector<Radices> candidate_radices(const Schedule& outline, int length,
-                                       const Repertoire& repertoire, Effort effort) {
-  // With no stage to move the data, both sides must copy it.
-  if (length == 1 && is_staged(outline.input.step) && is_staged(outline.output.step)) {
-    return {Radices{}};
-  }
+                                       const Repertoire& repertoire) {
   std::vector<int> falling;
   for (int radix = std::min(length, max_radix); radix > 1; --radix) {
     if (length % radix == 0 &&
@@ -133,11 +139,10 @@ std::vector<Radices> candidate_radices(const Schedule& outline, int length,
       falling.push_back(radix);
     }
   }
-  const int most_radices =
-      outline.flow == Flow::round_trip ? device::max_convolution_radices : device::max_radices;
   std::vector<Radices> candidates;
-  int wanted = effort == Effort::quick ? 2 : 16;
-  for (int count = 1, counts_left = 2; count <= most_radices && counts_left > 0; ++count) {
+  int wanted = 16;
+  for (int count = 1, counts_left = 2; count <= most_radices(outline.flow) && counts_left > 0;
+       ++count) {
     std::vector<Radices> sets;
     complete({}, length, count, falling, sets);
     std::ranges::stable_sort(
@@ -157,12 +162,12 @@ std::vector<Radices> candidate_radices(const Schedule& outline, int length,
 }
 
 std::vector<Schedule> candidate_boxes(const Schedule& outline, std::span<const int> lengths,
-                                      const Repertoire& repertoire, Effort effort) {
+                                      const Repertoire& repertoire) {
   const AxisSchedules axes = axis_schedules(outline);
-  const std::size_t wanted = (effort == Effort::quick ? 1 : 3) * (lengths.size() == 2 ? 3 : 2);
+  const std::size_t wanted = lengths.size() == 2 ? 9 : 6;
   std::vector<Schedule> boxes{outline};
   for (int axis = 0; axis < axes.size(); ++axis) {
-    std::vector<Radices> choices = candidate_radices(axes[axis], lengths[axis], repertoire, effort);
+    std::vector<Radices> choices = candidate_radices(axes[axis], lengths[axis], repertoire);
     // Only rows have ends that differ.
     if (axis != outline.row_axis()) {
       std::erase_if(choices, [](const Radices& each) { return each[0] < each.back(); });
@@ -186,11 +191,10 @@ void for_each_block_shape(Schedule outline, std::int64_t available_lanes, int ma
                           const std::function<void(const Schedule&)>& visit) {
   for (const int lanes : lane_choices(outline, available_lanes)) {
     outline.lanes = lanes;
-    if (outline.length() * lanes > max_tile_points) continue;
     Schedule schedule = outline;
     for (const int threads : thread_choices(outline, max_threads)) {
       schedule.threads = threads;
-      if (threads <= max_threads && has_threads_for_sweeps(schedule)) visit(schedule);
+      visit(schedule);
     }
   }
 }

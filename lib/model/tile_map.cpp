@@ -19,33 +19,50 @@ device::Walk<> make_walk(const Schedule& schedule, Order order, int per_lane) {
           .run = across ? schedule.lanes : per_lane};
 }
 
-// Long lanes each get a team of threads; short ones are walked whole, several at a time.
-Sweep sweep_of(const Schedule& schedule, Order order, int length) {
+SweepShape shape_of(const Schedule& schedule, Order order, int length) {
   const int team = std::min(schedule.threads / schedule.lanes, length);
   if (team > 0 && (length > schedule.threads || team == length || order == Order::across)) {
-    return {.starts = make_walk(schedule, order, team),
-            .step = {.lane = 0, .index = whole(team)},
-            .steps = whole(ceil_div(length, team)),
-            .lane_length = whole(length)};
+    return {true, team, ceil_div(length, team)};
   }
-  const int lanes_at_once = schedule.threads / length;
-  return {.starts = {.count = whole(lanes_at_once * length), .order = Order::along, .run = length},
-          .step = {.lane = whole(lanes_at_once), .index = 0},
-          .steps = whole(ceil_div(schedule.lanes, lanes_at_once)),
-          .lane_length = whole(length)};
+  return {false, length, ceil_div(schedule.lanes, schedule.threads / length)};
+}
+
+Sweep sweep_of(const Schedule& schedule, Order order, int length) {
+  const auto [has_teams, run, steps] = shape_of(schedule, order, length);
+  Sweep sweep{.steps = whole(steps), .lane_length = whole(length)};
+  if (has_teams) {
+    sweep.starts = make_walk(schedule, order, run);
+    sweep.step.index = run;
+  } else {
+    sweep.step.lane = schedule.threads / length;
+    sweep.starts = {.count = sweep.step.lane * length, .order = Order::along, .run = length};
+  }
+  return sweep;
+}
+
+// Inside a box nothing need coalesce, and going across rows of odd pitch meets no bank twice.
+Order pair_order(const Schedule& rows) {
+  const Side& side = rows.splits() ? rows.output : rows.input;
+  return side.step == Step::resident_paired ? Order::across : side.order;
 }
 
 }  // namespace
+
+SweepShape sweep_shape(const Schedule& schedule, Order order) {
+  return shape_of(schedule, order, schedule.length() + spare_elements(schedule));
+}
+
+SweepShape pair_sweep_shape(const Schedule& rows) {
+  return shape_of(rows, pair_order(rows), ceil_div(rows.length(), 2));
+}
 
 Sweep make_sweep(const Schedule& schedule, Order order) {
   return sweep_of(schedule, order, schedule.length() + spare_elements(schedule));
 }
 
-// Inside a box nothing need coalesce, and going across rows of odd pitch meets no bank twice.
 std::array<Sweep, 2> make_pair_sweeps(const Schedule& schedule) {
   const Schedule rows = rows_of(schedule);
-  const Side& side = rows.splits() ? rows.output : rows.input;
-  const Order order = side.step == Step::resident_paired ? Order::across : side.order;
+  const Order order = pair_order(rows);
   const Sweep halves = sweep_of(rows, order, ceil_div(rows.length(), 2));
   if (rows.length() % 2 != 0) return {halves, {}};
   Sweep middles = sweep_of(rows, order, 1);

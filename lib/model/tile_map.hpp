@@ -17,6 +17,17 @@ struct PlacedStage {
   bool writes_output = false;
 };
 
+// Long lanes each get a team of threads; short ones are walked whole, several at a time.
+struct SweepShape {
+  bool has_teams = false;
+  int run = 1;  // the neighbouring elements of a lane that are moved at once
+  int steps = 0;
+};
+
+SweepShape sweep_shape(const Schedule& schedule, Order order);
+// Of the first half of each lane, for a schedule of one axis that splits or merges.
+SweepShape pair_sweep_shape(const Schedule& rows);
+
 device::Sweep<> make_sweep(const Schedule& schedule, Order order);
 // For the rows of a schedule that splits or merges; see Program::pairs.
 std::array<device::Sweep<>, 2> make_pair_sweeps(const Schedule& schedule);

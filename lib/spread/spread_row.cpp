@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "lib/column_pass.hpp"
+#include "lib/cost_models.hpp"
 #include "lib/leaf_chooser.hpp"
 #include "lib/model/number_theory.hpp"
 #include "lib/spread/spread_plan.hpp"
@@ -22,7 +23,8 @@ using detail::ColumnPass;
 Factors choose_factors(const Problem& problem, std::span<detail::Device* const> devices) {
   const std::int64_t length = problem.axes[0].length;
   const std::int64_t gpus = std::ssize(devices);
-  detail::LeafChooser chooser(problem.precision, devices.front()->description());
+  const auto model = detail::cost_model_for(devices.front()->description());
+  detail::LeafChooser chooser(problem.precision, *model);
   constexpr std::int64_t longest = 1024;
   constexpr double ideal = 256;
   const auto penalty = [&](std::int64_t first) {

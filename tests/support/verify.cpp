@@ -135,9 +135,9 @@ Verdict verify(const Problem& problem, Offsets offsets) {
   return verify(problem, subject_of(problem), offsets);
 }
 
-Verdict verify(const Problem& problem, const detail::Recipe& recipe) {
+Verdict verify(const Problem& problem, const detail::Strategy& strategy) {
   detail::TableBuilder tables(test_device());
-  const detail::Executable plan(problem, {{recipe}}, test_device(), tables);
+  const detail::Executable plan(problem, strategy, test_device(), tables);
   tables.await();
   const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
     plan.enqueue(input, output, static_cast<std::byte*>(workspace.data), nullptr);

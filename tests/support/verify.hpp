@@ -54,6 +54,6 @@ Verdict verify(const kilnfft::Problem& problem, const Subject& subject, Offsets 
 Verdict verify(const kilnfft::Problem& problem, Offsets offsets = {});
 
 // With the planner overruled.
-Verdict verify(const kilnfft::Problem& problem, const kilnfft::detail::Recipe& recipe);
+Verdict verify(const kilnfft::Problem& problem, const kilnfft::detail::Strategy& strategy);
 
 }  // namespace support

@@ -12,6 +12,7 @@
 
 #include "lib/arrays.hpp"
 #include "lib/model/schedule.hpp"
+#include "tests/workloads/mixed_problems.hpp"
 #include "tests/workloads/random_lengths.hpp"
 #include "tests/workloads/random_problems.hpp"
 
@@ -30,6 +31,7 @@ void add_options(options::options_description& known, Draw& draw, std::int64_t& 
   add("random", options::value<std::string>()->value_name("CLASS"),
       "draw lengths: smooth, prime or any");
   add("layouts", "draw whole problems of every kind, of up to --max points");
+  add("mixed", "draw problems as applications pose them, of up to --bytes");
   add("every", "take every length from --min to --max");
   add("count", number(draw.count), "how many to draw");
   add("min", number(draw.least), "the least length");
@@ -77,6 +79,13 @@ void refuse_any(const options::variables_map& given, std::initializer_list<const
 }
 
 void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) {
+  if (line.options.contains("mixed")) {
+    refuse_any(line.options, {"layouts", "random", "every", "min", "max", "largest-prime", "like"},
+               "does not go with --mixed");
+    std::ranges::move(mixed_problems(draw.count, batch_bytes, draw.seed),
+                      std::back_inserter(line.workloads));
+    return;
+  }
   if (line.options.contains("layouts")) {
     refuse_any(line.options, {"random", "every", "min", "largest-prime", "bytes", "like"},
                "does not go with --layouts");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "lib/leaf_chooser.hpp"
+#include "lib/registry.hpp"
 
 namespace workloads {
 namespace {

@@ -5,6 +5,7 @@ workloads = declare_dependency(
     'workloads',
     'command_line.cpp',
     'exercise.cpp',
+    'mixed_problems.cpp',
     'random_lengths.cpp',
     'random_problems.cpp',
     'through_cufft.cpp',

@@ -1,0 +1,94 @@
+#include "lib/cost_models.hpp"
+
+#include <cstdlib>
+#include <mutex>
+#include <stdexcept>
+#include <vector>
+
+#include "kilnfft/error.hpp"
+#include "lib/registry.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+struct Models {
+  std::mutex mutex;
+  std::vector<std::shared_ptr<const CostModel>> in_use;
+};
+
+// Never destroyed: a user's statics may make plans while this file's are gone.
+Models& models() {
+  static auto& all = *new Models;
+  return all;
+}
+
+std::string describe(const DeviceDescription& card) {
+  return card.name + " with " + std::to_string(card.multiprocessors) + " multiprocessors";
+}
+
+// What fits a block is for the GPU to say, so that no table can make a plan that does not run.
+CostTable read_for(const std::string& path, const DeviceDescription& device,
+                   const std::string& origin) {
+  try {
+    CostTable table = read_cost_table(path);
+    if (!table.is_for(device)) {
+      throw std::invalid_argument(path + " was made for the " + describe(table.card) +
+                                  ", but this GPU is the " + describe(device) +
+                                  "; kilnfft-tune makes a table for it");
+    }
+    table.card = device;
+    return table;
+  } catch (const std::invalid_argument& error) {
+    throw Error(ErrorCode::invalid_cost_table, origin + error.what());
+  }
+}
+
+}  // namespace
+
+CostModel cost_model_of(const CostTable& table) {
+  return {table, codelet_instructions(), registry()};
+}
+
+CostTable default_table_for(const DeviceDescription& device) {
+  // Parsing takes milliseconds, so only a table with the right line is parsed.
+  const auto with_line = [](const std::string& line) {
+    return std::ranges::find_if(built_in_tables(), [&](std::string_view text) {
+      return text.find("\n" + line + "\n") != std::string_view::npos;
+    });
+  };
+  auto text = with_line("card " + device.name);
+  if (text == built_in_tables().end()) {
+    text = with_line("compute_capability " + std::to_string(device.compute_capability));
+  }
+  if (text == built_in_tables().end()) return {device};
+  CostTable table = parse_cost_table(*text);
+  if (!table.is_for(device)) table.ceilings = Ceilings::estimated_for(device);
+  table.card = device;
+  return table;
+}
+
+std::shared_ptr<const CostModel> cost_model_for(const DeviceDescription& device) {
+  const std::scoped_lock lock(models().mutex);
+  for (const auto& model : models().in_use) {
+    if (model->device == device) return model;
+  }
+  const char* const path = std::getenv("KILNFFT_COSTS");  // NOLINT(concurrency-mt-unsafe)
+  const CostTable table = path != nullptr && *path != '\0'
+                              ? read_for(path, device, "KILNFFT_COSTS: ")
+                              : default_table_for(device);
+  return models().in_use.emplace_back(std::make_shared<const CostModel>(cost_model_of(table)));
+}
+
+void use_cost_table(const std::string& path, const DeviceDescription& device) {
+  substitute_cost_model(
+      device, std::make_shared<const CostModel>(cost_model_of(read_for(path, device, ""))));
+}
+
+void substitute_cost_model(const DeviceDescription& device,
+                           std::shared_ptr<const CostModel> model) {
+  const std::scoped_lock lock(models().mutex);
+  std::erase_if(models().in_use, [&](const auto& old) { return old->device == device; });
+  if (model) models().in_use.push_back(std::move(model));
+}
+
+}  // namespace kilnfft::detail

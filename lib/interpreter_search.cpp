@@ -1,0 +1,223 @@
+#include "lib/interpreter_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/model/search.hpp"
+#include "lib/registry.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+// Branch and bound over sets of radices, each taken in falling order.
+class SetSearch {
+ public:
+  SetSearch(const CostModel& model, const KernelSpec& kernel, const Schedule& outline, int length)
+      : repertoire_(kernel.repertoire), schedule_(outline), length_(length) {
+    int rest = length;
+    for (int radix = std::min(length, max_radix); radix > 1; --radix) {
+      const bool has_it = repertoire_.inner.contains(radix) || repertoire_.first.contains(radix) ||
+                          repertoire_.last.contains(radix);
+      if (!has_it || length % radix != 0) continue;
+      falling_.push_back({radix, model.point_instructions(kernel, radix), std::log2(radix)});
+      least_per_bit_ =
+          std::min(least_per_bit_, falling_.back().instructions / falling_.back().bits);
+      while (std::gcd(rest, radix) > 1) rest /= std::gcd(rest, radix);
+    }
+    has_every_prime_ = rest == 1;
+  }
+
+  LeadingRadices run() && {
+    if (has_every_prime_) extend({}, length_, std::log2(length_), 0, 0);
+    LeadingRadices leading;
+    for (const Set& set : best_) {
+      if (set.instructions < never) leading.push_back(set.radices);
+    }
+    return leading;
+  }
+
+ private:
+  struct Radix {
+    int value = 0;
+    double instructions = 0;
+    double bits = 0;
+  };
+  struct Set {
+    Radices radices;
+    double instructions = never;
+  };
+
+  void extend(const Radices& chosen, int rest, double bits, int from, double instructions) {
+    if (instructions + bits * least_per_bit_ >= best_.back().instructions) return;
+    if (rest == 1) return consider(chosen, instructions);
+    const int stages_left = most_radices(schedule_.flow) - chosen.size();
+    for (int i = from; i < falling_.size() && stages_left * falling_[i].bits > bits - 1e-6; ++i) {
+      const Radix& radix = falling_[i];
+      if (rest % radix.value != 0) continue;
+      Radices longer = chosen;
+      longer.push_back(radix.value);
+      extend(longer, rest / radix.value, bits - radix.bits, i, instructions + radix.instructions);
+    }
+  }
+
+  void consider(const Radices& radices, double instructions) {
+    // An interpreter has no body that both reads and writes global memory.
+    const int direct_sides =
+        (is_staged(schedule_.input.step) ? 0 : 1) + (is_staged(schedule_.output.step) ? 0 : 1);
+    if (radices.size() < direct_sides) return;
+    schedule_.radices = radices;
+    if (!can_run(schedule_, repertoire_)) {
+      const std::vector<Radices> orders = orderings(radices, schedule_, repertoire_);
+      if (orders.empty()) return;
+      schedule_.radices = orders.front();
+    }
+    const auto place = std::ranges::upper_bound(best_, instructions, {}, &Set::instructions);
+    if (place == best_.end()) return;
+    std::shift_right(place, best_.end(), 1);
+    *place = {schedule_.radices, instructions};
+  }
+
+  const Repertoire& repertoire_;
+  Schedule schedule_;
+  int length_;
+  SmallList<Radix, 64> falling_;
+  double least_per_bit_ = greatest_price;
+  bool has_every_prime_ = false;
+  std::array<Set, 4> best_;
+};
+
+}  // namespace
+
+const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Schedule& outline,
+                                            std::int64_t length) {
+  const auto [entry, is_new] =
+      known_.try_emplace({&kernel, length, outline.flow, is_staged(outline.input.step),
+                          is_staged(outline.output.step)});
+  if (is_new && length <= max_tile_points) {
+    entry->second = SetSearch(model_, kernel, outline, static_cast<int>(length)).run();
+  }
+  return entry->second;
+}
+
+bool reaches(const Schedule& schedule, const PassRequest& request) {
+  const auto fits = [](const Schedule& axis, Step step, std::int64_t stride, bool is_first_digit) {
+    if (is_staged(step) || axis.radices.empty()) return true;
+    const int radix = is_first_digit ? axis.radices[0] : axis.radices.back();
+    return std::abs(stride) <= INT32_MAX / (axis.length() / radix);
+  };
+  // No leg is further from the next than the ends of the tile are.
+  const std::int64_t widest =
+      std::max(std::abs(request.input_stride), std::abs(request.output_stride));
+  if (widest <= INT32_MAX / max_tile_points) return true;
+  const AxisSchedules axes = axis_schedules(schedule);
+  const Schedule& first = axes[0];
+  const Schedule& last = axes.back();
+  return fits(first, first.input.step, request.input_stride, schedule.flow != Flow::ascend) &&
+         fits(last, last.output.step, request.output_stride, schedule.flow != Flow::descend);
+}
+
+InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranking,
+                                     const KernelSpec& kernel, const PassRequest& request,
+                                     const Schedule& outline, std::int64_t length)
+    : model_(&model),
+      request_(&request),
+      outline_(outline),
+      leaf_{&kernel, {}, request.leaf.length} {
+  for (const Schedule& axis : axis_schedules(outline)) {
+    leading_.push_back(&ranking.leading(kernel, axis, outline.is_box() ? axis.length() : length));
+    if (leading_.back()->empty()) return;
+    point_.axes.push_back((*leading_.back())[0]);
+  }
+}
+
+bool InterpreterSearch::is_worthwhile() const {
+  Schedule schedule = outline_;
+  if (!has_radices() || !fill_radices(point_, schedule)) return false;
+  const KernelSpec& kernel = *leaf_.kernel;
+  return std::ranges::none_of(
+      kernels_of(kernel.family, kernel.precision), [&](const KernelSpec& other) {
+        return other.registers < kernel.registers && other.variant == kernel.variant &&
+               can_run(schedule, other.repertoire);
+      });
+}
+
+void InterpreterSearch::probe(const Judge& judge) {
+  Point point = point_;
+  while (point.lanes < 4 && attempt(point, judge)) ++point.lanes;
+  point.lanes = 0;
+  if (point_.lanes == 1) attempt(point, judge);
+}
+
+void InterpreterSearch::refine(const Judge& judge) {
+  if (microseconds_ < never) microseconds_ = judge(leaf_, demand_);
+  vary_radices(judge);
+  vary(&Point::threads, 4, judge);
+  if (vary(&Point::lanes, 8, judge)) {
+    vary(&Point::threads, 4, judge);
+    vary_radices(judge);
+  }
+  vary_orders(judge);
+}
+
+bool InterpreterSearch::fill_radices(const Point& point, Schedule& schedule) const {
+  schedule.radices = {};
+  for (int axis = 0; axis < point.axes.size(); ++axis) {
+    if (schedule.radices.size() + point.axes[axis].size() > device::max_box_radices) return false;
+    for (const int radix : point.axes[axis]) schedule.radices.push_back(radix);
+    if (outline_.is_box()) schedule.axis_digits[axis] = point.axes[axis].size();
+  }
+  return true;
+}
+
+bool InterpreterSearch::attempt(const Point& point, const Judge& judge) {
+  Leaf tried{leaf_.kernel, outline_, leaf_.length};
+  Schedule& schedule = tried.schedule;
+  if (!fill_radices(point, schedule)) return false;
+  const auto lanes = lane_choices(schedule, request_->traffic.lanes);
+  schedule.lanes = lanes[std::min(point.lanes, lanes.size() - 1)];
+  const auto threads = thread_choices(schedule, tried.kernel->max_threads());
+  if (threads.empty()) return false;
+  schedule.threads = threads[std::min(point.threads, threads.size() - 1)];
+  if (schedule == leaf_.schedule || schedule == last_tried_ || !reaches(schedule, *request_))
+    return false;
+  last_tried_ = schedule;
+
+  const Demand demand = model_->demand(*tried.kernel, schedule, request_->traffic);
+  const double time = judge(tried, demand);
+  if (time >= microseconds_) return false;
+  std::tie(point_, leaf_, demand_, microseconds_) = std::tie(point, tried, demand, time);
+  return true;
+}
+
+bool InterpreterSearch::vary(int Point::* choice, int count, const Judge& judge) {
+  const int before = point_.*choice;
+  Point point = point_;
+  for (point.*choice = 0; point.*choice < count; ++(point.*choice)) {
+    if (point.*choice != before) attempt(point, judge);
+  }
+  return point_.*choice != before;
+}
+
+void InterpreterSearch::vary_radices(const Judge& judge) {
+  for (int axis = 0; axis < leading_.size(); ++axis) {
+    Point point = point_;
+    for (const Radices& radices : *leading_[axis]) {
+      point.axes[axis] = radices;
+      attempt(point, judge);
+    }
+  }
+}
+
+void InterpreterSearch::vary_orders(const Judge& judge) {
+  const AxisSchedules axes = axis_schedules(outline_);
+  for (int axis = 0; axis < axes.size(); ++axis) {
+    Point point = point_;
+    for (const Radices& radices :
+         orderings(point_.axes[axis], axes[axis], leaf_.kernel->repertoire)) {
+      point.axes[axis] = radices;
+      attempt(point, judge);
+    }
+  }
+}
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,149 @@
+#include "lib/launch_request.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/lower.hpp"
+#include "lib/prefetch.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using Stride = std::int64_t device::Strides::*;
+
+// Of data that takes `bytes` as complex numbers in working precision.
+double stored_bytes(double bytes, Format format) {
+  const bool is_halved = format.form == Form::real || format.form == Form::cropped;
+  return bytes * (format.is_narrow ? 0.5 : 1) * (is_halved ? 0.5 : 1);
+}
+
+std::int64_t padded_length(const Pass& pass) {
+  return std::accumulate(pass.convolution.begin(), pass.convolution.end(), std::int64_t{1},
+                         std::multiplies{});
+}
+
+Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const Format format = is_input ? pass.conversion.input : pass.conversion.output;
+  const Stride side = is_input ? &device::Strides::input : &device::Strides::output;
+  const int unit = format.unit_bytes(element_bytes(schedule.precision));
+  SmallList<Run, device::max_loops + 3> runs;
+  const auto add = [&](std::int64_t count, const Extent& extent) {
+    runs.push_back({count, std::abs(extent.strides.*side) * unit});
+  };
+
+  // The outermost passes of a long convolution skip its padding.
+  const bool is_padded =
+      pass.convolution.size() > 1 && has_chirp((is_input ? schedule.input : schedule.output).step);
+  const double kept =
+      is_padded ? static_cast<double>(pass.signal_length) / static_cast<double>(padded_length(pass))
+                : 1;
+  if (schedule.is_box()) {
+    const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
+    add(length, pass.axis);
+    add(pass.leaf.length / length, pass.box_lanes);
+  } else if (is_only_exchange(schedule) && !pass.leaf.is_sketch()) {
+    runs.push_back({2, std::abs(pass.axis.strides.*side) * unit / 2});
+  } else {
+    add(std::llround(std::ceil(kept * static_cast<double>(pass.axis.length))), pass.axis);
+  }
+  add(pass.lanes.length, pass.lanes);
+  for (const Extent& loop : pass.loops) {
+    if (loop.length > 1) add(loop.length, loop);
+  }
+  Port port = Port::of(format, schedule.precision, {runs.begin(), runs.end()}, device);
+  port.accesses *= kept;
+  return port;
+}
+
+// Of each Buffer, in one slice.
+std::array<double, 3> footprints(const Task& task, const TypicalSlice& typical) {
+  const double bytes = task.bytes() / typical.times;
+  return {stored_bytes(bytes, task.conversion.input),
+          task.is_in_place ? 0 : stored_bytes(bytes, task.conversion.output),
+          static_cast<double>(typical.slice.scratch_elements * element_bytes(task.precision))};
+}
+
+}  // namespace
+
+PassRequest request_for(const Pass& pass, const DeviceDescription& device) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const bool is_exchange = is_only_exchange(schedule) && !pass.leaf.is_sketch();
+  const auto follows_on = [&](Stride side) {
+    return pass.lanes.length == 1 || pass.lanes.strides.*side == pass.axis.length;
+  };
+  return {.leaf = pass.leaf,
+          .traffic = {.transforms = pass.transform_count(),
+                      .lanes = pass.lanes.length,
+                      .length = is_exchange ? 2 : pass.leaf.length,
+                      .columns = pass.columns,
+                      .filter_bytes = static_cast<double>(padded_length(pass) *
+                                                          element_bytes(schedule.precision)),
+                      .prefetched = prefetched_share(pass, device),
+                      .input = port_of(pass, true, device),
+                      .output = port_of(pass, false, device)},
+          .input_stride = pass.axis.strides.input,
+          .output_stride = pass.axis.strides.output,
+          .is_packed = pass.loops.empty() &&
+                       (schedule.merges() || follows_on(&device::Strides::input)) &&
+                       (schedule.splits() || follows_on(&device::Strides::output))};
+}
+
+std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
+                                        const DeviceDescription& device) {
+  const TypicalSlice typical = typical_slice(task, recipe, device);
+  const auto [source, target, scratch] = footprints(task, typical);
+  const double in_slice = source + target + scratch;
+  const double in_round = typical.times * (source + target) + scratch;
+
+  std::vector<LaunchRequest> requests;
+  requests.reserve(typical.slice.launches.size());
+  for (const Launch& launch : typical.slice.launches) {
+    const bool is_first = requests.empty();
+    LaunchRequest& request = requests.emplace_back();
+    for (const Pass& pass : launch.passes) request.passes.push_back(request_for(pass, device));
+    Traffic& first = request.passes[0].traffic;
+    Traffic& last = request.passes[request.passes.size() - 1].traffic;
+    request.occasion = {.times = task.rounds * typical.times,
+                        .follows = !is_first || task.source != Home::input};
+    if (request.occasion.follows) first.input.live_bytes = is_first ? in_round : in_slice;
+    // Workspace is overwritten again and again, but all of the output goes to DRAM in the end.
+    last.output.live_bytes = launch.passes.back().writes == Buffer::scratch
+                                 ? in_slice
+                                 : in_round * (task.target == Home::stash ? 1 : task.rounds);
+    if (const Fusion& fusion = launch.fusion; fusion.units > 0) {
+      first.prefetched = last.prefetched = 0;
+      first.output.is_passing = last.input.is_passing = true;
+      request.occasion.units = static_cast<double>(fusion.units);
+      request.occasion.unit_bytes = task.bytes() / typical.times / request.occasion.units;
+      request.occasion.has_ring = fusion.slot_elements > 0;
+    }
+  }
+  return requests;
+}
+
+double predict(const LaunchRequest& launch, const CostModel& model) {
+  const Leaf& leaf = launch.passes[0].leaf;
+  const auto demand = [&](const PassRequest& pass) {
+    return model.demand(*leaf.kernel, pass.leaf.schedule, pass.traffic);
+  };
+  if (launch.passes.size() == 1) {
+    return model.microseconds(*leaf.kernel, leaf.schedule.threads, demand(launch.passes[0]),
+                              launch.occasion);
+  }
+  return model.microseconds(*leaf.kernel, leaf.schedule.threads, demand(launch.passes[0]),
+                            demand(launch.passes[1]), launch.occasion);
+}
+
+double least_microseconds(const Task& task, int passes, double padding, const CostModel& model) {
+  const double bytes = task.bytes();
+  return model.least_microseconds(
+      {.bytes = padding * bytes,
+       .input_bytes = stored_bytes(bytes, task.conversion.input),
+       .output_bytes = stored_bytes(bytes, task.conversion.output),
+       .member_bytes = padding * bytes / static_cast<double>(task.members()),
+       .is_cold = task.source == Home::input},
+      passes, {.times = task.rounds, .follows = task.source != Home::input});
+}
+
+}  // namespace kilnfft::detail

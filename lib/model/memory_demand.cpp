@@ -1,0 +1,83 @@
+#include "lib/model/memory_demand.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/model/occupancy.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+// The bytes of whole sectors and of whole lines, for each byte that is wanted.
+struct Cover {
+  double sectors = 1;
+  double lines = 1;
+};
+
+Cover cover(const Port& port, Run along, Run across, std::int64_t starts) {
+  if (across.stride < along.stride) std::swap(along, across);
+  const Run runs[] = {along, across};
+  const double per_byte = 1 / static_cast<double>(along.count * across.count * port.unit);
+  return {per_byte * touched_bytes(runs, port.unit, sector_bytes, starts),
+          per_byte * touched_bytes(runs, port.unit, line_bytes, starts)};
+}
+
+struct Covers {
+  Cover request;  // of one warp's instruction
+  Cover tile;
+};
+
+Covers covers(const Port& port, const Reach& reach) {
+  const bool is_across = reach.order == Order::across && reach.lanes > 1;
+  const int fast =
+      static_cast<int>(std::min<std::int64_t>(is_across ? reach.lanes : reach.run, warp_size));
+  const std::int64_t slow =
+      std::min<std::int64_t>(warp_size / fast, is_across ? reach.run : reach.lanes);
+  const std::int64_t tile_starts =
+      port.other_strides | reach.lanes * port.lane_stride | (reach.is_shifted ? port.unit : 0);
+  const Run along{is_across ? slow : fast, port.element_stride};
+  const Run across{is_across ? fast : slow, port.lane_stride};
+  const std::int64_t request_starts = tile_starts | along.count * along.stride |
+                                      reach.run * along.stride | across.count * across.stride;
+  const int halves = port.format.form == Form::apart ? 2 : 1;
+  return {cover(port, along, across, request_starts),
+          cover(port, {reach.length * halves, port.element_stride / halves},
+                {reach.lanes, port.lane_stride}, tile_starts)};
+}
+
+double fourth_power(double x) { return x * x * x * x; }
+
+}  // namespace
+
+MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& prices) {
+  const auto [request, tile] = covers(port, reach);
+  return {.load_store = prices.loaded_line * request.lines / line_bytes,
+          .l1 = tile.lines,
+          .l2 = prices.l2_loaded_sectors * tile.sectors + prices.l2_loaded_lines * tile.lines +
+                prices.l2_reloaded_sectors * std::max(request.sectors - tile.sectors, 0.0),
+          .dram = prices.dram_read * port.dram_bytes + prices.dram_read_pages * port.dram_pages +
+                  prices.dram_cut_read_lines * std::max(tile.lines - port.dram_bytes, 0.0)};
+}
+
+MemoryDemand store_demand(const Port& port, const Reach& reach, const Prices& prices) {
+  const auto [request, tile] = covers(port, reach);
+  return {.load_store = prices.stored_line * request.lines / line_bytes,
+          .l2 = prices.l2_stored_sectors * request.sectors +
+                prices.l2_stored_lines * request.lines +
+                prices.l2_cut_sectors * std::max(tile.sectors - 1, 0.0),
+          .dram = prices.dram_write * port.dram_bytes +
+                  prices.dram_fill * std::max(port.dram_bytes - 1, 0.0) +
+                  prices.dram_written_pages * port.dram_pages +
+                  prices.dram_cut_written_lines * std::max(tile.lines - port.dram_bytes, 0.0)};
+}
+
+double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {
+  return 1 / (1 + fourth_power(prices.l2_kept * static_cast<double>(device.l2_bytes) / live_bytes));
+}
+
+double evicted_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {
+  const double fills = live_bytes / (prices.l2_absorbed * static_cast<double>(device.l2_bytes));
+  return 1 - 1 / std::sqrt(1 + fills * fills);
+}
+
+}  // namespace kilnfft::detail

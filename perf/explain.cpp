@@ -1,0 +1,75 @@
+#include "perf/explain.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "lib/itinerary.hpp"
+#include "lib/planner.hpp"
+#include "lib/validate.hpp"
+
+namespace perf {
+namespace {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+std::string recipes_text(const Strategy& strategy) {
+  std::vector<std::string> texts;
+  texts.reserve(strategy.recipes.size());
+  for (const Recipe& recipe : strategy.recipes) {
+    texts.push_back(fmt::format("{} = {}", recipe.length, to_string(recipe)));
+    if (const std::int64_t width = recipe.fused_width * recipe.fused_members; width > 1) {
+      texts.back() += fmt::format(" in units {} wide", width);
+    }
+    if (recipe.has_slices_in_l2) texts.back() += " in slices that fit L2";
+  }
+  return fmt::format("{}", fmt::join(texts, "; "));
+}
+
+std::string launch_text(const LaunchRequest& launch, const CostModel& model) {
+  const Leaf& leaf = launch.passes[0].leaf;
+  std::string text = fmt::format("  {:10.1f} us  {}: {} threads", predict(launch, model),
+                                 leaf.kernel->name(), leaf.schedule.threads);
+  for (const PassRequest& pass : launch.passes)
+    text += fmt::format(", {} lanes", pass.leaf.schedule.lanes);
+  if (launch.occasion.times > 1)
+    text += fmt::format(", {:.0f} times", std::ceil(launch.occasion.times));
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string explain(const Problem& problem, const CostModel& model, std::size_t count) {
+  const Problem sound = normalised(problem);
+  std::string text = fmt::format("{}, on the {}\n", to_string(problem), model.device.name);
+  if (sound.axes.empty()) return text + "  its batch is empty, so there is nothing to do\n";
+
+  const std::vector<Strategy> strategies = best_strategies(sound, model, count);
+  const Strategy& chosen = strategies.front();
+  text += fmt::format("  chosen: {}\n", recipes_text(chosen));
+  double trips = 0;
+  for (const LaunchRequest& launch : requests_for(sound, chosen, model.device)) {
+    text += launch_text(launch, model);
+    trips += model.dram_trips(launch.passes[0].traffic, launch.occasion);
+  }
+  text += fmt::format(
+      "  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us\n", trips,
+      make_itinerary(sound, chosen, model.device).workspace.total(), chosen.microseconds);
+  if (strategies.size() > 1) text += "  runners-up:\n";
+  for (const Strategy& other : std::span(strategies).subspan(1)) {
+    std::vector<std::string> kernels;
+    for (const LaunchRequest& launch : requests_for(sound, other, model.device)) {
+      const Leaf& leaf = launch.passes[0].leaf;
+      const bool is_staging =
+          is_swept(leaf.schedule.input.step) || is_swept(leaf.schedule.output.step);
+      kernels.push_back(
+          leaf.kernel->name() +
+          (is_staging && leaf.kernel->family == Family::any_transform ? " (staged)" : ""));
+    }
+    text += fmt::format("  {:10.1f} us  {}, by {}\n", other.microseconds, recipes_text(other),
+                        fmt::join(kernels, ", "));
+  }
+  return text;
+}
+
+}  // namespace perf

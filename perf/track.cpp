@@ -1,0 +1,32 @@
+#include "perf/track.hpp"
+
+#include "lib/executable.hpp"
+#include "perf/statistics.hpp"
+
+namespace perf {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+// The same bits serve every precision, since no kernel's time depends on its values.
+Track::Track() {
+  fill_random(input_.get(), buffer_bytes, Precision::f16);
+  fill_random(output_.get(), buffer_bytes, Precision::f16);
+}
+
+std::optional<double> Track::microseconds(const Problem& problem, const Strategy& strategy,
+                                          int repeats) const {
+  TableBuilder tables(current_device());
+  const Executable plan(problem, strategy, current_device(), tables);
+  tables.await();
+  for (const Span span : {input_buffer(problem), output_buffer(problem),
+                          Span{0, static_cast<std::int64_t>(plan.workspace_bytes())}}) {
+    if (span.begin < 0 || span.end > buffer_bytes) return {};
+  }
+  const std::byte* input = (problem.placement == Placement::in_place ? output_ : input_).get();
+  const auto run = [&] { plan.enqueue(input, output_.get(), workspace_.get(), nullptr); };
+  run();
+  return median_of(repeats, [&] { return cold_microseconds(run); });
+}
+
+}  // namespace perf

@@ -1,0 +1,32 @@
+// Times strategies that the planner need not have chosen, all on the same buffers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "lib/recipe.hpp"
+#include "perf/gpu.hpp"
+
+namespace perf {
+
+class Track {
+ public:
+  // Of a large batch's input. Its buffers have room to spare for padding.
+  static constexpr std::int64_t batch_bytes = std::int64_t{512} << 20;
+
+  Track();
+
+  // The median of so many cold runs; nothing if the problem or its workspace does not fit.
+  [[nodiscard]] std::optional<double> microseconds(const kilnfft::Problem& problem,
+                                                   const kilnfft::detail::Strategy& strategy,
+                                                   int repeats) const;
+
+ private:
+  static constexpr std::int64_t buffer_bytes = 2 * batch_bytes;
+
+  GpuMemory input_ = gpu_memory(buffer_bytes);
+  GpuMemory output_ = gpu_memory(buffer_bytes);
+  GpuMemory workspace_ = gpu_memory(buffer_bytes);
+};
+
+}  // namespace perf

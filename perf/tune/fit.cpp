@@ -1,0 +1,198 @@
+// Damped Gauss-Newton on the logarithms of times and of unknowns. Every unknown has a normal prior,
+// and errors have Cauchy's distribution, so that a disturbed timing counts for little.
+#include "perf/tune/fit.hpp"
+
+#include <Eigen/Sparse>
+#include <algorithm>
+#include <cmath>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "lib/planner.hpp"
+#include "lib/registry.hpp"
+#include "lib/validate.hpp"
+
+namespace perf {
+namespace {
+
+using namespace kilnfft::detail;
+using Vector = Eigen::VectorXd;
+using Entries = std::vector<Eigen::Triplet<double>>;
+
+constexpr int price_count = price_names.size();
+constexpr int places = std::tuple_size_v<StageFactors>;
+
+// All that is fitted: the prices, and then each kernel's three factors and those of its radices.
+class Unknowns {
+ public:
+  explicit Unknowns(CostModel& model) {
+    const auto add = [&](double& value, double prior, double spread) {
+      all_.push_back({&value, std::log(prior), spread});
+    };
+    for (const auto& [name, price] : price_names) add(model.prices.*price, Prices{}.*price, 0.2);
+    for (const KernelSpec& kernel : registry()) {
+      KernelFactors& factors = model.factors[index_of(kernel)];
+      firsts_.push_back(size());
+      add(factors.work, 1, 0.12);
+      add(factors.memory, 1, 0.03);
+      add(factors.start, 1, 0.2);
+      if (is_fixed(kernel.family)) continue;
+      factors.stages.resize(max_radix + 1, {1, 1, 1});
+      for (StageFactors& stage : factors.stages) {
+        for (double& factor : stage) add(factor, 1, 0.2);
+      }
+    }
+  }
+
+  [[nodiscard]] int size() const { return static_cast<int>(all_.size()); }
+  [[nodiscard]] double& value(int i) const { return *all_[i].value; }
+  [[nodiscard]] double spread(int i) const { return all_[i].spread; }
+  // From its prior, in spreads.
+  [[nodiscard]] double deviation(int i) const {
+    return (std::log(value(i)) - all_[i].log_prior) / spread(i);
+  }
+
+  // Those that a launch's time depends on.
+  [[nodiscard]] std::vector<int> of(const LaunchRequest& launch) const {
+    const KernelSpec& kernel = *launch.passes[0].leaf.kernel;
+    std::vector<int> found(price_count);
+    std::iota(found.begin(), found.end(), 0);
+    // The kernel's own three come just before those of a radix 0.
+    std::set<int> triples{0};
+    for (const PassRequest& pass : launch.passes) {
+      for (const int radix : pass.leaf.schedule.radices)
+        triples.insert(is_fixed(kernel.family) ? 0 : 1 + radix);
+    }
+    for (const int triple : triples) {
+      for (int i = 0; i < places; ++i)
+        found.push_back(firsts_[index_of(kernel)] + places * triple + i);
+    }
+    return found;
+  }
+
+ private:
+  struct Unknown {
+    double* value;
+    double log_prior;
+    double spread;
+  };
+  std::vector<Unknown> all_;
+  std::vector<int> firsts_;
+};
+
+struct Observation {
+  std::vector<LaunchRequest> launches;
+  double microseconds = 0;
+
+  // Of its logarithm: a share of the time, and a part of a launch.
+  [[nodiscard]] double noise() const { return 0.025 + 0.25 / microseconds; }
+  [[nodiscard]] double predicted(const CostModel& model) const {
+    double time = 0;
+    for (const LaunchRequest& launch : launches) time += predict(launch, model);
+    return time;
+  }
+  [[nodiscard]] double deviation(double time) const {
+    return std::log(time / microseconds) / noise();
+  }
+};
+
+// An error of this many times the noise counts half.
+constexpr double outlier = 2;
+
+double loss(CostModel& model, std::span<const Observation> observations) {
+  const Unknowns unknowns(model);
+  double sum = 0;
+  for (int i = 0; i < unknowns.size(); ++i) sum += std::pow(unknowns.deviation(i), 2);
+  for (const Observation& each : observations) {
+    sum += outlier * outlier *
+           std::log1p(std::pow(each.deviation(each.predicted(model)) / outlier, 2));
+  }
+  return sum;
+}
+
+// The weighted residuals and derivatives of every `stride`th observation, by finite differences.
+Entries linearise(CostModel model, std::span<const Observation> observations, int first, int stride,
+                  Vector& residuals) {
+  constexpr double step = 1e-4;
+  const Unknowns unknowns(model);
+  Entries entries;
+  for (int row = first; row < std::ssize(observations); row += stride) {
+    const Observation& each = observations[row];
+    const double total = each.predicted(model);
+    const double weight = 1 / std::hypot(1, each.deviation(total) / outlier);
+    residuals[row] = weight * each.deviation(total);
+    for (const LaunchRequest& launch : each.launches) {
+      const double time = predict(launch, model);
+      for (const int i : unknowns.of(launch)) {
+        const double value = std::exchange(unknowns.value(i), unknowns.value(i) * (1 + step));
+        const double slope = (predict(launch, model) - time) / total / step;
+        unknowns.value(i) = value;
+        if (slope != 0)
+          entries.emplace_back(row, i, weight * slope * unknowns.spread(i) / each.noise());
+      }
+    }
+  }
+  return entries;
+}
+
+// Returns the share by which the loss fell.
+double improve(CostModel& model, std::span<const Observation> observations) {
+  const Unknowns unknowns(model);
+  const int threads = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
+  Vector residuals(observations.size());
+  std::vector<std::future<Entries>> parts(threads);
+  for (int thread = 0; thread < threads; ++thread) {
+    parts[thread] = std::async(std::launch::async, linearise, model, observations, thread, threads,
+                               std::ref(residuals));
+  }
+  Entries entries;
+  for (auto& part : parts) std::ranges::move(part.get(), std::back_inserter(entries));
+  Eigen::SparseMatrix<double> slopes(residuals.size(), unknowns.size());
+  slopes.setFromTriplets(entries.begin(), entries.end());
+
+  Vector gradient = slopes.transpose() * residuals;
+  for (int i = 0; i < unknowns.size(); ++i) gradient[i] += unknowns.deviation(i);
+  const Eigen::SparseMatrix<double> curvature = slopes.transpose() * slopes;
+  Eigen::SparseMatrix<double> identity(unknowns.size(), unknowns.size());
+  identity.setIdentity();
+
+  const double before = loss(model, observations);
+  for (const double damping : {1, 8, 64, 512, 4096}) {
+    const Vector step =
+        Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>(curvature + damping * identity)
+            .solve(gradient);
+    CostModel moved = model;
+    const Unknowns moving(moved);
+    for (int i = 0; i < moving.size(); ++i) {
+      const double ratio = std::exp(std::clamp(-step[i] * moving.spread(i), -1.0, 1.0));
+      moving.value(i) = std::clamp(moving.value(i) * ratio, least_price, greatest_price);
+    }
+    if (const double after = loss(moved, observations); after < before) {
+      model = moved;
+      return 1 - after / before;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::vector<double> fit(CostModel& model, std::span<const Sample> samples,
+                        const std::function<bool()>& has_time) {
+  std::vector<Observation> observations;
+  for (const auto& [problem, strategy, microseconds] : samples) {
+    observations.push_back(
+        {requests_for(normalised(problem), strategy, model.device), microseconds});
+  }
+  constexpr double settled = 2e-3;
+  while (has_time() && improve(model, observations) > settled) {
+  }
+  std::vector<double> errors;
+  errors.reserve(observations.size());
+  for (const Observation& each : observations)
+    errors.push_back(std::abs(each.predicted(model) / each.microseconds - 1));
+  return errors;
+}
+
+}  // namespace perf

@@ -1,0 +1,257 @@
+// Cost tables: their text, whom they serve, how they are fitted, and that none can do harm.
+#include <boost/algorithm/string.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "genfft/print_sources.hpp"
+#include "lib/cost_models.hpp"
+#include "lib/planner.hpp"
+#include "lib/registry.hpp"
+#include "lib/validate.hpp"
+#include "perf/statistics.hpp"
+#include "perf/tune/fit.hpp"
+#include "tests/emulator/emulated_device.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/testbed.hpp"
+#include "tests/workloads/mixed_problems.hpp"
+#include "tests/workloads/random_problems.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+CostTable small_table() {
+  CostTable table{h200()};
+  table.kernels["rows_f32_7_7_l1_t32_r32"] = {1.5, 0.75, 2};
+  table.kernels["any_transform_f32_to_8"] = {.stages = {{1, 1, 1}, {1, 1, 1}, {0.5, 2, 3}}};
+  return table;
+}
+
+class TableFile {
+ public:
+  explicit TableFile(const std::string& text) { std::ofstream(path) << text; }
+  TableFile(const TableFile&) = delete;
+  TableFile& operator=(const TableFile&) = delete;
+  ~TableFile() { std::remove(path.c_str()); }
+
+  const std::string path = std::filesystem::temp_directory_path() /
+                           ("kilnfft-" + std::to_string(std::random_device{}()) + ".costs");
+};
+
+// A test device that no other test plans for.
+struct SpareCard {
+  explicit SpareCard(DeviceDescription description = a100()) : card(std::move(description)) {}
+  SpareCard(const SpareCard&) = delete;
+  SpareCard& operator=(const SpareCard&) = delete;
+  ~SpareCard() { substitute_cost_model(card, nullptr); }
+
+  DeviceDescription card;
+  emulator::EmulatedDevice device{card};
+  support::DeviceOverride in_use{device};
+};
+
+// Every number is off by a factor of about exp(spread).
+CostModel scrambled(CostModel model, double spread, std::mt19937& random) {
+  std::lognormal_distribution factor(0.0, spread);
+  const auto scramble = [&](double& value) {
+    value = std::clamp(value * factor(random), least_price, greatest_price);
+  };
+  for (const auto& [name, price] : price_names) scramble(model.prices.*price);
+  for (KernelFactors& kernel : model.factors) {
+    for (double* value : {&kernel.work, &kernel.memory, &kernel.start}) scramble(*value);
+  }
+  return model;
+}
+
+double predicted(const Problem& problem, const Strategy& strategy, const CostModel& model) {
+  double time = 0;
+  for (const LaunchRequest& launch : requests_for(normalised(problem), strategy, model.device)) {
+    time += predict(launch, model);
+  }
+  return time;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(costs)
+
+BOOST_AUTO_TEST_CASE(a_table_reads_back_as_it_was_written) {
+  const std::string text = to_string(small_table());
+  const CostTable read = parse_cost_table(text);
+  BOOST_TEST((read.card == h200()));
+  BOOST_TEST(read.kernels.at("rows_f32_7_7_l1_t32_r32").memory == 0.75);
+  BOOST_TEST(read.kernels.at("any_transform_f32_to_8").stages.at(2)[2] == 3);
+  BOOST_TEST(to_string(read) == text);
+}
+
+BOOST_AUTO_TEST_CASE(a_table_may_be_saved_as_people_save_it) {
+  const std::string text = to_string(small_table());
+  for (const std::string& saved :
+       {"\xef\xbb\xbf" + text, boost::replace_all_copy(text, "\n", "\r\n"),
+        boost::replace_all_copy(text, "\n", " \t\n\n"), "# mine\n\n" + text,
+        boost::replace_all_copy(text, "kernel rows_f32", "KERNEL\tRows_F32"),
+        text.substr(0, text.size() - 1)}) {
+    BOOST_TEST(to_string(parse_cost_table(saved)) == text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_damaged_table_is_refused_with_the_cause) {
+  const std::string text = to_string(small_table());
+  const auto with = [&](const char* old, const char* edited) {
+    return boost::replace_first_copy(text, old, edited);
+  };
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "the file is empty"},
+      {"kind,precision\n", "line 1: a cost table has one line 'kilnfft-costs 1'"},
+      {with("costs 1", "costs 2"), "format 2, which needs a newer kilnFFT"},
+      {with("end\n", ""), "cut short"},
+      {text + text, "one line"},
+      {with("multiprocessors 132", "multiprocessors 0"), "line 6: '0' is not a number from 1 to"},
+      {with("multiprocessors 132\n", ""), "no line for multiprocessors"},
+      {with("multiprocessors 132", "processors 132"), "'processors' is not a key"},
+      {with("1.5 0.75 2", "1,5 0.75 2"), "'1,5' is not a number"},
+      {with("1.5 0.75 2", "nan 0.75 2"), "'nan' is not a number"},
+      {with("1.5 0.75 2", "1.5 -1 2"), "'-1' is not a number"},
+      {with("1.5 0.75 2", "1.5 0.75"), "a number is missing"},
+      {with("1.5 0.75 2", "1.5 0.75 2 7"), "'7' is left over"},
+      {with("radix 2", "radix 9999"), "'9999' is not a number from 2 to 128"},
+      {with("rows_f32_7_7_l1_t32_r32", "any_transform_f32_to_8"), "given twice"},
+      {"\xff\xfek", "UTF-16"}};
+  for (const auto& [bad, cause] : cases) {
+    support::check_refused(cause, [&damaged = bad] { parse_cost_table(damaged); });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_table_outlives_its_catalogue) {
+  CostTable table{h200()};
+  const KernelSpec& known = registry().front();
+  table.kernels = {{known.name(), {.work = 2}}, {"a_kernel_that_is_gone", {.work = 3}}};
+  const CostModel model = cost_model_of(table);
+  BOOST_TEST(model.factors_of(known).work == 2);
+  BOOST_TEST(model.factors_of(registry()[1]).work == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
+  BOOST_TEST(default_table_for(h200()).kernels.size() > 2000U);
+  DeviceDescription smaller = h200();
+  smaller.multiprocessors /= 2;
+  smaller.dram_bytes_per_second /= 2;
+  BOOST_TEST(!default_table_for(smaller).kernels.empty());
+  BOOST_TEST(default_table_for(smaller).ceilings.dram_bytes_per_second <
+             smaller.dram_bytes_per_second);
+  BOOST_TEST(default_table_for(rtx_5090()).kernels.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_loaded_table_changes_later_plans) {
+  const SpareCard spare;
+  const Problem problem = Problem::packed({1024}, 10000);
+  const std::string kernel = choose_strategy(problem, *cost_model_for(spare.card))
+                                 .recipes.at(0)
+                                 .leaves.at(0)
+                                 .kernel->name();
+  const Plan earlier(problem);
+  CostTable table{spare.card};
+  table.kernels[kernel].work = 1000;
+  load_cost_table(TableFile(to_string(table)).path);
+  BOOST_TEST(boost::contains(earlier.describe(), kernel));
+  BOOST_TEST(!boost::contains(Plan(problem).describe(), kernel));
+}
+
+BOOST_AUTO_TEST_CASE(an_unfit_table_is_refused_and_changes_nothing) {
+  const SpareCard spare;
+  const auto before = cost_model_for(spare.card);
+  const auto check = [](const std::string& cause, const std::string& path) {
+    support::check_error(ErrorCode::invalid_cost_table, cause, [&] { load_cost_table(path); });
+  };
+  check("made for the NVIDIA H200 with 132 multiprocessors, but this GPU is the NVIDIA A100",
+        TableFile(to_string(small_table())).path);
+  check(".costs: line 2: 'x' is not a key", TableFile("kilnfft-costs 1\nx").path);
+  check("cannot read the cost table no/such.costs", "no/such.costs");
+  check("cannot read the cost table tests", "tests");
+  BOOST_TEST(cost_model_for(spare.card) == before);
+}
+
+// NOLINTBEGIN(concurrency-mt-unsafe)
+BOOST_AUTO_TEST_CASE(the_environment_may_name_a_table) {
+  const SpareCard spare;
+  substitute_cost_model(spare.card, nullptr);
+  CostTable table{spare.card};
+  table.prices.drain = 0.125;
+  table.card.shared_bytes_per_block *= 2;
+  const TableFile file(to_string(table));
+  setenv("KILNFFT_COSTS", "no/such.costs", 1);
+  support::check_error(ErrorCode::invalid_cost_table, "KILNFFT_COSTS: cannot read",
+                       [] { Plan(Problem::packed({8})); });
+  setenv("KILNFFT_COSTS", file.path.c_str(), 1);
+  BOOST_TEST(cost_model_for(spare.card)->prices.drain == 0.125);
+  BOOST_TEST((cost_model_for(spare.card)->device == spare.card));
+  unsetenv("KILNFFT_COSTS");
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+BOOST_AUTO_TEST_CASE(a_cards_name_stays_text_when_it_is_built_in) {
+  CostTable table = small_table();
+  table.card.name = R"(A "B" \ */)";
+  BOOST_TEST(boost::contains(genfft::print_cost_tables({TableFile(to_string(table)).path}),
+                             R"("card A \042B\042 \134 \052\057\n")"));
+}
+
+BOOST_AUTO_TEST_CASE(no_table_makes_a_result_wrong) {
+  const DeviceDescription& card = support::test_device().description();
+  const CostModel usual = *cost_model_for(card);
+  std::mt19937 random(1);
+  for (const auto& [group, problem, input, output] : workloads::random_problems(300, 20000, 4)) {
+    const double spread = random() % 2 == 0 ? 1.5 : 12;
+    substitute_cost_model(card, std::make_shared<CostModel>(scrambled(usual, spread, random)));
+    support::check_right(problem, support::Offsets{input, output});
+  }
+  substitute_cost_model(card, nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(every_runner_up_is_right) {
+  const auto model = cost_model_for(support::test_device().description());
+  for (const workloads::Workload& each : workloads::mixed_problems(40, 1 << 19, 1)) {
+    for (const Strategy& strategy : best_strategies(normalised(each.problem), *model, 10)) {
+      support::check_right(each.problem, strategy);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_strategys_time_is_the_sum_of_its_launches) {
+  const auto model = cost_model_for(h200());
+  for (const auto& each : workloads::mixed_problems(300, 1 << 29, 2)) {
+    for (const Strategy& strategy : best_strategies(normalised(each.problem), *model, 3)) {
+      BOOST_TEST(
+          std::abs(predicted(each.problem, strategy, *model) / strategy.microseconds - 1) < 1e-9,
+          to_string(each.problem));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(fitting_recovers_a_card_from_its_timings) {
+  std::mt19937 random(1);
+  CostModel model = cost_model_of({h200()});
+  CostModel truth = model;
+  truth.prices = scrambled(model, 0.3, random).prices;
+  std::vector<perf::Sample> samples;
+  for (const auto& each : workloads::mixed_problems(1200, 1 << 29, 3)) {
+    const Strategy strategy = choose_strategy(normalised(each.problem), model);
+    samples.push_back({each.problem, strategy, predicted(each.problem, strategy, truth)});
+  }
+  const auto unseen_error = [&] {
+    std::vector<double> errors;
+    for (const auto& [problem, strategy, time] : std::span(samples).last(200)) {
+      errors.push_back(std::abs(predicted(problem, strategy, model) / time - 1));
+    }
+    return perf::quantile(errors, 0.9);
+  };
+  BOOST_TEST(unseen_error() > 0.1);
+  perf::fit(model, std::span(samples).first(1000), [] { return true; });
+  BOOST_TEST(unseen_error() < 0.02);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
