@@ -6,7 +6,6 @@
 #include "lib/long_bluestein.hpp"
 #include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
-#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -32,7 +31,7 @@ Order order_of(const Task& task, std::int64_t Dimension::* stride) {
   return is_closest ? Order::along : Order::across;
 }
 
-Recipe exchange_for(const Task& task) {
+Recipe exchange_for(const Task& task, const CostModel& model) {
   const std::int64_t pairs = task.axis().length / 2 + 1;
   const auto warps = ceil_div<std::int64_t>(pairs, std::int64_t{warp_size} * device::pair_batch);
   Schedule schedule{.precision = task.precision,
@@ -43,7 +42,7 @@ Recipe exchange_for(const Task& task) {
   (task.pairing == Pairing::merge ? schedule.input : schedule.output).step = Step::paired;
   return {Algorithm::exchange,
           task.axis().length,
-          {{kernels_of(Family::exchange, task.precision).data(), schedule, 1}}};
+          {{model.kernels_of(Family::exchange, task.precision).data(), schedule, 1}}};
 }
 
 class AxisPlanner {
@@ -64,12 +63,18 @@ class AxisPlanner {
     if (may_convert) probe_clusters();
     // The columns of a first pass can be mirrored only while they are one digit.
     const int most = task_.pairing == Pairing::merge ? 2 : most_passes;
-    for (int passes = 2; passes <= most && search_.may_take(passes); ++passes) {
+    for (int passes = 2; passes <= most && search_.may_take({passes}); ++passes) {
+      const double before = search_.best_microseconds();
+      hopes_ = {};
       probe_splits({}, n_, passes);
+      // If one more pass was far from helping, two will not.
+      if (!hopes_.fused && !hopes_.plain && search_.best_microseconds() == before &&
+          n_ <= max_tile_points)
+        break;
     }
     const bool may_pad =
         !is_smooth(n_, largest_unpadded_prime) || (!search_.has_any() && !search_.has_limit());
-    if (may_convert && may_pad && search_.may_take(3, 2)) sketch_long_bluestein(search_);
+    if (may_convert && may_pad && search_.may_take({3, false, 2})) sketch_long_bluestein(search_);
   }
 
  private:
@@ -97,8 +102,9 @@ class AxisPlanner {
   void probe_clusters() {
     const Conversion& conversion = task_.conversion;
     if (task_.axis().input_stride != 1 || task_.axis().output_stride != 1) return;
-    for (const KernelSpec& kernel : std::ranges::equal_range(
-             kernels_of(Family::cluster, task_.precision), n_, {}, &KernelSpec::points)) {
+    for (const KernelSpec& kernel :
+         std::ranges::equal_range(search_.model().kernels_of(Family::cluster, task_.precision), n_,
+                                  {}, &KernelSpec::points)) {
       if (!kernel.converts(conversion.input, conversion.output)) continue;
       search_.probe({.length = n_,
                      .leaves = {{&kernel, kernel.schedule, kernel.schedule.length()},
@@ -125,37 +131,43 @@ class AxisPlanner {
       if (!search_.chooser().can_do_directly(factor)) continue;
       chosen.back() = factor;
       probe_splits(chosen, rest / factor, passes - 1);
-      if (--tries_left == 0 || !search_.may_take(total_passes)) break;
+      if (--tries_left == 0 || !search_.may_take({total_passes}) ||
+          (!hopes_.fused && !hopes_.plain))
+        break;
     }
   }
 
   void probe_split(const Lengths& lengths) {
-    const bool can_fuse = task_.between_passes() != Buffer::source &&
-                          input_.order == output_.order &&
-                          search_.chooser().can_do_directly(lengths[1]);
-    if (can_fuse && search_.may_fuse(static_cast<int>(lengths.size()))) probe_fused(lengths);
-    search_.probe(factors(lengths));
+    const int passes = static_cast<int>(lengths.size());
+    hopes_.fused = hopes_.fused && task_.between_passes() != Buffer::source &&
+                   input_.order == output_.order && search_.may_take({passes, true});
+    if (hopes_.fused && search_.chooser().can_do_directly(lengths[1])) probe_fused(lengths);
+    if (hopes_.plain && search_.may_take({passes})) hopes_.plain = search_.probe(factors(lengths));
   }
 
   // What passes through L2 as a unit is the first two digits of some neighbouring columns, or the
   // whole of some neighbouring members of an interleaved batch.
   void probe_fused(const Lengths& lengths) {
     const bool is_interleaved = input_.order == Order::across;
-    if (is_interleaved && (lengths.size() > 2 || task_.pairing != Pairing::none)) return;
+    if (is_interleaved && (lengths.size() > 2 || task_.pairing != Pairing::none)) {
+      hopes_.fused = false;
+      return;
+    }
     const std::int64_t most = task_.most_unit_bytes(search_.device()) /
                               (lengths[0] * lengths[1] * element_bytes(task_.precision));
     Recipe recipe = factors(lengths, true);
     if (!is_interleaved && lengths.size() == 2) {
-      if (most >= 1) search_.probe(recipe);
+      hopes_.fused = most >= 1 && search_.probe(recipe);
       return;
     }
     Lengths widths = divisors(is_interleaved ? task_.loops.front().length : lengths.back());
     std::erase_if(widths, [&](std::int64_t width) {
       return 2 * width > most || (is_interleaved && width == 1);
     });
+    hopes_.fused = widths.empty() && !is_interleaved;
     for (const std::int64_t width : nearest(widths, static_cast<double>(most) / 6, 2)) {
       (is_interleaved ? recipe.fused_members : recipe.fused_width) = width;
-      search_.probe(recipe);
+      hopes_.fused = search_.probe(recipe) || hopes_.fused;
     }
   }
 
@@ -164,13 +176,21 @@ class AxisPlanner {
   std::int64_t n_;
   Side input_;
   Side output_;
+  // Whether more splits into the same number of passes are worth a try.
+  struct {
+    bool fused = true;
+    bool plain = true;
+  } hopes_;
 };
 
 }  // namespace
 
 void sketch_axis(RecipeSearch& search) {
-  if (search.task().is_only_pairing) return search.probe(exchange_for(search.task()));
-  AxisPlanner(search).sketch();
+  if (search.task().is_only_pairing) {
+    search.probe(exchange_for(search.task(), search.model()));
+  } else {
+    AxisPlanner(search).sketch();
+  }
 }
 
 }  // namespace kilnfft::detail

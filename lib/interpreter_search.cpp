@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lib/model/number_theory.hpp"
 #include "lib/model/search.hpp"
-#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -14,21 +14,23 @@ class SetSearch {
  public:
   SetSearch(const CostModel& model, const KernelSpec& kernel, const Schedule& outline, int length)
       : repertoire_(kernel.repertoire), schedule_(outline), length_(length) {
+    RadixSet all = repertoire_.inner;
+    (all |= repertoire_.first) |= repertoire_.last;
     int rest = length;
-    for (int radix = std::min(length, max_radix); radix > 1; --radix) {
-      const bool has_it = repertoire_.inner.contains(radix) || repertoire_.first.contains(radix) ||
-                          repertoire_.last.contains(radix);
-      if (!has_it || length % radix != 0) continue;
-      falling_.push_back({radix, model.point_instructions(kernel, radix), std::log2(radix)});
-      least_per_bit_ =
-          std::min(least_per_bit_, falling_.back().instructions / falling_.back().bits);
-      while (std::gcd(rest, radix) > 1) rest /= std::gcd(rest, radix);
+    for (int radix = all.largest_below(max_radix + 1); radix > 0;
+         radix = all.largest_below(radix)) {
+      if (length % radix != 0) continue;
+      const Radix found{radix, model.point_instructions(kernel, radix),
+                        std::log2(static_cast<float>(radix))};
+      falling_.push_back(found);
+      least_per_bit_ = std::min(least_per_bit_, found.instructions / found.bits);
+      while (rest % radix == 0) rest /= radix;
     }
-    has_every_prime_ = rest == 1;
+    may_succeed_ = is_smooth(rest, falling_.empty() ? 1 : falling_[0].value);
   }
 
   LeadingRadices run() && {
-    if (has_every_prime_) extend({}, length_, std::log2(length_), 0, 0);
+    if (may_succeed_) extend({}, length_, std::log2(length_), 0, 0);
     LeadingRadices leading;
     for (const Set& set : best_) {
       if (set.instructions < never) leading.push_back(set.radices);
@@ -51,7 +53,7 @@ class SetSearch {
     if (instructions + bits * least_per_bit_ >= best_.back().instructions) return;
     if (rest == 1) return consider(chosen, instructions);
     const int stages_left = most_radices(schedule_.flow) - chosen.size();
-    for (int i = from; i < falling_.size() && stages_left * falling_[i].bits > bits - 1e-6; ++i) {
+    for (int i = from; i < falling_.size() && stages_left * falling_[i].bits > bits - 1e-3; ++i) {
       const Radix& radix = falling_[i];
       if (rest % radix.value != 0) continue;
       Radices longer = chosen;
@@ -80,9 +82,9 @@ class SetSearch {
   const Repertoire& repertoire_;
   Schedule schedule_;
   int length_;
-  SmallList<Radix, 64> falling_;
+  SmallList<Radix, 48> falling_;
   double least_per_bit_ = greatest_price;
-  bool has_every_prime_ = false;
+  bool may_succeed_ = false;
   std::array<Set, 4> best_;
 };
 
@@ -130,15 +132,9 @@ InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranki
   }
 }
 
-bool InterpreterSearch::is_worthwhile() const {
+bool InterpreterSearch::could_start_on(const KernelSpec& other) const {
   Schedule schedule = outline_;
-  if (!has_radices() || !fill_radices(point_, schedule)) return false;
-  const KernelSpec& kernel = *leaf_.kernel;
-  return std::ranges::none_of(
-      kernels_of(kernel.family, kernel.precision), [&](const KernelSpec& other) {
-        return other.registers < kernel.registers && other.variant == kernel.variant &&
-               can_run(schedule, other.repertoire);
-      });
+  return fill_radices(point_, schedule) && can_run(schedule, other.repertoire);
 }
 
 void InterpreterSearch::probe(const Judge& judge) {
@@ -146,6 +142,10 @@ void InterpreterSearch::probe(const Judge& judge) {
   while (point.lanes < 4 && attempt(point, judge)) ++point.lanes;
   point.lanes = 0;
   if (point_.lanes == 1) attempt(point, judge);
+  // The choice that leaves room for a second block.
+  point = point_;
+  point.threads = 2;
+  if (leaf_.schedule.threads > leaf_.kernel->max_threads() / 2) attempt(point, judge);
 }
 
 void InterpreterSearch::refine(const Judge& judge) {

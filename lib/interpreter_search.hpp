@@ -40,8 +40,8 @@ class InterpreterSearch {
                     const PassRequest& request, const Schedule& outline, std::int64_t length);
 
   [[nodiscard]] bool has_radices() const { return point_.axes.size() == outline_.rank(); }
-  // Whether it has, and the leading ones are not all in a kernel of fewer registers.
-  [[nodiscard]] bool is_worthwhile() const;
+  // Whether another kernel has the leading ones too.
+  [[nodiscard]] bool could_start_on(const KernelSpec& other) const;
   // Tries the leading radices in a few blocks.
   void probe(const Judge& judge);
   // Tries the rest. The judge need not be the probe's.

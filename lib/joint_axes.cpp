@@ -137,7 +137,7 @@ void sketch_joint_axes(RecipeSearch& search) {
     return;
   }
   for (const Family family : {Family::any_transform, Family::any_fused}) {
-    if (is_fused(family) && !search.may_fuse(2)) return;
+    if (is_fused(family) && !search.may_take({2, true})) return;
     Recipe recipe{.algorithm = Algorithm::joint_axes, .length = count_of(task.axes)};
     bool is_possible = true;
     for (const Axes run : geometry.runs(is_fused(family))) {

@@ -17,11 +17,6 @@ double stored_bytes(double bytes, Format format) {
   return bytes * (format.is_narrow ? 0.5 : 1) * (is_halved ? 0.5 : 1);
 }
 
-std::int64_t padded_length(const Pass& pass) {
-  return std::accumulate(pass.convolution.begin(), pass.convolution.end(), std::int64_t{1},
-                         std::multiplies{});
-}
-
 Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
   const Format format = is_input ? pass.conversion.input : pass.conversion.output;
@@ -35,17 +30,22 @@ Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
   // The outermost passes of a long convolution skip its padding.
   const bool is_padded =
       pass.convolution.size() > 1 && has_chirp((is_input ? schedule.input : schedule.output).step);
-  const double kept =
-      is_padded ? static_cast<double>(pass.signal_length) / static_cast<double>(padded_length(pass))
-                : 1;
+  const double kept = is_padded ? static_cast<double>(pass.signal_length) /
+                                      static_cast<double>(pass.padded_length())
+                                : 1;
+  // A real transform has one bin more than it has pairs.
+  const int last_bin = is_paired((is_input ? schedule.input : schedule.output).step) ? 1 : 0;
   if (schedule.is_box()) {
+    const int row = rows_of(schedule).length();
     const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
     add(length, pass.axis);
-    add(pass.leaf.length / length, pass.box_lanes);
+    add(pass.leaf.length / length * (row + last_bin) / row, pass.box_lanes);
   } else if (is_only_exchange(schedule) && !pass.leaf.is_sketch()) {
     runs.push_back({2, std::abs(pass.axis.strides.*side) * unit / 2});
   } else {
-    add(std::llround(std::ceil(kept * static_cast<double>(pass.axis.length))), pass.axis);
+    const int more = schedule.arrangement == Arrangement::even ? last_bin : 0;
+    add(static_cast<std::int64_t>(std::ceil(kept * static_cast<double>(pass.axis.length))) + more,
+        pass.axis);
   }
   add(pass.lanes.length, pass.lanes);
   for (const Extent& loop : pass.loops) {
@@ -77,7 +77,7 @@ PassRequest request_for(const Pass& pass, const DeviceDescription& device) {
                       .lanes = pass.lanes.length,
                       .length = is_exchange ? 2 : pass.leaf.length,
                       .columns = pass.columns,
-                      .filter_bytes = static_cast<double>(padded_length(pass) *
+                      .filter_bytes = static_cast<double>(pass.padded_length() *
                                                           element_bytes(schedule.precision)),
                       .prefetched = prefetched_share(pass, device),
                       .input = port_of(pass, true, device),
@@ -106,6 +106,12 @@ std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
     Traffic& last = request.passes[request.passes.size() - 1].traffic;
     request.occasion = {.times = task.rounds * typical.times,
                         .follows = !is_first || task.source != Home::input};
+    for (int i = 0; i < request.passes.size(); ++i) {
+      const Pass& pass = launch.passes[i];
+      const bool has_own_data = pass.reads != Buffer::scratch && pass.writes != Buffer::scratch;
+      request.passes[i].traffic.is_in_place =
+          pass.reads == pass.writes || (task.is_in_place && has_own_data);
+    }
     if (request.occasion.follows) first.input.live_bytes = is_first ? in_round : in_slice;
     // Workspace is overwritten again and again, but all of the output goes to DRAM in the end.
     last.output.live_bytes = launch.passes.back().writes == Buffer::scratch
@@ -122,28 +128,50 @@ std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
   return requests;
 }
 
-double predict(const LaunchRequest& launch, const CostModel& model) {
+Prediction predict(const Leaf& leaf, const Demand& first, const Demand* second,
+                   const Occasion& occasion, const CostModel& model) {
+  const KernelSpec& kernel = *leaf.kernel;
+  const int threads = leaf.schedule.threads;
+  const Footprint footprint =
+      model.footprint(kernel, second != nullptr ? first + *second : first, occasion);
+  return {footprint.microseconds() +
+              (second != nullptr ? model.microseconds(kernel, threads, first, *second, occasion)
+                                 : model.microseconds(kernel, threads, first, occasion)),
+          footprint};
+}
+
+Prediction predict(const LaunchRequest& launch, const CostModel& model) {
   const Leaf& leaf = launch.passes[0].leaf;
   const auto demand = [&](const PassRequest& pass) {
     return model.demand(*leaf.kernel, pass.leaf.schedule, pass.traffic);
   };
-  if (launch.passes.size() == 1) {
-    return model.microseconds(*leaf.kernel, leaf.schedule.threads, demand(launch.passes[0]),
-                              launch.occasion);
-  }
-  return model.microseconds(*leaf.kernel, leaf.schedule.threads, demand(launch.passes[0]),
-                            demand(launch.passes[1]), launch.occasion);
+  const Demand first = demand(launch.passes[0]);
+  if (launch.passes.size() == 1) return predict(leaf, first, nullptr, launch.occasion, model);
+  const Demand second = demand(launch.passes[1]);
+  return predict(leaf, first, &second, launch.occasion, model);
 }
 
-double least_microseconds(const Task& task, int passes, double padding, const CostModel& model) {
+double predict(std::span<const LaunchRequest> launches, const CostModel& model) {
+  Prediction whole;
+  for (const LaunchRequest& launch : launches) {
+    const Prediction part = predict(launch, model);
+    whole.microseconds += part.microseconds + whole.footprint.add(part.footprint);
+  }
+  return whole.microseconds;
+}
+
+double least_microseconds(const Task& task, Passes passes, const CostModel& model) {
   const double bytes = task.bytes();
   return model.least_microseconds(
-      {.bytes = padding * bytes,
+      {.bytes = passes.padding * bytes,
        .input_bytes = stored_bytes(bytes, task.conversion.input),
        .output_bytes = stored_bytes(bytes, task.conversion.output),
-       .member_bytes = padding * bytes / static_cast<double>(task.members()),
+       .member_bytes = passes.padding * bytes / static_cast<double>(task.members()),
        .is_cold = task.source == Home::input},
-      passes, {.times = task.rounds, .follows = task.source != Home::input});
+      passes.count,
+      {.times = task.rounds,
+       .follows = task.source != Home::input,
+       .units = passes.are_fused ? 1.0 : 0.0});
 }
 
 }  // namespace kilnfft::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "lib/model/cost.hpp"
@@ -29,10 +30,26 @@ PassRequest request_for(const Pass& pass, const DeviceDescription& device);
 std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
                                         const DeviceDescription& device);
 
-// Its leaves may not.
-double predict(const LaunchRequest& launch, const CostModel& model);
+struct Prediction {
+  double microseconds = 0;  // the footprint's included
+  Footprint footprint;
+};
 
-// What no recipe beats that takes so many passes, over so many times the task's data.
-double least_microseconds(const Task& task, int passes, double padding, const CostModel& model);
+// For these, the leaves may not be sketches.
+Prediction predict(const LaunchRequest& launch, const CostModel& model);
+double predict(std::span<const LaunchRequest> launches, const CostModel& model);
+
+// From its passes' demands: one, or two if they are fused.
+Prediction predict(const Leaf& leaf, const Demand& first, const Demand* second,
+                   const Occasion& occasion, const CostModel& model);
+
+// Of a recipe, as far as its least time depends on it.
+struct Passes {
+  int count = 1;
+  bool are_fused = false;
+  double padding = 1;  // by which they lengthen the data
+};
+
+double least_microseconds(const Task& task, Passes passes, const CostModel& model);
 
 }  // namespace kilnfft::detail

@@ -5,7 +5,6 @@
 
 #include "lib/model/number_theory.hpp"
 #include "lib/model/search.hpp"
-#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -30,8 +29,7 @@ bool matches(const Schedule& schedule, const PassRequest& request) {
          schedule.splits() == wanted.splits() && (!schedule.is_packed() || request.is_packed) &&
          (!goes_along(schedule) || has_contiguous_rows(request)) &&
          (!schedule.is_box() ||
-          std::ranges::equal(axis_schedules(schedule), wanted.radices, {}, &Schedule::length)) &&
-         reaches(schedule, request);
+          std::ranges::equal(axis_schedules(schedule), wanted.radices, {}, &Schedule::length));
 }
 
 Family fixed_family(const LaunchRequest& launch) {
@@ -55,77 +53,161 @@ Variant variant_for(const Schedule& outline, const Traffic& traffic) {
   return is_plain ? Variant::plain : Variant::general;
 }
 
-void offer_as_it_is(const LaunchRequest& launch, const CostModel& model, Shortlist<Choice>& best) {
-  Choice choice;
-  for (const PassRequest& pass : launch.passes) {
-    if (!reaches(pass.leaf.schedule, pass)) return;
-    choice.leaves.push_back(pass.leaf);
-  }
-  choice.microseconds = predict(launch, model);
-  best.offer(choice);
-}
-
-void offer_fixed(const LaunchRequest& launch, const CostModel& model, Shortlist<Choice>& best) {
-  const PassRequest& first = launch.passes[0];
-  const PassRequest& last = launch.passes.back();
-  const bool is_fused = launch.passes.size() == 2;
-  const std::int64_t points = first.leaf.length * (is_fused ? last.leaf.length : 1);
-  for (const KernelSpec& kernel :
-       std::ranges::equal_range(kernels_of(fixed_family(launch), first.leaf.schedule.precision),
-                                points, {}, &KernelSpec::points)) {
-    if (!matches(kernel.schedule, first) || (is_fused && !matches(kernel.consumer, last)) ||
-        !kernel.converts(first.traffic.input.format, last.traffic.output.format)) {
-      continue;
+// Whether `other` has each of the interpreter's radices that divides the length.
+bool covers(const KernelSpec& other, const KernelSpec& interpreter, int length) {
+  const auto has_all = [&](RadixSet Repertoire::* place) {
+    const RadixSet& own = interpreter.repertoire.*place;
+    for (int radix = own.largest_below(max_radix + 1); radix > 0;
+         radix = own.largest_below(radix)) {
+      if (!(other.repertoire.*place).contains(radix) && length % radix == 0) return false;
     }
-    LaunchRequest chosen = launch;
-    chosen.passes[0].leaf = {&kernel, kernel.schedule, first.leaf.length};
-    if (is_fused) chosen.passes[1].leaf = {&kernel, kernel.consumer, last.leaf.length};
-    offer_as_it_is(chosen, model, best);
-  }
+    return true;
+  };
+  return has_all(&Repertoire::inner) && has_all(&Repertoire::first);
 }
 
 }  // namespace
 
+// The choices for one launch, ranked with what they would cost the earlier launches.
+class LeafChooser::Contest {
+ public:
+  Contest(LeafChooser& chooser, const LaunchRequest& launch, Effort effort,
+          const Footprint& earlier)
+      : chooser(chooser),
+        model(chooser.model_),
+        launch(launch),
+        effort(effort),
+        earlier_(earlier),
+        best_(room()) {}
+
+  [[nodiscard]] std::size_t room() const { return effort == Effort::probe ? 1 : chooser.count_; }
+  [[nodiscard]] double bar() const { return best_.bar(); }
+  [[nodiscard]] bool is_empty() const { return best_.empty(); }
+  // A probe needs only one way to do the launch.
+  [[nodiscard]] bool has_enough() const { return effort == Effort::probe && !is_empty(); }
+
+  // Whether it costs the plan nothing more to load, and so is worth a try whatever others can do.
+  [[nodiscard]] bool is_at_hand(const KernelSpec& interpreter) const {
+    return &interpreter == chooser.only_interpreter_ || earlier_.holds(interpreter);
+  }
+  [[nodiscard]] bool admits(const KernelSpec& interpreter, Variant needed) const {
+    if (chooser.only_interpreter_ != nullptr && &interpreter != chooser.only_interpreter_)
+      return false;
+    return interpreter.variant == needed || (needed == Variant::plain && is_at_hand(interpreter));
+  }
+
+  double offer(const Leaf& first, const Leaf* second, const Prediction& prediction) {
+    const double time = prediction.microseconds + Footprint(earlier_).add(prediction.footprint);
+    if (time >= bar()) return time;
+    Choice choice{{first}, time, prediction.footprint};
+    if (second != nullptr) choice.leaves.push_back(*second);
+    best_.offer(choice);
+    return time;
+  }
+
+  // For leaves that are complete.
+  void offer(const Leaf& first, const Leaf* second = nullptr) {
+    const auto& [passes, occasion] = launch;
+    if (!reaches(first.schedule, passes[0]) ||
+        (second != nullptr && !reaches(second->schedule, passes[1])))
+      return;
+    const Demand own = model.demand(*first.kernel, first.schedule, passes[0].traffic);
+    const Demand other = second != nullptr
+                             ? model.demand(*first.kernel, second->schedule, passes[1].traffic)
+                             : Demand{};
+    offer(first, second,
+          predict(first, own, second != nullptr ? &other : nullptr, occasion, model));
+  }
+
+  void offer_fixed_kernels() {
+    const PassRequest& first = launch.passes[0];
+    const PassRequest& last = launch.passes.back();
+    const bool is_fused = launch.passes.size() == 2;
+    const std::int64_t points = first.leaf.length * (is_fused ? last.leaf.length : 1);
+    for (const KernelSpec& kernel :
+         std::ranges::equal_range(model.kernels_of(fixed_family(launch), chooser.precision_),
+                                  points, {}, &KernelSpec::points)) {
+      if (matches(kernel.schedule, first) && (!is_fused || matches(kernel.consumer, last)) &&
+          kernel.converts(first.traffic.input.format, last.traffic.output.format)) {
+        const Leaf consumer{&kernel, kernel.consumer, last.leaf.length};
+        offer({&kernel, kernel.schedule, first.leaf.length}, is_fused ? &consumer : nullptr);
+      }
+    }
+  }
+
+  [[nodiscard]] Shortlist<Choice> winners() const {
+    Shortlist<Choice> alone(room());
+    for (Choice choice : best_) {
+      choice.microseconds -= Footprint(earlier_).add(choice.footprint);
+      alone.offer(choice);
+    }
+    return alone;
+  }
+
+  LeafChooser& chooser;
+  const CostModel& model;
+  const LaunchRequest& launch;
+  const Effort effort;
+
+ private:
+  const Footprint& earlier_;
+  Shortlist<Choice> best_;
+};
+
 class LeafChooser::OnePass {
  public:
-  OnePass(LeafChooser& chooser, const LaunchRequest& launch, Effort effort, Shortlist<Choice>& best)
-      : chooser_(chooser),
-        launch_(launch),
-        request_(launch.passes[0]),
-        sketch_(request_.leaf.schedule),
-        effort_(effort),
-        best_(best) {}
+  explicit OnePass(Contest& contest)
+      : contest_(contest),
+        chooser_(contest.chooser),
+        request_(contest.launch.passes[0]),
+        sketch_(request_.leaf.schedule) {}
 
   void choose() && {
     const std::int64_t n = request_.leaf.length;
+    searches_.reserve(contest_.effort == Effort::probe ? 2 : 6);
     if (request_.leaf.kernel->family == Family::any_convolution) {
       probe(Family::any_convolution, sketch_, n);
     } else {
       probe_direct();
       // Only a last pass has no twiddles after it, and so only it can be a convolution.
       if (chooser_.purpose_ != Purpose::filter && request_.traffic.columns == 1 &&
-          !sketch_.is_box() && !sketch_.splits() && !sketch_.merges() && n <= max_tile_points &&
-          (best_.empty() || !is_smooth(n, largest_unpadded_prime))) {
+          !sketch_.is_box() && !sketch_.splits() && !sketch_.merges() &&
+          (contest_.is_empty() || !is_smooth(n, largest_unpadded_prime))) {
         probe_convolutions(n);
       }
     }
-    if (effort_ == Effort::probe && !best_.empty()) return;
-    std::ranges::stable_sort(searches_, {}, &InterpreterSearch::microseconds);
-    for (InterpreterSearch& search : searches_) {
-      if (search.microseconds() <= probe_slack * best_.bar()) search.refine(judge_);
+    if (contest_.has_enough()) return;
+    for (std::size_t turn = 0; turn <= contest_.room() || contest_.is_empty(); ++turn) {
+      const auto next = std::ranges::min_element(searches_, {}, &InterpreterSearch::microseconds);
+      if (next == searches_.end() || next->microseconds() > probe_slack * contest_.bar()) return;
+      next->refine(judge_);
+      *next = searches_.back();
+      searches_.pop_back();
     }
   }
 
  private:
   // Returns the least time that it found.
   double probe(Family family, const Schedule& outline, std::int64_t length) {
-    const Variant variant = variant_for(outline, request_.traffic);
+    const auto kernels = contest_.model.kernels_of(family, chooser_.precision_);
     double least = never;
-    for (const KernelSpec& kernel : kernels_of(family, chooser_.precision_)) {
-      if (kernel.variant != variant) continue;
-      InterpreterSearch search(chooser_.model_, chooser_.ranking_, kernel, request_, outline,
+    for (const KernelSpec& kernel : kernels) {
+      if (!contest_.admits(kernel, variant_for(outline, request_.traffic))) continue;
+      const auto yields_to_any = [&](auto does_as_well) {
+        return !contest_.is_at_hand(kernel) &&
+               std::ranges::any_of(kernels, [&](const KernelSpec& other) {
+                 return other.registers < kernel.registers && other.variant == kernel.variant &&
+                        does_as_well(other);
+               });
+      };
+      if (yields_to_any(
+              [&](auto& other) { return covers(other, kernel, static_cast<int>(length)); }))
+        continue;
+      InterpreterSearch search(contest_.model, chooser_.ranking_, kernel, request_, outline,
                                length);
-      if (!search.is_worthwhile()) continue;
+      if (!search.has_radices() ||
+          yields_to_any([&](auto& other) { return search.could_start_on(other); }))
+        continue;
       search.probe(judge_);
       least = std::min(least, search.microseconds());
       searches_.push_back(search);
@@ -147,13 +229,13 @@ class LeafChooser::OnePass {
     const auto probe_steps = [&](Step input, Step output) {
       return probe(Family::any_transform, with_steps(input, output), request_.leaf.length);
     };
-    if (chooser_.purpose_ != Purpose::filter) offer_fixed(launch_, chooser_.model_, best_);
+    if (chooser_.purpose_ != Purpose::filter) contest_.offer_fixed_kernels();
+    if (contest_.has_enough() && sketch_.input.order == Order::along) return;
     probe_steps(Step::direct, Step::direct);
-    if (sketch_.arrangement != Arrangement::even || (effort_ == Effort::probe && !best_.empty()))
-      return;
+    if (sketch_.arrangement != Arrangement::even || contest_.has_enough()) return;
     const double staged = probe_steps(Step::staged, Step::staged);
     if (!sketch_.splits() && !sketch_.merges() &&
-        staged < probe_slack * probe_slack * best_.bar()) {
+        staged <= probe_slack * probe_slack * contest_.bar()) {
       probe_steps(Step::direct, Step::staged);
       probe_steps(Step::staged, Step::direct);
     }
@@ -161,73 +243,66 @@ class LeafChooser::OnePass {
 
   void probe_convolutions(std::int64_t n) {
     const auto probe_steps = [&](Step step, std::int64_t length) {
-      probe(Family::any_convolution, with_steps(step, step, Flow::round_trip), length);
+      return probe(Family::any_convolution, with_steps(step, step, Flow::round_trip), length);
     };
     const bool is_plain =
         request_.traffic.input.format.is_plain() && request_.traffic.output.format.is_plain();
     if (goes_along(sketch_) && (!is_plain || has_contiguous_rows(request_))) {
-      const auto kernels = kernels_of(Family::bluestein, chooser_.precision_);
+      const auto kernels = contest_.model.kernels_of(Family::bluestein, chooser_.precision_);
       std::size_t tries_left = padded_candidates;
       for (auto kernel = std::ranges::lower_bound(kernels, 2 * n, {}, &KernelSpec::points);
            kernel != kernels.end() && tries_left > 0; ++kernel) {
         if (kernel->variant != (is_plain ? Variant::plain : Variant::general)) continue;
-        LaunchRequest chosen = launch_;
-        chosen.passes[0].leaf = {&*kernel, kernel->schedule, n};
-        offer_as_it_is(chosen, chooser_.model_, best_);
+        contest_.offer({&*kernel, kernel->schedule, n});
         --tries_left;
       }
     }
     if (n > 2 && is_prime(n)) probe_steps(Step::rader, n - 1);
+    if (contest_.has_enough() || 2 * n > max_tile_points) return;
     for (const std::int64_t length :
          smooth_numbers(2 * n, 3 * n, 5) | std::views::take(padded_candidates)) {
-      const double before = best_.bar();
-      if (effort_ == Effort::probe && !best_.empty()) return;
-      probe_steps(Step::staged_chirp, length);
-      if (!searches_.empty() &&
-          searches_.back().microseconds() > probe_slack * probe_slack * before)
+      const double time = probe_steps(Step::staged_chirp, length);
+      if (contest_.has_enough() ||
+          (time < never && time > probe_slack * probe_slack * contest_.bar()))
         return;
     }
   }
 
+  Contest& contest_;
   LeafChooser& chooser_;
-  const LaunchRequest& launch_;
   const PassRequest& request_;
   const Schedule& sketch_;
-  Effort effort_;
-  Shortlist<Choice>& best_;
   std::vector<InterpreterSearch> searches_;
   InterpreterSearch::Judge judge_ = [this](const Leaf& leaf, const Demand& demand) {
-    const double time =
-        chooser_.model_.microseconds(*leaf.kernel, leaf.schedule.threads, demand, launch_.occasion);
-    if (time < best_.bar()) best_.offer({{leaf}, time});
-    return time;
+    return contest_.offer(leaf, nullptr,
+                          predict(leaf, demand, nullptr, contest_.launch.occasion, contest_.model));
   };
 };
 
 // Both passes have one kernel and one size of block.
 class LeafChooser::TwoPasses {
  public:
-  TwoPasses(LeafChooser& chooser, const LaunchRequest& launch, Shortlist<Choice>& best)
-      : chooser_(chooser), launch_(launch), best_(best) {}
+  explicit TwoPasses(Contest& contest) : contest_(contest), launch_(contest.launch) {}
 
-  void choose(Effort effort) && {
-    offer_fixed(launch_, chooser_.model_, best_);
+  void choose() && {
+    contest_.offer_fixed_kernels();
     const bool is_plain = std::ranges::all_of(launch_.passes, [](const PassRequest& pass) {
       const Schedule& outline = pass.leaf.schedule;
       return !outline.splits() && !outline.merges() &&
              variant_for(outline, pass.traffic) == Variant::plain;
     });
     for (const int threads : {256, 512, 128}) {
-      if (effort == Effort::probe && !best_.empty()) return;
-      for (const KernelSpec& kernel : kernels_of(Family::any_fused, chooser_.precision_)) {
-        if (kernel.variant == (is_plain ? Variant::plain : Variant::general))
+      if (contest_.has_enough()) return;
+      for (const KernelSpec& kernel :
+           contest_.model.kernels_of(Family::any_fused, contest_.chooser.precision_)) {
+        if (contest_.admits(kernel, is_plain ? Variant::plain : Variant::general))
           probe(kernel, threads);
       }
     }
-    if (effort == Effort::probe) return;
+    if (contest_.effort == Effort::probe) return;
     std::ranges::stable_sort(pairs_, {}, &Pair::microseconds);
-    for (Pair& pair : pairs_) {
-      if (pair.microseconds > probe_slack * best_.bar()) break;
+    for (Pair& pair : pairs_ | std::views::take(contest_.room() + 1)) {
+      if (pair.microseconds > probe_slack * contest_.bar()) break;
       pair.producer.refine(beside(pair.consumer, true));
       pair.consumer.refine(beside(pair.producer, false));
     }
@@ -244,38 +319,31 @@ class LeafChooser::TwoPasses {
     const auto search_for = [&](const PassRequest& pass) {
       Schedule outline = pass.leaf.schedule;
       outline.threads = threads;
-      return InterpreterSearch(chooser_.model_, chooser_.ranking_, kernel, pass, outline,
+      return InterpreterSearch(contest_.model, contest_.chooser.ranking_, kernel, pass, outline,
                                pass.leaf.length);
     };
     Pair pair{search_for(launch_.passes[0]), search_for(launch_.passes[1])};
     if (!pair.producer.has_radices() || !pair.consumer.has_radices()) return;
     // Until its partner is known, a pass stands in for it.
-    pair.producer.probe(
-        [this](const Leaf& leaf, const Demand& demand) { return time_of(leaf, demand, demand); });
+    pair.producer.probe([this](const Leaf& leaf, const Demand& demand) {
+      return predict(leaf, demand, &demand, launch_.occasion, contest_.model).microseconds;
+    });
     if (pair.producer.microseconds() == never) return;
     pair.consumer.probe(beside(pair.producer, false));
     pair.microseconds = pair.consumer.microseconds();
     if (pair.microseconds < never) pairs_.push_back(pair);
   }
 
-  [[nodiscard]] double time_of(const Leaf& leaf, const Demand& one, const Demand& other) const {
-    return chooser_.model_.microseconds(*leaf.kernel, leaf.schedule.threads, one, other,
-                                        launch_.occasion);
-  }
-
   InterpreterSearch::Judge beside(const InterpreterSearch& partner, bool produces) {
     return [this, &partner, produces](const Leaf& leaf, const Demand& demand) {
-      const double time = time_of(leaf, demand, partner.demand());
-      if (time < best_.bar()) {
-        best_.offer({{produces ? leaf : partner.leaf(), produces ? partner.leaf() : leaf}, time});
-      }
-      return time;
+      return contest_.offer(
+          produces ? leaf : partner.leaf(), produces ? &partner.leaf() : &leaf,
+          predict(leaf, demand, &partner.demand(), launch_.occasion, contest_.model));
     };
   }
 
-  LeafChooser& chooser_;
+  Contest& contest_;
   const LaunchRequest& launch_;
-  Shortlist<Choice>& best_;
   std::vector<Pair> pairs_;
 };
 
@@ -286,20 +354,22 @@ bool is_alike(const Choice& a, const Choice& b) {
 bool LeafChooser::can_do_directly(std::int64_t length) {
   const Schedule staged{.input = {.step = Step::staged}, .output = {.step = Step::staged}};
   return std::ranges::any_of(
-      kernels_of(Family::any_transform, precision_),
+      model_.kernels_of(Family::any_transform, precision_),
       [&](const KernelSpec& kernel) { return !ranking_.leading(kernel, staged, length).empty(); });
 }
 
-Shortlist<Choice> LeafChooser::choose(const LaunchRequest& launch, Effort effort) {
-  Shortlist<Choice> best(effort == Effort::probe ? 1 : count_);
+Shortlist<Choice> LeafChooser::choose(const LaunchRequest& launch, Effort effort,
+                                      const Footprint& earlier) {
+  Contest contest(*this, launch, effort, earlier);
+  const bool is_fused = launch.passes.size() == 2;
   if (!launch.passes[0].leaf.is_sketch()) {
-    offer_as_it_is(launch, model_, best);
-  } else if (launch.passes.size() == 1) {
-    OnePass(*this, launch, effort, best).choose();
+    contest.offer(launch.passes[0].leaf, is_fused ? &launch.passes[1].leaf : nullptr);
+  } else if (is_fused) {
+    TwoPasses(contest).choose();
   } else {
-    TwoPasses(*this, launch, best).choose(effort);
+    OnePass(contest).choose();
   }
-  return best;
+  return contest.winners();
 }
 
 }  // namespace kilnfft::detail

@@ -18,7 +18,7 @@ inline constexpr int most_passes = device::max_filter_digits;
 inline constexpr int largest_unpadded_prime = 13;
 
 // A probe tries a few schedules, and is seldom more than this much slower than the best.
-inline constexpr double probe_slack = 1.2;
+inline constexpr double probe_slack = 1.15;
 enum class Effort : std::uint8_t { probe, refine };
 
 enum class Purpose : std::uint8_t {
@@ -33,6 +33,7 @@ enum class Purpose : std::uint8_t {
 struct Choice {
   SmallList<Leaf, 2> leaves;
   double microseconds = never;
+  Footprint footprint;
 };
 
 bool is_alike(const Choice& a, const Choice& b);
@@ -48,11 +49,17 @@ class LeafChooser {
   [[nodiscard]] Purpose purpose() const { return purpose_; }
   [[nodiscard]] std::size_t count() const { return count_; }
 
+  // From now on, uses no interpreter but this one.
+  void keep_to(const KernelSpec& interpreter) { only_interpreter_ = &interpreter; }
+
   [[nodiscard]] bool can_do_directly(std::int64_t length);
-  // Empty if no kernel can do it. Leaves that are not sketches stay as they are.
-  [[nodiscard]] Shortlist<Choice> choose(const LaunchRequest& launch, Effort effort);
+  // Empty if no kernel can do it. Leaves that are not sketches stay as they are. It prefers kernels
+  // that get on with the footprint of the `earlier` launches, but its times leave those out.
+  [[nodiscard]] Shortlist<Choice> choose(const LaunchRequest& launch, Effort effort,
+                                         const Footprint& earlier = {});
 
  private:
+  class Contest;
   class OnePass;
   class TwoPasses;
 
@@ -61,6 +68,7 @@ class LeafChooser {
   Purpose purpose_;
   std::size_t count_;
   RadixRanking ranking_;
+  const KernelSpec* only_interpreter_ = nullptr;
 };
 
 }  // namespace kilnfft::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "lib/model/number_theory.hpp"
-#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -18,11 +17,11 @@ Leaf leaf_of(const KernelSpec& kernel) {
 Variant variant_for(Format format) { return format.is_plain() ? Variant::plain : Variant::general; }
 
 // With the two shortest outer lengths that are long enough.
-void add_fixed(const Task& task, const KernelSpec& core, Recipes& recipes) {
+void add_fixed(const Task& task, const CostModel& model, const KernelSpec& core, Recipes& recipes) {
   const std::int64_t n = task.axis().length;
-  const auto ascents = kernels_of(Family::chirp_out, task.precision);
+  const auto ascents = model.kernels_of(Family::chirp_out, task.precision);
   int tries_left = 2;
-  for (const KernelSpec& descent : kernels_of(Family::chirp_in, task.precision)) {
+  for (const KernelSpec& descent : model.kernels_of(Family::chirp_in, task.precision)) {
     const std::int64_t padded = std::int64_t{descent.points()} * core.points();
     // The fixed kernels index the signal in 32 bits.
     if (padded < 2 * n || padded > INT32_MAX ||
@@ -61,28 +60,38 @@ void add_interpreted(const Task& task, std::int64_t core, int descents, Recipes&
   recipes.push_back(std::move(recipe));
 }
 
+void probe_in_turn(const Recipes& recipes, RecipeSearch& search) {
+  const Task& task = search.task();
+  int hopeless_left = 3;
+  for (const Recipe& recipe : recipes) {
+    const std::int64_t padded = recipe.padded_length();
+    const double padding = static_cast<double>(padded) / static_cast<double>(recipe.length);
+    // Workspace may hold no more padding than this, unless the whole of it is within the budget.
+    if (padding > most_padding && padded * element_bytes(task.precision) > task.scratch_budget)
+      continue;
+    if (!search.may_take({static_cast<int>(recipe.leaves.size()), false, padding})) continue;
+    if (!search.probe(recipe) && --hopeless_left == 0) return;
+  }
+}
+
 }  // namespace
 
 void sketch_long_bluestein(RecipeSearch& search) {
   const Task& task = search.task();
   Recipes recipes;
-  for (const KernelSpec& core : kernels_of(Family::convolve, task.precision)) {
-    add_fixed(task, core, recipes);
+  for (const KernelSpec& core : search.model().kernels_of(Family::convolve, task.precision)) {
+    add_fixed(task, search.model(), core, recipes);
   }
   std::ranges::stable_sort(recipes, {}, &Recipe::padded_length);
-  for (int descents = 1; descents < most_passes; ++descents) {
+  probe_in_turn(recipes, search);
+  // An interpreter is never near a fixed kernel's speed at this.
+  for (int descents = 1;
+       descents < most_passes && (recipes.empty() || (!search.has_any() && !search.has_limit()));
+       ++descents) {
+    Recipes sketches;
     for (const std::int64_t core : {1024, 4096, 256})
-      add_interpreted(task, core, descents, recipes);
-  }
-  for (Recipe& recipe : recipes) {
-    const double padding =
-        static_cast<double>(recipe.padded_length()) / static_cast<double>(recipe.length);
-    // Workspace may hold no more padding than this, unless the whole of it is within the budget.
-    const bool is_lean =
-        padding <= most_padding ||
-        recipe.padded_length() * element_bytes(task.precision) <= task.scratch_budget;
-    if (is_lean && search.may_take(static_cast<int>(recipe.leaves.size()), padding))
-      search.probe(std::move(recipe));
+      add_interpreted(task, core, descents, sketches);
+    probe_in_turn(sketches, search);
   }
 }
 

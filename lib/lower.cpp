@@ -34,31 +34,40 @@ Slice lower_whole(const Task& task, const Recipe& recipe) {
   return lower_joint_axes(task, recipe);
 }
 
-// Cuts the batch by what one member takes of the grid, the counters, scratch and a kernel's loops.
+struct Room {
+  std::int64_t times = max_tiles;  // that the slice would fit
+  std::size_t loops = 0;           // that it takes of a kernel's
+};
+
+// By what a slice takes of the grid, the counters and scratch.
+Room room_for(const Slice& slice, const Task& task, const Recipe& recipe,
+              const DeviceDescription& device) {
+  Room room;
+  for (const Launch& launch : slice.launches) {
+    if (launch.fusion.units > 0)
+      room.times = std::min(room.times, max_fused_units / launch.fusion.units);
+    for (const Pass& pass : launch.passes) {
+      room.times = std::min(room.times, max_tiles / pass.transform_count());
+      room.loops = std::max(room.loops, pass.loops.size() + (pass.lanes.length > 1 ? 1 : 0));
+    }
+  }
+  if (slice.scratch_elements > 0) {
+    // A fused launch's counters come out of the same budget.
+    const std::int64_t counters = recipe.is_fused() ? slice.scratch_elements / 16 : 0;
+    const std::int64_t bytes = std::min(
+        task.scratch_budget, recipe.has_slices_in_l2 ? lasting_l2_bytes(device) : INT64_MAX);
+    room.times = std::min(
+        room.times, bytes / element_bytes(task.precision) / (slice.scratch_elements + counters));
+  }
+  return room;
+}
+
 std::vector<Part> parts_of(const Task& task, const Recipe& recipe,
                            const DeviceDescription& device) {
   Task one = task;
   one.loops.clear();
-  const Slice member = lower_whole(one, recipe);
-  std::int64_t capacity = max_tiles;
-  std::size_t own_loops = 0;
-  for (const Launch& launch : member.launches) {
-    if (launch.fusion.units > 0)
-      capacity = std::min(capacity, max_fused_units / launch.fusion.units);
-    for (const Pass& pass : launch.passes) {
-      capacity = std::min(capacity, max_tiles / pass.transform_count());
-      own_loops = std::max(own_loops, pass.loops.size() + (pass.lanes.length > 1 ? 1 : 0));
-    }
-  }
-  if (member.scratch_elements > 0) {
-    // A fused launch's counters come out of the same budget.
-    const std::int64_t counters = recipe.is_fused() ? member.scratch_elements / 16 : 0;
-    const std::int64_t room = std::min(
-        task.scratch_budget, recipe.has_slices_in_l2 ? lasting_l2_bytes(device) : INT64_MAX);
-    capacity = std::min(
-        capacity, room / element_bytes(task.precision) / (member.scratch_elements + counters));
-  }
-  return cut_batch(task.loops, std::max<std::int64_t>(capacity, 1),
+  const auto [members, own_loops] = room_for(lower_whole(one, recipe), task, recipe, device);
+  return cut_batch(task.loops, std::max<std::int64_t>(members, 1),
                    device::max_loops + 1 - own_loops);
 }
 
@@ -98,11 +107,19 @@ std::vector<Slice> lower(Task task, const Recipe& recipe, const DeviceDescriptio
   return slices;
 }
 
-TypicalSlice typical_slice(Task task, const Recipe& recipe, const DeviceDescription& device) {
-  bundle(task, recipe);
-  const auto members = static_cast<double>(task.members());
-  if (!task.loops.empty()) task.loops = parts_of(task, recipe, device).front().loops;
-  return {lower_converted(task, recipe), members / static_cast<double>(task.members())};
+TypicalSlice typical_slice(const Task& task, const Recipe& recipe,
+                           const DeviceDescription& device) {
+  if (recipe.fused_members == 1) {
+    Slice whole = lower_converted(task, recipe);
+    const Room room = room_for(whole, task, recipe, device);
+    if (task.loops.empty() || (room.times > 0 && room.loops <= device::max_loops))
+      return {std::move(whole)};
+  }
+  Task part = task;
+  bundle(part, recipe);
+  const auto members = static_cast<double>(part.members());
+  part.loops = parts_of(part, recipe, device).front().loops;
+  return {lower_converted(part, recipe), members / static_cast<double>(part.members())};
 }
 
 }  // namespace kilnfft::detail

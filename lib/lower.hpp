@@ -16,6 +16,6 @@ struct TypicalSlice {
 };
 
 // The first slice, with no pace set, which is all that costing needs. Its leaves may be sketches.
-TypicalSlice typical_slice(Task task, const Recipe& recipe, const DeviceDescription& device);
+TypicalSlice typical_slice(const Task& task, const Recipe& recipe, const DeviceDescription& device);
 
 }  // namespace kilnfft::detail

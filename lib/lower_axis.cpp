@@ -41,6 +41,7 @@ void take_mirrored_lanes(Pass& pass, std::size_t digits) {
 Pass pass_along(const Leaf& leaf, std::span<const Digit> digits, std::size_t axis, Buffer reads,
                 Buffer writes) {
   Pass pass{.leaf = leaf, .reads = reads, .writes = writes, .columns = digits[axis].weight};
+  pass.loops.reserve(digits.size() - 1);
   for (std::size_t i = 0; i < digits.size(); ++i) {
     const Digit& digit = digits[i];
     std::int64_t column = i >= axis ? digit.weight : 0;
@@ -64,6 +65,7 @@ std::vector<Digit> factor_digits(const Task& task, const Recipe& recipe, bool ha
     }
   }
   std::vector<Digit> digits;
+  digits.reserve(recipe.leaves.size() + 1 + task.loops.size());
   std::int64_t done = 1;
   for (const Leaf& leaf : recipe.leaves) {
     const std::int64_t weight = recipe.length / done / leaf.length;
@@ -126,6 +128,7 @@ Slice lower_factors(const Task& task, const Recipe& recipe) {
 
   Slice slice{.scratch_elements =
                   between == Buffer::scratch && !has_ring ? recipe.length * task.members() : 0};
+  slice.launches.reserve(count);
   if (recipe.is_fused()) {
     const std::vector<Digit> order =
         count == 2 ? digits : with_unit_first(digits, count - 1, recipe.fused_width);
@@ -140,8 +143,8 @@ Slice lower_factors(const Task& task, const Recipe& recipe) {
     slice.launches.push_back(std::move(launch));
   }
   for (std::size_t i = recipe.is_fused() ? 2 : 0; i < count; ++i) {
-    slice.launches.push_back(
-        {.passes = {factor_pass(recipe, digits, i, between, digits.size() - 1)}});
+    slice.launches.emplace_back().passes.push_back(
+        factor_pass(recipe, digits, i, between, digits.size() - 1));
   }
   return slice;
 }
@@ -152,7 +155,7 @@ Slice lower_long_bluestein(const Task& task, const Recipe& recipe) {
   const std::size_t core = recipe.leaves.size() / 2;
   const std::int64_t padded = recipe.padded_length();
   std::vector<Digit> digits;
-  std::vector<std::int64_t> lengths;
+  decltype(Pass::convolution) lengths;
   std::int64_t weight = padded;
   for (std::size_t i = 0; i <= core; ++i) {
     lengths.push_back(recipe.leaves[i].length);
@@ -178,7 +181,7 @@ Slice lower_long_bluestein(const Task& task, const Recipe& recipe) {
       }
     }
     take_lanes(pass, core);
-    slice.launches.push_back({.passes = {pass}});
+    slice.launches.emplace_back().passes.push_back(std::move(pass));
   }
   return slice;
 }

@@ -7,6 +7,11 @@
 
 namespace kilnfft::detail {
 
+std::int64_t Pass::padded_length() const {
+  return std::accumulate(convolution.begin(), convolution.end(), std::int64_t{1},
+                         std::multiplies{});
+}
+
 std::int64_t Pass::transform_count() const {
   std::int64_t count = lanes.length;
   for (const Extent& loop : loops) count *= loop.length;

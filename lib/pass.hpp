@@ -34,10 +34,11 @@ struct Pass {
   // For Rader's and Bluestein's algorithms: the length that is transformed, and the passes' lengths
   // in the convolution that does it.
   std::int64_t signal_length = 0;
-  std::vector<std::int64_t> convolution;
+  SmallList<std::int64_t, device::max_filter_digits> convolution;
 
   Conversion conversion;
 
+  [[nodiscard]] std::int64_t padded_length() const;
   [[nodiscard]] std::int64_t transform_count() const;
   [[nodiscard]] std::int64_t tile_count() const;
   // Moves one of the first `candidates` loops to the lanes: the one that `input` and `output`

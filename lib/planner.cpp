@@ -20,12 +20,47 @@ class ChainPlanner {
       : problem_(problem), chooser_(chooser), best_(chooser.count()) {}
 
   Shortlist<Strategy> choose(bool moves_pairs) && {
+    consider_chains(moves_pairs);
+    if (best_.empty()) {
+      throw Error(ErrorCode::unsupported_device,
+                  to_string(problem_) + ": this build's catalogue has no kernels for it on the " +
+                      chooser_.model().device.name);
+    }
+    // Each launch has chosen for itself, but all of them may gain by sharing an interpreter.
+    for (const KernelSpec* interpreter : rival_interpreters(best_.best())) {
+      chooser_.keep_to(*interpreter);
+      consider_chains(moves_pairs);
+    }
+    return std::move(best_);
+  }
+
+ private:
+  using Cut = std::vector<Shortlist<Recipe>>;  // for each of its tasks
+
+  [[nodiscard]] std::vector<const KernelSpec*> rival_interpreters(const Strategy& strategy) const {
+    constexpr double negligible = 0.02;
+    std::vector<const KernelSpec*> found;
+    if (chooser_.purpose() != Purpose::speed ||
+        strategy.footprint.microseconds() < negligible * strategy.microseconds)
+      return found;
+    for (const Recipe& recipe : strategy.recipes) {
+      for (const Leaf& leaf : recipe.leaves) {
+        if (is_interpreter(leaf.kernel->family) && std::ranges::count(found, leaf.kernel) == 0)
+          found.push_back(leaf.kernel);
+      }
+    }
+    if (found.size() == 1) found.clear();
+    return found;
+  }
+
+  void consider_chains(bool moves_pairs) {
     const DeviceDescription& device = chooser_.model().device;
     const Chain chain(problem_, {.moves_pairs = moves_pairs});
     const std::size_t steps = chain.size();
     const Task whole = chain.task(0, steps);
     const auto may_take = [&](std::size_t passes) {
-      return least_microseconds(whole, static_cast<int>(passes), 1, chooser_.model()) < best_.bar();
+      if (chooser_.purpose() != Purpose::speed) return best_.empty();
+      return least_microseconds(whole, {static_cast<int>(passes)}, chooser_.model()) < best_.bar();
     };
     if (steps <= device::max_box_axes) consider({recipes_for(whole, best_.bar())});
     if (steps > 1 && may_take(2)) {
@@ -36,19 +71,10 @@ class ChainPlanner {
     if (is_real(problem_.kind) && samples % 2 == 0 && samples > 2 && may_take(steps + 1)) {
       consider_cuts(Chain(problem_, {moves_pairs, true}).of_first_part(device), 1);
     }
-    if (best_.empty()) {
-      throw Error(ErrorCode::unsupported_device,
-                  to_string(problem_) + ": this build's catalogue has no kernels for it on the " +
-                      device.name);
-    }
-    return std::move(best_);
   }
 
- private:
-  using Cut = std::vector<Shortlist<Recipe>>;  // for each of its tasks
-
-  Shortlist<Recipe> recipes_for(Task task, double limit) {
-    RecipeSearch search(std::move(task), chooser_, limit);
+  Shortlist<Recipe> recipes_for(Task task, double limit, const Footprint& earlier = {}) {
+    RecipeSearch search(std::move(task), chooser_, limit, earlier);
     if (search.task().axes.size() == 1) {
       sketch_axis(search);
     } else {
@@ -73,7 +99,7 @@ class ChainPlanner {
     std::vector<double> times;  // the least that each could take, and then what it does
     for (std::size_t step = 0; step < chain.size(); ++step) {
       tasks.push_back(chain.task(step));
-      times.push_back(least_microseconds(tasks.back(), 1, 1, chooser_.model()));
+      times.push_back(least_microseconds(tasks.back(), {}, chooser_.model()));
     }
     const auto limit_for = [&](std::size_t first, std::size_t count) {
       double limit = best_.bar();
@@ -84,10 +110,12 @@ class ChainPlanner {
     };
 
     Cut singly;
+    Footprint earlier;
     for (std::size_t step = 0; step < chain.size(); ++step) {
       // A step's recipes may yet go with joined steps, whose time is not known.
       const double limit = most_joined > 1 ? best_.bar() : limit_for(step, 1);
-      singly.push_back(recipes_for(std::move(tasks[step]), limit));
+      singly.push_back(recipes_for(std::move(tasks[step]), limit, earlier));
+      if (!singly.back().empty()) earlier.add(singly.back().best().footprint);
       times[step] = singly.back().best_microseconds();
       if (most_joined == 1 && singly.back().empty()) return;
     }
@@ -132,7 +160,8 @@ std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& m
   if (problem.axes.empty()) return strategies;
   for (const Strategy& other : search(problem, model, Purpose::speed, count)) {
     if (strategies.size() == count || is_alike(other, strategies.front())) continue;
-    strategies.push_back({other.recipes, strategies.front().unaligned, other.microseconds});
+    strategies.push_back(
+        {other.recipes, strategies.front().unaligned, other.microseconds, other.footprint});
   }
   return strategies;
 }

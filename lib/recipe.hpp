@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/footprint.hpp"
 
 namespace kilnfft::detail {
 
@@ -45,6 +45,7 @@ struct Recipe {
   // If the batch goes through scratch a slice at a time: whether a slice is only what L2 holds.
   bool has_slices_in_l2 = false;
   double microseconds = 0;  // predicted
+  Footprint footprint;
 
   [[nodiscard]] bool is_fused() const { return detail::is_fused(leaves.front().kernel->family); }
   [[nodiscard]] bool is_clustered() const {
@@ -66,6 +67,7 @@ struct Strategy {
   // If those move a real array's samples in pairs: what to do when its pointer forbids that.
   Recipes unaligned;
   double microseconds = 0;  // predicted
+  Footprint footprint;
 };
 
 // Whether two differ in no more than the shapes of their blocks.

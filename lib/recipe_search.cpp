@@ -5,22 +5,21 @@
 
 namespace kilnfft::detail {
 
-bool RecipeSearch::may_take(int passes, double padding) const {
-  if (chooser_.purpose() == Purpose::filter) return !has_any();
-  return least_microseconds(task_, passes, padding, chooser_.model()) < bar();
-}
+namespace {
 
-bool RecipeSearch::may_fuse(int passes) const {
-  const CostModel& model = chooser_.model();
-  const double spared = model.prices.next_launch * model.ceilings.next_launch_microseconds;
-  return chooser_.purpose() != Purpose::filter &&
-         least_microseconds(task_, passes, 1, model) +
-                 task_.rounds * (model.prices.clearing_microseconds - spared) <
-             bar();
+// Sketches that are alike but for their lengths seldom differ by more.
+constexpr double sketch_slack = 1.3;
+
+}  // namespace
+
+bool RecipeSearch::may_take(Passes passes) const {
+  if (chooser_.purpose() == Purpose::filter && passes.are_fused) return false;
+  if (chooser_.purpose() != Purpose::speed) return !has_any();
+  return least_microseconds(task_, passes, chooser_.model()) < bar();
 }
 
 // Short slices stay in L2 from one launch to the next; long ones share their tables and launches.
-void RecipeSearch::probe(Recipe sketch) {
+bool RecipeSearch::probe(Recipe sketch) {
   std::vector<LaunchRequest> launches = requests_for(task_, sketch, device());
   const double times = launches.front().occasion.times;
   const bool may_overflow = launches.size() > 1 && task_.members() > 1 &&
@@ -28,11 +27,14 @@ void RecipeSearch::probe(Recipe sketch) {
                              task_.between_passes() == Buffer::scratch) &&
                             launches.front().passes.back().traffic.output.live_bytes >
                                 static_cast<double>(lasting_l2_bytes(device()));
-  probe(sketch, std::move(launches));
-  if (!may_overflow) return;
-  sketch.has_slices_in_l2 = true;
-  launches = requests_for(task_, sketch, device());
-  if (launches.front().occasion.times > times) probe(sketch, std::move(launches));
+  double time = probe(sketch, std::move(launches));
+  if (may_overflow && time < sketch_slack * bar()) {
+    sketch.has_slices_in_l2 = true;
+    launches = requests_for(task_, sketch, device());
+    if (launches.front().occasion.times > times)
+      time = std::min(time, probe(sketch, std::move(launches)));
+  }
+  return time == never || time < sketch_slack * bar();
 }
 
 Shortlist<Recipe> RecipeSearch::finish() && {
@@ -41,28 +43,36 @@ Shortlist<Recipe> RecipeSearch::finish() && {
   order.reserve(probed_.size());
   for (const Probed& probed : probed_) order.push_back(&probed);
   std::ranges::stable_sort(order, {}, &Probed::microseconds);
-  for (const Probed* probed : order | std::views::take(chooser_.count() + 2)) {
+  for (const Probed* probed : order | std::views::take(chooser_.count() + 1)) {
     if (probed->microseconds < probe_slack * bar()) fill_in(*probed, Effort::refine);
   }
   return std::move(best_);
 }
 
-void RecipeSearch::probe(const Recipe& sketch, std::vector<LaunchRequest> launches) {
+double RecipeSearch::probe(const Recipe& sketch, std::vector<LaunchRequest> launches) {
   Probed probed{sketch, std::move(launches)};
   probed.sketch.leaves.clear();
-  probed.microseconds = fill_in(probed, Effort::probe);
-  if (probed.microseconds < never && sketch.leaves.front().is_sketch())
+  // With nothing yet to compare it with, a probe of one launch would only be repeated.
+  const bool is_first = probed.launches.size() == 1 && bar() == never && !sketch.is_fused() &&
+                        chooser_.purpose() == Purpose::speed;
+  const double time = probed.microseconds =
+      fill_in(probed, is_first ? Effort::refine : Effort::probe);
+  if (!is_first && time < probe_slack * bar() && sketch.leaves.front().is_sketch())
     probed_.push_back(std::move(probed));
+  return time;
 }
 
 double RecipeSearch::fill_in(const Probed& probed, Effort effort) {
   Shortlist<Recipe> recipes(chooser_.count());
   recipes.offer(probed.sketch);
   for (const LaunchRequest& launch : probed.launches) {
-    recipes.extend(chooser_.choose(launch, effort), [](Recipe& recipe, const Choice& choice) {
-      recipe.leaves.insert(recipe.leaves.end(), choice.leaves.begin(), choice.leaves.end());
-    });
-    if (recipes.best_microseconds() >= probe_slack * bar()) return never;
+    Footprint earlier = earlier_;
+    earlier.add(recipes.best().footprint);
+    recipes.extend(
+        chooser_.choose(launch, effort, earlier), [](Recipe& recipe, const Choice& choice) {
+          recipe.leaves.insert(recipe.leaves.end(), choice.leaves.begin(), choice.leaves.end());
+        });
+    if (recipes.best_microseconds() >= sketch_slack * bar()) return recipes.best_microseconds();
   }
   for (const Recipe& recipe : recipes) {
     if (recipe.microseconds < best_.bar()) best_.offer(recipe);

@@ -10,23 +10,28 @@ namespace kilnfft::detail {
 
 class RecipeSearch {
  public:
-  // A recipe that takes longer than `limit` is of no use.
-  RecipeSearch(Task task, LeafChooser& chooser, double limit)
-      : task_(std::move(task)), chooser_(chooser), limit_(limit), best_(chooser.count()) {}
+  // A recipe that takes longer than `limit` is of no use. `earlier` is of the tasks before.
+  RecipeSearch(Task task, LeafChooser& chooser, double limit, const Footprint& earlier)
+      : task_(std::move(task)),
+        chooser_(chooser),
+        limit_(limit),
+        earlier_(earlier),
+        best_(chooser.count()) {}
 
   [[nodiscard]] const Task& task() const { return task_; }
   [[nodiscard]] LeafChooser& chooser() const { return chooser_; }
+  [[nodiscard]] const CostModel& model() const { return chooser_.model(); }
   [[nodiscard]] const DeviceDescription& device() const { return chooser_.model().device; }
+  [[nodiscard]] double best_microseconds() const { return best_.best_microseconds(); }
   [[nodiscard]] bool has_any() const { return !best_.empty(); }
   [[nodiscard]] bool has_limit() const { return limit_ < never; }
 
-  // Whether so many passes, over so many times the data, could be among the best.
-  [[nodiscard]] bool may_take(int passes, double padding = 1) const;
-  // The same if two of them are fused.
-  [[nodiscard]] bool may_fuse(int passes) const;
+  // Whether a recipe of such passes could be among the best.
+  [[nodiscard]] bool may_take(Passes passes) const;
 
-  // With each size of slice that it could have.
-  void probe(Recipe sketch);
+  // With each size of slice that it could have. Returns false if it is so slow that others like it
+  // are not worth a try.
+  bool probe(Recipe sketch);
 
   Shortlist<Recipe> finish() &&;
 
@@ -38,13 +43,14 @@ class RecipeSearch {
   };
 
   [[nodiscard]] double bar() const { return std::min(limit_, best_.bar()); }
-  void probe(const Recipe& sketch, std::vector<LaunchRequest> launches);
-  // Returns the best time, or `never` if that is out of reach.
+  // These return its time, or some of that if it is hopeless.
+  double probe(const Recipe& sketch, std::vector<LaunchRequest> launches);
   double fill_in(const Probed& probed, Effort effort);
 
   Task task_;
   LeafChooser& chooser_;
   double limit_;
+  Footprint earlier_;
   Shortlist<Recipe> best_;
   std::vector<Probed> probed_;
 };

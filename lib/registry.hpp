@@ -1,7 +1,6 @@
 // The kernels that this build holds. genfft writes the definitions.
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -17,14 +16,6 @@ std::span<const int> codelet_instructions();
 
 // The text of each cost table that is built in, as to_string() writes it.
 std::span<const std::string_view> built_in_tables();
-
-// Those of one family and precision, by increasing points().
-inline std::span<const KernelSpec> kernels_of(Family family, Precision precision) {
-  const auto key = [](const KernelSpec& kernel) {
-    return std::pair(kernel.family, kernel.precision);
-  };
-  return std::ranges::equal_range(registry(), std::pair(family, precision), {}, key);
-}
 
 // A kernel's place in registry(), and in a device's table of entry points.
 inline std::size_t index_of(const KernelSpec& kernel) { return &kernel - registry().data(); }

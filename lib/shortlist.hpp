@@ -10,8 +10,8 @@
 
 namespace kilnfft::detail {
 
-// A T has `microseconds`. Of two for which is_alike() holds, only the faster stays; of two that are
-// equally fast, the earlier comes first.
+// A T has `microseconds`, which count its `footprint`. Of two for which is_alike() holds, only the
+// faster stays; of two that are equally fast, the earlier comes first.
 template <class T>
 class Shortlist {
  public:
@@ -43,7 +43,7 @@ class Shortlist {
         if (head.microseconds + tail.microseconds >= bar()) break;
         T whole = head;
         append(whole, tail);
-        whole.microseconds += tail.microseconds;
+        whole.microseconds += tail.microseconds + whole.footprint.add(tail.footprint);
         offer(std::move(whole));
       }
     }

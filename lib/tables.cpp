@@ -1,8 +1,6 @@
 #include "lib/tables.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
 
 #include "lib/cost_models.hpp"
 #include "lib/executable.hpp"
@@ -18,10 +16,6 @@ using device::StoredPowers;
 using device::TableKind;
 
 constexpr std::size_t longest_warmed_table = 256 << 10;
-
-std::int64_t product(const std::vector<std::int64_t>& lengths) {
-  return std::accumulate(lengths.begin(), lengths.end(), std::int64_t{1}, std::multiplies{});
-}
 
 // Rader's algorithm, for a prime p with primitive root g, is the cyclic convolution
 //     y[g^-m] = x[0] + sum over q of x[g^q] * w^(g^-(m-q)).
@@ -68,7 +62,7 @@ void TableBuilder::attach(const Pass& pass, const Layout& layout,
   }
   if (schedule.flow == Flow::round_trip) arguments.filter = filter(pass);
   if (has_chirp(schedule.input.step) || has_chirp(schedule.output.step)) {
-    arguments.chirp = chirp(schedule.precision, pass.signal_length, product(pass.convolution) / 2);
+    arguments.chirp = chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2);
     arguments.signal_length = pass.signal_length;
   }
 
@@ -207,7 +201,7 @@ const void* TableBuilder::chirp(Precision precision, std::int64_t length, std::i
 // The spectrum of what the signal is convolved with, transformed in fp64 by the library itself.
 const void* TableBuilder::filter(const Pass& pass) {
   const Schedule& schedule = pass.leaf.schedule;
-  const std::int64_t length = product(pass.convolution);
+  const std::int64_t length = pass.padded_length();
   std::string key = "filter " + std::to_string(pass.signal_length);
   for (const std::int64_t digit : pass.convolution) key += " " + std::to_string(digit);
 

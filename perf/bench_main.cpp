@@ -91,7 +91,7 @@ int run(int argc, char** argv) {
   auto add = own.add_options();
   add("csv", options::value(&csv_path)->value_name("OUT"), "write the results here as well");
   add("repeats", options::value(&method.repeats)->default_value(method.repeats)->value_name("N"),
-      "of each timing; a single transform gets 200");
+      "of each timing; a short or single transform gets 200");
   add("no-vkfft", "leave out VkFFT, which is slow to plan");
   add("candidates", options::value(&method.candidates)->value_name("N"),
       "time or explain this many of the planner's best plans");

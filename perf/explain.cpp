@@ -28,8 +28,9 @@ std::string recipes_text(const Strategy& strategy) {
 
 std::string launch_text(const LaunchRequest& launch, const CostModel& model) {
   const Leaf& leaf = launch.passes[0].leaf;
-  std::string text = fmt::format("  {:10.1f} us  {}: {} threads", predict(launch, model),
-                                 leaf.kernel->name(), leaf.schedule.threads);
+  std::string text =
+      fmt::format("  {:10.1f} us  {}: {} threads", predict(launch, model).microseconds,
+                  leaf.kernel->name(), leaf.schedule.threads);
   for (const PassRequest& pass : launch.passes)
     text += fmt::format(", {} lanes", pass.leaf.schedule.lanes);
   if (launch.occasion.times > 1)

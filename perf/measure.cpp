@@ -171,8 +171,10 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
   }
   const auto model = cost_model_for(kilnfft::detail::current_device().description());
   double predicted = 0;
-  const double choosing =
-      milliseconds_of([&] { predicted = choose_strategy(sound, *model).microseconds; });
+  // Nothing is remembered from one choice to the next.
+  const double choosing = median_of(3, [&] {
+    return milliseconds_of([&] { predicted = choose_strategy(sound, *model).microseconds; });
+  });
   const Arena arena(workload);
   std::optional<kilnfft::Plan> plan;
   GpuMemory workspace = gpu_memory(0);
@@ -192,11 +194,16 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
 
   const bool is_single = std::ranges::all_of(
       problem.loops, [](const kilnfft::Dimension& loop) { return loop.length == 1; });
-  const int repeats = is_single ? method.single_repeats : method.repeats;
+  const bool is_short = predicted < method.short_microseconds;
+  const int repeats =
+      is_single || is_short ? std::max(method.short_repeats, method.repeats) : method.repeats;
   std::vector<double> copies;
   for (int i = 0; i < warm_ups + repeats; ++i) {
     for (Entrant* entrant : {&ours, &cufft, &computing, &looking_up}) {
-      if (entrant->transform) entrant->times.push_back(arena.time(entrant->transform));
+      if (!entrant->transform) continue;
+      // A run that is not counted wins back the instruction cache from the other libraries.
+      if (is_short) (void)arena.time(entrant->transform);
+      entrant->times.push_back(arena.time(entrant->transform));
     }
     copies.push_back(arena.time_copy());
   }

@@ -30,7 +30,8 @@ struct Measurement {
 
 struct Method {
   int repeats = 9;
-  int single_repeats = 200;  // of a batch of one, which is too quick to time well otherwise
+  int short_repeats = 200;  // of a batch of one, or of any run that is too short to time well
+  double short_microseconds = 100;
   bool times_vkfft = true;
   int candidates = 1;
 };

@@ -26,7 +26,7 @@ using namespace kilnfft::detail;
 
 CostTable small_table() {
   CostTable table{h200()};
-  table.kernels["rows_f32_7_7_l1_t32_r32"] = {1.5, 0.75, 2};
+  table.kernels["rows_f32_7_7_l1_t32_r32"] = {1, 1.5, 0.75, 2};
   table.kernels["any_transform_f32_to_8"] = {.stages = {{1, 1, 1}, {1, 1, 1}, {0.5, 2, 3}}};
   return table;
 }
@@ -62,17 +62,14 @@ CostModel scrambled(CostModel model, double spread, std::mt19937& random) {
   };
   for (const auto& [name, price] : price_names) scramble(model.prices.*price);
   for (KernelFactors& kernel : model.factors) {
-    for (double* value : {&kernel.work, &kernel.memory, &kernel.start}) scramble(*value);
+    for (double* value : {&kernel.work, &kernel.latency, &kernel.memory, &kernel.start})
+      scramble(*value);
   }
   return model;
 }
 
 double predicted(const Problem& problem, const Strategy& strategy, const CostModel& model) {
-  double time = 0;
-  for (const LaunchRequest& launch : requests_for(normalised(problem), strategy, model.device)) {
-    time += predict(launch, model);
-  }
-  return time;
+  return predict(requests_for(normalised(problem), strategy, model.device), model);
 }
 
 }  // namespace
@@ -180,14 +177,14 @@ BOOST_AUTO_TEST_CASE(the_environment_may_name_a_table) {
   const SpareCard spare;
   substitute_cost_model(spare.card, nullptr);
   CostTable table{spare.card};
-  table.prices.drain = 0.125;
+  table.prices.friction = 0.125;
   table.card.shared_bytes_per_block *= 2;
   const TableFile file(to_string(table));
   setenv("KILNFFT_COSTS", "no/such.costs", 1);
   support::check_error(ErrorCode::invalid_cost_table, "KILNFFT_COSTS: cannot read",
                        [] { Plan(Problem::packed({8})); });
   setenv("KILNFFT_COSTS", file.path.c_str(), 1);
-  BOOST_TEST(cost_model_for(spare.card)->prices.drain == 0.125);
+  BOOST_TEST(cost_model_for(spare.card)->prices.friction == 0.125);
   BOOST_TEST((cost_model_for(spare.card)->device == spare.card));
   unsetenv("KILNFFT_COSTS");
 }

@@ -10,26 +10,41 @@
 namespace kilnfft::detail {
 namespace {
 
+// Between the sum of some times and their maximum.
+class Overlap {
+ public:
+  void add(double time) {
+    const double square = time * time;
+    squares_ += square;
+    eighths_ += square * square * square * square;
+  }
+  // From the 8-norm at no friction towards the 2-norm.
+  [[nodiscard]] double total(double friction) const {
+    const double sharp = std::sqrt(std::sqrt(std::sqrt(eighths_)));
+    return sharp + friction * (std::sqrt(squares_) - sharp);
+  }
+
+ private:
+  double squares_ = 0;
+  double eighths_ = 0;
+};
+
+}  // namespace
+
 Demand operator+(const Demand& a, const Demand& b) {
   return {.tiles = a.tiles + b.tiles,
           .issue = a.issue + b.issue,
           .load_store = a.load_store + b.load_store,
           .latency = a.latency + b.latency,
           .cold_start = a.cold_start + b.cold_start,
+          .refetch = a.refetch + b.refetch,
+          .code = a.code + b.code,
           .l1 = a.l1 + b.l1,
           .l2 = a.l2 + b.l2,
           .dram = a.dram + b.dram,
           .passing = a.passing + b.passing,
           .shared_bytes = std::max(a.shared_bytes, b.shared_bytes)};
 }
-
-// The 4-norm.
-template <class... Times>
-double soft_maximum(Times... times) {
-  return std::sqrt(std::sqrt(((times * times * times * times) + ...)));
-}
-
-}  // namespace
 
 CostModel::CostModel(const CostTable& table, std::span<const int> instructions,
                      std::span<const KernelSpec> kernels)
@@ -39,6 +54,10 @@ CostModel::CostModel(const CostTable& table, std::span<const int> instructions,
       factors(kernels.size()),
       instructions_(instructions),
       kernels_(kernels) {
+  for (const KernelSpec& kernel : kernels) {
+    auto& family = families_[static_cast<int>(kernel.family)][static_cast<int>(kernel.precision)];
+    family = {family.empty() ? &kernel : family.data(), family.size() + 1};
+  }
   for (std::size_t i = 0; i < kernels.size() && !table.kernels.empty(); ++i) {
     const auto entry = table.kernels.find(kernels[i].name());
     if (entry != table.kernels.end()) factors[i] = entry->second;
@@ -63,8 +82,14 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const int room = resident_blocks(device, threads, kernel.registers, demand.shared_bytes);
   if (room == 0) return never;
 
-  // The busiest multiprocessor sets the pace, but memory serves them all.
-  const double most_tiles = std::ceil(demand.tiles / device.multiprocessors);
+  // The busiest multiprocessor sets the pace, but memory serves them all. A launch that starts
+  // early crowds onto those that fall free first.
+  const double even_tiles = std::ceil(demand.tiles / device.multiprocessors);
+  const double width = std::min(demand.tiles / device.multiprocessors, 1.0);
+  const double most_tiles =
+      even_tiles + (occasion.follows
+                        ? prices.crowding * width * std::clamp(room - even_tiles, 0.0, even_tiles)
+                        : 0);
   const double resident = std::min<double>(room, most_tiles);
   const double exact_waves = most_tiles / resident;
   const double waves =
@@ -78,13 +103,30 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const double cycle = 1e6 / device.clock_hertz;
   const double busiest = cycle * most_tiles / demand.tiles;
   const double chain = cycle * demand.latency / demand.tiles;
-  const double running =
-      soft_maximum(busiest * demand.issue, busiest * demand.load_store, waves * chain,
-                   busiest * demand.l1 * prices.line_latency / l1_bytes,
-                   busiest * demand.l2 / prices.port_bytes_per_cycle,
-                   memory_microseconds(demand.l2, demand.dram));
-  return with_launches(running + prices.drain * chain, occasion) +
-         cycle * demand.cold_start * (occasion.follows ? prices.cold_following : 1);
+  const double issue = busiest * demand.issue;
+  const double load_store = busiest * demand.load_store;
+  const double l2 = std::max(1e6 * demand.l2 / ceilings.l2_bytes_per_second,
+                             busiest * demand.l2 / prices.port_bytes_per_cycle);
+  const double dram = 1e6 * demand.dram / ceilings.dram_bytes_per_second;
+  const double starting =
+      cycle * most_tiles * (prices.block_start + prices.warp_start * threads / warp_size);
+  Overlap overlap;
+  for (const double time : {issue, load_store, l2, dram, starting, waves * chain,
+                            busiest * demand.l1 * prices.line_latency / l1_bytes}) {
+    overlap.add(time);
+  }
+  const double steady = overlap.total(prices.friction + prices.friction_of_few / resident);
+
+  // The first wave's blocks load, compute and store in step, so little of their work overlaps.
+  const double first_wave =
+      prices.first_wave_latency * chain +
+      (prices.first_wave_issue * issue + prices.first_wave_load_store * load_store +
+       prices.first_wave_l2 * l2 + prices.first_wave_dram * dram) /
+          exact_waves;
+  const double running = first_wave + steady * (1 - std::min(prices.first_wave, 1.0) / exact_waves);
+  return with_launches(running, width, occasion) +
+         cycle * demand.cold_start * (occasion.follows ? prices.cold_following : 1) *
+             (1 + prices.cold_wide * width);
 }
 
 double CostModel::microseconds(const KernelSpec& kernel, int threads, const Demand& producer,
@@ -108,32 +150,39 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const double live =
       prices.unit_weight * occasion.unit_bytes + prices.progress_weight * in_progress;
   both.dram += both.passing * missed_share(live, device, prices);
-  if (occasion.has_ring) both.l2 *= prices.ring_memory;
+  both.l2 *= prices.passing_memory * (occasion.has_ring ? prices.ring_memory : 1);
   both.latency += both.tiles * prices.fused_latency;
   const double waiting = 1e6 / device.clock_hertz * prices.fused_drain * both.latency / both.tiles;
   return occasion.times * (prices.clearing_microseconds + waiting) +
          microseconds(kernel, threads, both, occasion);
 }
 
-// Two of the passes may share a launch, and a member's other passes may find it in L2.
+Footprint CostModel::footprint(const KernelSpec& kernel, const Demand& demand,
+                               const Occasion& occasion) const {
+  const double fetched =
+      kernel.variant == Variant::general ? prices.general_footprint : prices.plain_footprint;
+  return {
+      kernel,
+      (is_interpreter(kernel.family) ? fetched : 0) + prices.code_footprint * demand.code / 1000,
+      1e6 / device.clock_hertz * demand.refetch *
+          (1 + prices.refetch_again * std::max(occasion.times - 1, 0.0))};
+}
+
+// Two of the passes may be fused, and a member's other passes may find it in L2.
 double CostModel::least_microseconds(const Bulk& data, int passes, const Occasion& occasion) const {
-  const double stored = data.input_bytes + data.output_bytes;
   const double between =
       2 * std::max(passes - 2, 0) * data.bytes * missed_share(data.member_bytes, device, prices);
-  const double dram =
-      prices.dram_read * data.input_bytes *
-          missed_share(data.is_cold ? cold : data.input_bytes, device, prices) +
-      prices.dram_write *
-          (data.output_bytes * evicted_share(data.output_bytes, device, prices) + between);
-  const double l2 = (stored / 2 + (passes - 1) * data.bytes) *
-                    (prices.l2_loaded_sectors + prices.l2_loaded_lines + prices.l2_stored_sectors +
-                     prices.l2_stored_lines);
-  const double chains =
-      passes * 1e6 / device.clock_hertz * (prices.load_latency + prices.start_latency);
-  const double starts = (passes - 1) * prices.next_launch * ceilings.next_launch_microseconds;
-  return with_launches(
-      soft_maximum(memory_microseconds(l2, dram), chains) + prices.drain * chains + starts,
-      occasion);
+  const double read =
+      data.input_bytes * missed_share(data.is_cold ? cold : data.input_bytes, device, prices);
+  const double written = excess(data.output_bytes, static_cast<double>(device.l2_bytes) / 2);
+  const double dram = 1e6 * (read + between + written) / ceilings.dram_bytes_per_second;
+  const double l2 = 1e6 * (data.input_bytes + 2 * (passes - 1) * data.bytes + data.output_bytes) /
+                    ceilings.l2_bytes_per_second;
+  // A fused launch's counters must be cleared first.
+  const int launches = passes + (occasion.units > 0 ? 1 : 0);
+  return (occasion.follows ? 0 : ceilings.launch_microseconds) +
+         occasion.times * (launches * ceilings.next_launch_microseconds +
+                           (passes > 1 ? std::hypot(dram, l2) : std::max(dram, l2)));
 }
 
 double CostModel::dram_trips(const Traffic& first, const Occasion& occasion) const {
@@ -143,16 +192,13 @@ double CostModel::dram_trips(const Traffic& first, const Occasion& occasion) con
               : 0);
 }
 
-double CostModel::memory_microseconds(double l2_bytes, double dram_bytes) const {
-  return 1e6 * soft_maximum(l2_bytes / ceilings.l2_bytes_per_second,
-                            dram_bytes / ceilings.dram_bytes_per_second);
-}
-
-double CostModel::with_launches(double microseconds, const Occasion& occasion) const {
-  const double next = prices.next_launch * ceilings.next_launch_microseconds;
+double CostModel::with_launches(double microseconds, double width, const Occasion& occasion) const {
+  const double unit = ceilings.next_launch_microseconds;
+  const double next = unit * (prices.next_launch + prices.wide_launch * width);
   const double first = prices.first_launch * ceilings.launch_microseconds;
-  return occasion.times * microseconds + std::max(occasion.times - 1, 0.0) * next +
-         (occasion.follows ? next : first);
+  const double again = std::max(microseconds + next, unit * prices.queued_launch);
+  return (occasion.follows ? next : first) + microseconds +
+         std::max(occasion.times - 1, 0.0) * again;
 }
 
 }  // namespace kilnfft::detail

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "lib/model/cost_table.hpp"
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/footprint.hpp"
 #include "lib/model/traffic.hpp"
 
 namespace kilnfft::detail {
@@ -27,6 +27,8 @@ struct Demand {
   double load_store = 0;
   double latency = 0;
   double cold_start = 0;  // once, for code and tables to come from DRAM
+  double refetch = 0;     // more of that, if the instruction cache has lost the code
+  double code = 0;        // its instructions
   // In bytes:
   double l1 = 0;  // that its loads occupy
   double l2 = 0;
@@ -34,6 +36,8 @@ struct Demand {
   double passing = 0;    // more of DRAM, if L2 cannot hold a fused launch's intermediate
   int shared_bytes = 0;  // of one tile
 };
+
+Demand operator+(const Demand& a, const Demand& b);
 
 class CostModel {
  public:
@@ -43,18 +47,26 @@ class CostModel {
             std::span<const KernelSpec> kernels = {});
 
   [[nodiscard]] CostTable table() const;
+  // By increasing points().
+  [[nodiscard]] std::span<const KernelSpec> kernels_of(Family family, Precision precision) const {
+    return families_[static_cast<int>(family)][static_cast<int>(precision)];
+  }
 
   [[nodiscard]] Demand demand(const KernelSpec& kernel, const Schedule& schedule,
                               const Traffic& traffic) const;
   // For each point, in an inner stage: enough to rank sets of radices.
   [[nodiscard]] double point_instructions(const KernelSpec& kernel, int radix) const;
 
-  // Of all the times that it is launched; `never` if its block does not fit the device.
+  // Of all the times that it is launched, its footprint aside; `never` if its block does not fit
+  // the device.
   [[nodiscard]] double microseconds(const KernelSpec& kernel, int threads, const Demand& demand,
                                     const Occasion& occasion = {}) const;
   // The same for two passes in one launch, through L2 or in a cluster.
   [[nodiscard]] double microseconds(const KernelSpec& kernel, int threads, const Demand& producer,
                                     const Demand& consumer, const Occasion& occasion = {}) const;
+
+  [[nodiscard]] Footprint footprint(const KernelSpec& kernel, const Demand& demand,
+                                    const Occasion& occasion) const;
 
   // What no recipe of so many passes beats: its launches and the memory system alone.
   [[nodiscard]] double least_microseconds(const Bulk& data, int passes,
@@ -71,11 +83,13 @@ class CostModel {
   std::vector<KernelFactors> factors;  // of each of the kernels
 
  private:
-  [[nodiscard]] double memory_microseconds(double l2_bytes, double dram_bytes) const;
-  [[nodiscard]] double with_launches(double microseconds, const Occasion& occasion) const;
+  // `width` is the share of the multiprocessors that a launch uses.
+  [[nodiscard]] double with_launches(double microseconds, double width,
+                                     const Occasion& occasion) const;
 
   std::span<const int> instructions_;
   std::span<const KernelSpec> kernels_;
+  std::span<const KernelSpec> families_[family_names.size()][2];
 };
 
 }  // namespace kilnfft::detail

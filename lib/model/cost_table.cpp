@@ -5,6 +5,7 @@
 #include <charconv>
 #include <fstream>
 #include <set>
+#include <span>
 #include <stdexcept>
 #include <utility>
 
@@ -55,8 +56,10 @@ std::string text_of(Number value) {
   }
 }
 
-std::string text_of(const std::array<double, 3>& factors) {
-  return " " + text_of(factors[0]) + " " + text_of(factors[1]) + " " + text_of(factors[2]) + "\n";
+std::string line_of(std::span<const double> factors) {
+  std::string text;
+  for (const double factor : factors) text += " " + text_of(factor);
+  return text + "\n";
 }
 
 [[noreturn]] void refuse(const std::string& cause) { throw std::invalid_argument(cause); }
@@ -158,8 +161,8 @@ class Reader {
 
   void read_kernel(Line& line) {
     const std::string name = line.word();
-    const auto [entry, is_new] =
-        table_.kernels.emplace(name, KernelFactors{line.factor(), line.factor(), line.factor()});
+    const auto [entry, is_new] = table_.kernels.emplace(
+        name, KernelFactors{line.factor(), line.factor(), line.factor(), line.factor()});
     if (!is_new) refuse("the kernel " + quoted(name) + " is given twice");
     kernel_ = &entry->second;
   }
@@ -198,13 +201,14 @@ std::string to_string(const CostTable& table) {
     text += std::string(key) + " " + text_of(value) + "\n";
   });
   text +=
-      "\n# Multiples of the static estimate: a kernel's work, memory and start; and the\n"
+      "\n# Multiples of the static estimate: a kernel's work, latency, memory and start; and the\n"
       "# instructions of an interpreter's radix in a first, an inner and a last stage\n";
   for (const auto& [name, kernel] : table.kernels) {
-    text += "kernel " + name + text_of({kernel.work, kernel.memory, kernel.start});
+    text += "kernel " + name +
+            line_of(std::array{kernel.work, kernel.latency, kernel.memory, kernel.start});
     for (std::size_t radix = 0; radix < kernel.stages.size(); ++radix) {
       if (kernel.stages[radix] == StageFactors{1, 1, 1}) continue;
-      text += "  radix " + text_of(radix) + text_of(kernel.stages[radix]);
+      text += "  radix " + text_of(radix) + line_of(kernel.stages[radix]);
     }
   }
   return text + "end\n";

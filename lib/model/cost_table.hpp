@@ -50,6 +50,7 @@ using StageFactors = std::array<double, 3>;
 // One kernel's times, as multiples of the static estimate.
 struct KernelFactors {
   double work = 1;                   // in the multiprocessor
+  double latency = 1;                // of a tile
   double memory = 1;                 // in L2 and DRAM
   double start = 1;                  // once a launch
   std::vector<StageFactors> stages;  // of an interpreter's instructions, indexed by radix

@@ -1,6 +1,7 @@
 // The part of the cost model that counts what a pass's tiles demand of a multiprocessor.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "lib/model/cost.hpp"
 #include "lib/model/memory_demand.hpp"
@@ -19,103 +20,105 @@ constexpr auto stored_powers = [] {
   return counts;
 }();
 
-// The instructions of one kernel's butterflies.
-class Butterflies {
+// What one kernel's code costs, in instructions.
+class Code {
  public:
-  Butterflies(const CostModel& model, const KernelSpec& kernel, std::span<const int> codelets)
-      : prices_(model.prices),
+  Code(const CostModel& model, const KernelSpec& kernel, std::span<const int> codelets)
+      : is_interpreted(!is_fixed(kernel.family)),
+        arithmetic_weight(kernel.precision == Precision::f32
+                              ? 1
+                              : 1 + model.prices.fp64_share *
+                                        (model.device.fp32_to_fp64_ratio - 1)),
+        factors(model.factors_of(kernel)),
+        prices_(model.prices),
         kernel_(kernel),
-        factors_(model.factors_of(kernel)),
-        codelets_(codelets),
-        arithmetic_weight_(kernel.precision == Precision::f32
-                               ? 1
-                               : 1 + prices_.fp64_share * (model.device.fp32_to_fp64_ratio - 1)) {}
+        codelets_(codelets) {}
 
-  [[nodiscard]] double arithmetic_weight() const { return arithmetic_weight_; }
-  [[nodiscard]] const KernelFactors& factors() const { return factors_; }
+  [[nodiscard]] double pick(double fixed, double plain, double general) const {
+    if (!is_interpreted) return fixed;
+    return kernel_.variant == Variant::general ? general : plain;
+  }
 
   // With twiddles from 0, 1 or 2 tables.
-  [[nodiscard]] double instructions(int radix, int tables, bool pivots) const {
+  [[nodiscard]] double butterfly(int radix, int tables, bool pivots) const {
     const int powers = stored_powers[radix];
     int arithmetic = codelets_[radix] + (tables == 2 ? 4 * powers : 0);
     if (tables > 0) arithmetic += 7 * (radix - 1) - 3 * powers;
     if (pivots) arithmetic += codelets_[radix] + 4 * radix;
-    const double own =
-        arithmetic_weight_ * arithmetic + table_loads(radix, tables, pivots) + 2 * radix;
-    const bool is_general = kernel_.variant == Variant::general;
-    if (is_fixed(kernel_.family)) {
-      const bool is_flexible = is_general || kernel_.schedule.is_box();
-      return own + prices_.fixed_butterfly + (is_flexible ? prices_.flexible_butterfly : 0);
-    }
+    const int accesses = tables * powers + (pivots ? 3 : 2) * radix;
     const int missing_registers =
         radix * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
-    return own + prices_.interpreted_butterfly + prices_.interpreted_leg * radix +
-           (is_general ? prices_.general_butterfly : 0) +
-           prices_.spill * std::max(0, missing_registers);
-  }
-
-  static int table_loads(int radix, int tables, bool pivots) {
-    return tables * stored_powers[radix] + (pivots ? radix : 0);
+    return arithmetic_weight * arithmetic + accesses +
+           pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly) +
+           pick(prices_.fixed_leg, prices_.plain_leg, prices_.general_leg) * radix +
+           (is_interpreted ? prices_.spill * std::max(0, missing_registers) : 0);
   }
 
   [[nodiscard]] double measured_factor(int radix, int place) const {
-    return radix < std::ssize(factors_.stages) ? factors_.stages[radix][place] : 1;
+    return radix < std::ssize(factors.stages) ? factors.stages[radix][place] : 1;
   }
+
+  const bool is_interpreted;
+  const double arithmetic_weight;
+  const KernelFactors& factors;
 
  private:
   const Prices& prices_;
   const KernelSpec& kernel_;
-  const KernelFactors& factors_;
   std::span<const int> codelets_;
-  double arithmetic_weight_;
 };
 
 // What one tile demands, added up axis by axis and stage by stage.
 class TileDemand {
  public:
-  TileDemand(const CostModel& model, const KernelSpec& kernel, const Butterflies& butterflies,
+  TileDemand(const CostModel& model, const KernelSpec& kernel, const Code& code,
              const Schedule& tile, const Traffic& traffic)
       : model_(model),
         prices_(model.prices),
-        butterflies_(butterflies),
+        code_(code),
         tile_(tile),
         traffic_(traffic),
-        is_interpreted_(!is_fixed(kernel.family)),
+        is_flexible_(!code.is_interpreted && kernel.variant == Variant::general),
         bytes_(element_bytes(tile.precision)),
         warps_(tile.threads / warp_size),
-        tiles_(static_cast<double>(ceil_div<std::int64_t>(traffic.lanes, tile.lanes)) *
-               static_cast<double>(traffic.transforms) / static_cast<double>(traffic.lanes)),
-        filled_lanes_(static_cast<double>(traffic.transforms) / tiles_),
-        instructions_(warps_ *
-                      (is_interpreted_ ? prices_.interpreted_prologue : prices_.fixed_prologue)) {}
+        filled_lanes_(static_cast<double>(traffic.lanes) /
+                      static_cast<double>(ceil_div<std::int64_t>(traffic.lanes, tile.lanes))),
+        instructions_(warps_ * (code.pick(prices_.fixed_prologue, prices_.plain_prologue,
+                                          prices_.general_prologue) +
+                                (is_fused(kernel.family) ? prices_.fused_instructions : 0))) {}
 
   void add_axis(const Schedule& axis) {
     axis_ = &axis;
     length_ = axis.length();
-    const double filled = filled_lanes_ / tile_.lanes;
-    busy_lanes_ = axis.input.order == Order::along ? filled * axis.lanes : axis.lanes;
+    lanes_ = filled_lanes_ / tile_.lanes * axis.lanes;
     for (int stage = 0; stage < stage_count(axis); ++stage) add_stage(stage_role(axis, stage));
     if (axis.merges()) add_exchange(false);
     if (axis.splits()) add_exchange(true);
     if (axis.input.step >= Step::packed) add_staged_copy(false);
     if (axis.output.step >= Step::packed) add_staged_copy(true);
-    if (axis.flow == Flow::round_trip) add_table(length_ * axis.lanes, filter_bytes());
+    if (axis.flow == Flow::round_trip) add_table(length_ * lanes_, filter_bytes());
   }
 
   [[nodiscard]] Demand total() const {
-    const KernelFactors& factors = butterflies_.factors();
+    const KernelFactors& factors = code_.factors;
     const double issue = prices_.cycles_per_instruction * instructions_;
     const double latency = prices_.start_latency + latency_ + prices_.own_issue * issue +
                            prices_.own_load_store * load_store_ +
                            prices_.own_memory * l2_ / prices_.port_bytes_per_cycle;
-    const double work = tiles_ * factors.work;
-    const double memory = tiles_ * factors.memory;
-    return {.tiles = tiles_,
-            .issue = work * std::max(issue, prices_.block_start),
+    const double tiles = std::round(static_cast<double>(traffic_.transforms) / filled_lanes_);
+    const double work = tiles * factors.work;
+    const double memory = tiles * factors.memory;
+    return {.tiles = tiles,
+            .issue = work * issue,
             .load_store = work * load_store_,
-            .latency = work * latency,
+            .latency = tiles * factors.latency * latency,
             .cold_start = factors.start * cold_start_,
-            .l1 = work * l1_,
+            .refetch =
+                factors.start * (phases_ * code_.pick(prices_.refetch_fixed, prices_.refetch_plain,
+                                                      prices_.refetch_general) +
+                                 prices_.refetch_instruction * code_size_),
+            .code = code_size_,
+            .l1 = tiles * factors.latency * l1_,
             .l2 = memory * l2_,
             .dram = memory * dram_,
             .passing = memory * passing_,
@@ -123,41 +126,57 @@ class TileDemand {
   }
 
  private:
-  void add_phase(double code) {
-    cold_start_ += (is_interpreted_ ? prices_.cold_interpreted : prices_.cold_fixed) +
+  // The work between two barriers: so many rounds of the same code, and so many in all warps.
+  void add_phase(double code, double rounds, double warp_rounds) {
+    ++phases_;
+    code_size_ += code;
+    instructions_ +=
+        warp_rounds * code +
+        warps_ * code_.pick(prices_.fixed_stage, prices_.plain_stage, prices_.general_stage);
+    latency_ += rounds * (prices_.round_latency + prices_.instruction_latency * code) +
+                (code_.is_interpreted ? prices_.interpreted_latency : 0);
+    cold_start_ += (code_.is_interpreted ? prices_.cold_interpreted : prices_.cold_fixed) +
                    prices_.cold_instruction * code;
+  }
+
+  // A read of a table that others must wait for.
+  void add_lookup(double rounds, double cycles) {
+    latency_ += rounds * prices_.table_latency;
+    load_store_ += cycles;
+    cold_start_ += prices_.cold_table;
   }
 
   void add_stage(const StageRole& role) {
     const int radix = axis_->radices[role.digit];
     const bool pivots = role.action == Action::pivot;
     const bool has_time = role.digit + 1 < axis_->radices.size() ||
-                          (is_interpreted_ && !role.writes_output && !pivots);
-    const int tables = (has_time ? 1 : 0) + (traffic_.columns > 1 ? 1 : 0);
-    const double conversions = (role.reads_input ? conversion(traffic_.input) : 0) +
-                               (role.writes_output ? conversion(traffic_.output) : 0);
-    const double code = butterflies_.instructions(radix, tables, pivots) *
-                            butterflies_.measured_factor(radix, place_of(role)) +
-                        conversions * radix;
+                          (code_.is_interpreted && !role.writes_output && !pivots);
+    const bool has_columns = traffic_.columns > 1;
     const int per_lane = length_ / radix;
-    const int count = per_lane * axis_->lanes;
-    const int busy_warps = ceil_div(static_cast<int>(per_lane * busy_lanes_), warp_size);
+    const double butterflies = per_lane * (role.order == Order::along ? lanes_ : axis_->lanes);
+    const int busy_warps = static_cast<int>(butterflies + warp_size - 1) / warp_size;
     const int rounds = ceil_div(busy_warps, warps_);
-    instructions_ += busy_warps * code;
-    add_phase(code);
-    latency_ += rounds * (prices_.round_latency + prices_.instruction_latency * code);
-    if (is_interpreted_) {
-      instructions_ += warps_ * prices_.interpreted_dispatch;
-      latency_ += prices_.interpreted_latency;
+    add_phase(code_.butterfly(radix, (has_time ? 1 : 0) + (has_columns ? 1 : 0), pivots) *
+                      code_.measured_factor(radix, place_of(role)) +
+                  addressing(role, radix),
+              rounds, busy_warps);
+
+    const int table_loads = busy_warps * stored_powers[radix] * bytes_ / 8;
+    const bool has_own_times = role.digit == 0 && role.order == Order::along;
+    if (has_time)
+      add_lookup(rounds,
+                 table_loads * (has_own_times ? prices_.twiddle_load : prices_.broadcast_load));
+    if (has_columns) {
+      add_lookup(rounds, table_loads * prices_.twiddle_load);
+      l2_ += prices_.l2_column_twiddles * lanes_ * stored_powers[radix] * bytes_;
     }
+    if (tile_.is_box()) add_lookup(rounds, busy_warps * prices_.position_load);
 
     const int shared_accesses = (role.reads_input ? 0 : 1) + (role.writes_output ? 0 : 1);
-    add_shared(count * radix * shared_accesses * conflicts(role));
-    load_store_ += prices_.table_wavefront * count *
-                   Butterflies::table_loads(radix, tables, pivots) * bytes_ / line_bytes;
+    add_shared(length_ * lanes_ * shared_accesses * conflicts(role));
     if (role.reads_input) add_input(per_lane, rounds);
     if (axis_->output.step == Step::scatter) {
-      add_shared(prices_.remote_store * count * radix);
+      add_shared(prices_.remote_store * length_ * lanes_);
     } else if (role.writes_output) {
       add_output(per_lane);
     }
@@ -171,24 +190,56 @@ class TileDemand {
     return convolves ? static_cast<int>(role.action) : 1;
   }
 
+  // A butterfly's instructions for its arrangement and formats.
+  [[nodiscard]] double addressing(const StageRole& role, int radix) const {
+    const bool is_outer = role.reads_input || role.writes_output;
+    double count = (role.reads_input ? radix * conversion(false) : 0) +
+                   (role.writes_output ? radix * conversion(true) : 0);
+    if (tile_.is_box()) count += is_outer ? prices_.box_butterfly : prices_.listed_butterfly;
+    if (tile_.arrangement == Arrangement::mirrored) count += prices_.mirrored_butterfly;
+    if (traffic_.columns > 1) count += prices_.column_butterfly;
+    return count + (is_flexible_ && is_outer ? prices_.flexible_butterfly : 0);
+  }
+
+  // An interpreter takes its pairs in whole batches, then those that are left, and then the middle
+  // bin, each with its own wait for memory.
   void add_exchange(bool is_split) {
     const Side& side = is_split ? axis_->output : axis_->input;
+    const bool is_alone = is_only_exchange(tile_);
     const SweepShape sweep = pair_sweep_shape(*axis_);
-    const int pairs = ceil_div(length_, 2) * axis_->lanes;
-    const int batches = is_interpreted_ ? ceil_div(sweep.steps, device::pair_batch) : 1;
+    const double pairs = ceil_div(length_, 2) * lanes_;
+    const int middles = length_ % 2 == 0 ? 1 : 0;
+    double odd_steps = middles;
+    double waits = 1 + middles;
+    double odd_share = 0;
+    if (code_.is_interpreted && !is_alone) {
+      const int most_left = sweep.steps % device::pair_batch;
+      const int others_left = (sweep.steps - 1) % device::pair_batch;
+      odd_steps += sweep.shorter_share > 0 ? std::max(most_left, others_left) : most_left;
+      waits = odd_steps + static_cast<int>(sweep.steps / device::pair_batch);
+      odd_share = most_left + sweep.shorter_share * (others_left - most_left);
+    }
     const double per_pair =
-        14 * butterflies_.arithmetic_weight() +
-        (is_interpreted_ ? prices_.interpreted_pair : prices_.fixed_pair) +
-        (tile_.arrangement == Arrangement::mirrored ? prices_.mirrored_pair : 0);
-    const int slots = is_interpreted_ ? batches * device::pair_batch : sweep.steps;
-    instructions_ += warps_ * slots * per_pair;
-    latency_ += batches * prices_.round_latency + slots * per_pair * prices_.instruction_latency;
-    add_phase(per_pair * (is_interpreted_ ? device::pair_batch : slots));
+        14 * code_.arithmetic_weight +
+        code_.pick(prices_.fixed_pair, prices_.plain_pair, prices_.general_pair) +
+        (tile_.arrangement == Arrangement::mirrored ? prices_.mirrored_pair : 0) +
+        (is_split ? 0 : prices_.merged_pair) + 2 * conversion(is_split);
+    const int busy_warps = std::min(warps_, ceil_div(sweep.threads, warp_size));
+    const int middle_warps = middles * std::min(warps_, ceil_div(axis_->lanes, warp_size));
+    add_phase(per_pair, sweep.steps + middles,
+              busy_warps * (sweep.steps - sweep.shorter_share) + middle_warps);
+    instructions_ += warps_ * prices_.pairs_start * (code_.is_interpreted ? 2 : 1) +
+                     (busy_warps * odd_share + middle_warps) * prices_.odd_pair;
+    add_lookup(waits,
+               pairs / warp_size * (2 * prices_.position_load + prices_.twiddle_load * bytes_ / 8));
+
+    code_size_ += per_pair * (code_.is_interpreted ? device::pair_batch : sweep.steps);
+
     const bool is_resident = side.step == Step::resident_paired;
-    add_shared(pairs * (is_resident ? 6 : 4));
+    if (!is_alone) add_shared(pairs * (is_resident ? 4 : 2) * sweep_conflicts(is_split));
     if (is_resident) return;
-    if (is_split || is_only_exchange(tile_)) add_output(sweep.run);
-    if (!is_split || is_only_exchange(tile_)) add_input(sweep.run, batches);
+    if (is_split || is_alone) add_output(sweep.run);
+    if (!is_split || is_alone) add_input(sweep.run, waits);
   }
 
   void add_staged_copy(bool is_store) {
@@ -196,22 +247,25 @@ class TileDemand {
     int run = length_;
     int waits = 1;
     if (side.step == Step::packed) {
-      instructions_ += warps_ * length_ * prices_.packed_element;
-      add_phase(length_ * prices_.packed_element);
+      add_phase(length_ * (prices_.packed_element + conversion(is_store)), 1, warps_);
+      run = warp_size;
     } else {
       const SweepShape sweep = sweep_shape(*axis_, side.order);
       run = sweep.run;
       waits = ceil_div(sweep.steps, device::staged_batch);
-      const double code =
-          device::staged_batch *
-          (3 * conversion(is_store ? traffic_.output : traffic_.input) +
-           (side.order == Order::along ? prices_.staged_element : prices_.staged_element_across));
-      instructions_ += warps_ * waits * code;
-      latency_ += waits * (prices_.round_latency + code * prices_.instruction_latency);
-      add_phase(code);
+      const bool is_plain = (is_store ? traffic_.output : traffic_.input).format.is_plain();
+      const double per_element = (is_store ? prices_.swept_store : prices_.swept_load) +
+                                 (is_plain ? 0 : prices_.swept_conversion) +
+                                 (has_chirp(side.step) ? prices_.swept_chirp : 0);
+      const int busy_warps = ceil_div(sweep.threads, warp_size);
+      add_phase(device::staged_batch * (per_element + conversion(is_store)), waits,
+                busy_warps * waits);
+      instructions_ += busy_warps * prices_.sweep_start;
+      add_lookup(waits, length_ * lanes_ / warp_size * prices_.position_load);
     }
-    add_shared(length_ * axis_->lanes *
-               (side.step == Step::rader ? 1 + prices_.rader_conflicts : 1));
+    add_shared(
+        length_ * lanes_ *
+        (side.step == Step::rader ? 1 + prices_.rader_conflicts : sweep_conflicts(is_store)));
     if (is_store) {
       add_output(run);
     } else {
@@ -220,18 +274,35 @@ class TileDemand {
   }
 
   // Instructions for each element, beyond one access.
-  [[nodiscard]] double conversion(const Port& port) const {
-    return (port.format.is_narrow ? prices_.narrow_access : 0) +
-           (port.format.moves_scalars() ? prices_.scalar_access : 0);
+  [[nodiscard]] double conversion(bool is_store) const {
+    const Format format = (is_store ? traffic_.output : traffic_.input).format;
+    if (format.is_plain()) return 0;
+    return (format.is_narrow ? (is_store ? prices_.narrow_store : prices_.narrow_load) : 0) +
+           (format.moves_scalars() ? (is_store ? prices_.scalar_store : prices_.scalar_load) : 0) +
+           (format.form == Form::cropped ? prices_.cropped_access : 0);
   }
 
+  // Padding spreads a run of neighbours over the banks, but not always one run and the next.
   [[nodiscard]] double conflicts(const StageRole& role) const {
     if (tile_.is_box() && !role.reads_input && !role.writes_output) return 1;
-    const int banks = bank_count(tile_.precision);
-    const int neighbours = role.order == Order::across ? axis_->lanes : axis_->radices[0];
-    if ((neighbours & (banks - 1)) == 0 || (role.digit == 0 && role.order == Order::along))
+    const bool is_across = role.order == Order::across && axis_->lanes > 1;
+    const int first = axis_->radices[0];
+    const int neighbours = is_across ? axis_->lanes : (role.digit == 0 ? length_ / first : first);
+    return 1 + (is_across ? prices_.across_conflicts : prices_.along_conflicts) *
+                   broken_share(neighbours);
+  }
+
+  [[nodiscard]] double sweep_conflicts(bool holds_frequencies) const {
+    if (!holds_frequencies || axis_->radices.size() < 2 || axis_->output.order == Order::across)
       return 1;
-    return 1 + prices_.bank_conflicts * (neighbours % 2 == 0 ? 1 : 0.5);
+    return 1 + prices_.frequency_conflicts * broken_share(axis_->radices[0]);
+  }
+
+  // Of the groups of threads that shared memory serves together, those in which a run ends.
+  [[nodiscard]] double broken_share(int run) const {
+    const int banks = bank_count(tile_.precision);
+    return (run & (banks - 1)) == 0 || ((run & (run - 1)) == 0) ? 0
+                                                                : std::min(1.0, 1.0 * banks / run);
   }
 
   void add_shared(double elements) {
@@ -242,13 +313,17 @@ class TileDemand {
     return std::max<double>(traffic_.filter_bytes, length_ * bytes_);
   }
 
-  // A table comes from L2 as far as L1 cannot hold it.
+  // A table comes from L2 as far as L1 cannot hold it, and from DRAM once for each member that has
+  // pushed it out.
   void add_table(double elements, double table_bytes) {
     constexpr double l1_bytes = 64 << 10;
+    add_lookup(1, prices_.table_wavefront * elements * bytes_ / line_bytes);
     l2_ += prices_.l2_long_table * elements * bytes_ * table_bytes / (table_bytes + l1_bytes);
+    dram_ += prices_.dram_long_table * elements * bytes_ *
+             missed_share(3 * table_bytes, model_.device, prices_);
   }
 
-  void add_input(int run, int waits) {
+  void add_input(int run, double waits) {
     const Port& port = traffic_.input;
     const double bytes = wanted_bytes(port, axis_->input);
     const MemoryDemand each = load_demand(port, reach(axis_->input, run), prices_);
@@ -257,7 +332,7 @@ class TileDemand {
     const double unprefetched = 1 - traffic_.prefetched;
     load_store_ += bytes * each.load_store;
     l1_ += bytes * each.l1;
-    l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched);
+    l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched + prices_.l2_miss * missed);
     dram_ += bytes * missed * (each.dram + prices_.dram_unprefetched * unprefetched);
     if (port.is_passing) passing_ += bytes * each.dram;
     latency_ +=
@@ -268,7 +343,8 @@ class TileDemand {
   void add_output(int run) {
     const Port& port = traffic_.output;
     const double bytes = wanted_bytes(port, axis_->output);
-    const MemoryDemand each = store_demand(port, reach(axis_->output, run), prices_);
+    const MemoryDemand each =
+        store_demand(port, reach(axis_->output, run), traffic_.is_in_place, prices_);
     load_store_ += bytes * each.load_store;
     l2_ += bytes * each.l2;
     if (port.is_passing) {
@@ -280,21 +356,20 @@ class TileDemand {
 
   // Adds the chirp's work too.
   double wanted_bytes(const Port& port, const Side& side) {
-    const double elements = static_cast<double>(traffic_.length) * filled_lanes_;
+    const double elements = static_cast<double>(traffic_.length) * filled_lanes_ * port.accesses;
     if (has_chirp(side.step)) {
-      instructions_ +=
-          elements / warp_size * prices_.chirped_element * butterflies_.arithmetic_weight();
-      load_store_ += prices_.table_wavefront * elements * bytes_ / line_bytes;
+      instructions_ += elements / warp_size * prices_.chirped_element * code_.arithmetic_weight;
       add_table(elements, filter_bytes() / 2);
     }
-    return elements * port.accesses * port.unit;
+    return elements * port.unit;
   }
 
   [[nodiscard]] Reach reach(const Side& side, int run) const {
     // Mirrored lanes are two runs of columns.
-    const bool is_mirrored = tile_.arrangement == Arrangement::mirrored || is_only_exchange(tile_);
+    const bool is_mirrored = tile_.arrangement == Arrangement::mirrored;
     const std::int64_t lanes =
         tile_.is_box() ? axis_->lanes : std::min<std::int64_t>(axis_->lanes, traffic_.lanes);
+    if (side.step == Step::packed) return {Order::along, traffic_.length * lanes, 1, run};
     return {.order = side.order,
             .length = tile_.is_box() ? length_ : traffic_.length,
             .lanes = is_mirrored && side.order == Order::across ? (lanes + 1) / 2 : lanes,
@@ -304,23 +379,25 @@ class TileDemand {
 
   const CostModel& model_;
   const Prices& prices_;
-  const Butterflies& butterflies_;
+  const Code& code_;
   const Schedule& tile_;
   const Traffic& traffic_;
-  bool is_interpreted_;
+  bool is_flexible_;
   int bytes_;
   int warps_;
-  double tiles_;
   double filled_lanes_;  // on average
 
-  const Schedule* axis_ = nullptr;  // that is being added
+  // Of the axis that is being added:
+  const Schedule* axis_ = nullptr;
   int length_ = 1;
-  double busy_lanes_ = 1;
+  double lanes_ = 1;  // that are filled
 
   double instructions_;
   double load_store_ = 0;
   double latency_ = 0;
   double cold_start_ = 0;
+  int phases_ = 0;
+  double code_size_ = 0;
   double l1_ = 0;
   double l2_ = 0;
   double dram_ = 0;
@@ -331,8 +408,8 @@ class TileDemand {
 
 Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
                          const Traffic& traffic) const {
-  const Butterflies butterflies(*this, kernel, instructions_);
-  TileDemand tile(*this, kernel, butterflies, schedule, traffic);
+  const Code code(*this, kernel, instructions_);
+  TileDemand tile(*this, kernel, code, schedule, traffic);
   if (schedule.is_box()) {
     for (const Schedule& axis : axis_schedules(schedule)) tile.add_axis(axis);
   } else {
@@ -342,8 +419,8 @@ Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
 }
 
 double CostModel::point_instructions(const KernelSpec& kernel, int radix) const {
-  const Butterflies butterflies(*this, kernel, instructions_);
-  return butterflies.instructions(radix, 1, false) * butterflies.measured_factor(radix, 1) / radix;
+  const Code code(*this, kernel, instructions_);
+  return code.butterfly(radix, 1, false) * code.measured_factor(radix, 1) / radix;
 }
 
 }  // namespace kilnfft::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -24,6 +25,19 @@ class RadixSet {
   constexpr void insert(int radix) { words_.at(radix / 64) |= std::uint64_t{1} << radix % 64; }
   [[nodiscard]] constexpr bool contains(int radix) const {
     return radix <= max_radix && (words_[radix / 64] >> radix % 64 & 1) != 0;
+  }
+  constexpr RadixSet& operator|=(const RadixSet& other) {
+    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
+    return *this;
+  }
+  // Zero if there is none.
+  [[nodiscard]] constexpr int largest_below(int limit) const {
+    for (int word = limit / 64; word >= 0; --word) {
+      const std::uint64_t mask = word < limit / 64 ? ~0ULL : (1ULL << limit % 64) - 1;
+      if (const std::uint64_t bits = words_[word] & mask)
+        return 64 * word + 63 - std::countl_zero(bits);
+    }
+    return 0;
   }
   // In increasing order.
   [[nodiscard]] std::vector<int> list() const;
@@ -69,6 +83,9 @@ inline constexpr std::array<std::string_view, 18> family_names = {
     "cluster",  "any_transform", "any_convolution", "any_fused", "exchange",    "tables"};
 
 constexpr bool is_fixed(Family family) { return family < Family::any_transform; }
+constexpr bool is_interpreter(Family family) {
+  return !is_fixed(family) && family < Family::exchange;
+}
 // Whether a launch does two passes: a producer's and a consumer's.
 constexpr bool is_fused(Family family) {
   return (family >= Family::fused && family <= Family::cluster) || family == Family::any_fused;

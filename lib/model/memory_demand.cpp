@@ -39,10 +39,25 @@ Covers covers(const Port& port, const Reach& reach) {
   const Run across{is_across ? fast : slow, port.lane_stride};
   const std::int64_t request_starts = tile_starts | along.count * along.stride |
                                       reach.run * along.stride | across.count * across.stride;
+  // A box's lanes run on evenly only within a member.
+  if (reach.lanes > port.stretch) {
+    const Reach member{reach.order, reach.length, port.stretch, reach.run, reach.is_shifted};
+    if (port.cut_sectors > 0 || port.dram_bytes > 1 || is_across) return covers(port, member);
+  }
   const int halves = port.format.form == Form::apart ? 2 : 1;
   return {cover(port, along, across, request_starts),
           cover(port, {reach.length * halves, port.element_stride / halves},
                 {reach.lanes, port.lane_stride}, tile_starts)};
+}
+
+// DRAM does best on a tile that is one stretch of memory. This is 1 for runs of a line, far apart.
+double scattering(const Port& port, const Reach& reach) {
+  constexpr double far = 8 << 10;
+  const bool is_across = port.lane_stride < port.element_stride;
+  const auto run = static_cast<double>((is_across ? reach.lanes : reach.length) * port.unit);
+  const double gap =
+      excess(static_cast<double>(std::max(port.element_stride, port.lane_stride)), run);
+  return 2 * line_bytes * gap / ((gap + far) * (run + line_bytes));
 }
 
 double fourth_power(double x) { return x * x * x * x; }
@@ -51,28 +66,40 @@ double fourth_power(double x) { return x * x * x * x; }
 
 MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& prices) {
   const auto [request, tile] = covers(port, reach);
-  return {.load_store = prices.loaded_line * request.lines / line_bytes,
+  return {.load_store = prices.global_access / (warp_size * port.unit) +
+                        prices.loaded_line * request.lines / line_bytes +
+                        prices.loaded_sector * request.sectors / sector_bytes,
           .l1 = tile.lines,
           .l2 = prices.l2_loaded_sectors * tile.sectors + prices.l2_loaded_lines * tile.lines +
-                prices.l2_reloaded_sectors * std::max(request.sectors - tile.sectors, 0.0),
-          .dram = prices.dram_read * port.dram_bytes + prices.dram_read_pages * port.dram_pages +
-                  prices.dram_cut_read_lines * std::max(tile.lines - port.dram_bytes, 0.0)};
+                prices.l2_reloaded_sectors * excess(request.sectors, tile.sectors),
+          .dram = prices.dram_read + prices.dram_read_gaps * (port.dram_bytes - 1) +
+                  prices.dram_read_pages * port.dram_pages +
+                  prices.dram_cut_read_lines * excess(tile.lines, port.dram_bytes) +
+                  prices.dram_scattered_reads * scattering(port, reach)};
 }
 
-MemoryDemand store_demand(const Port& port, const Reach& reach, const Prices& prices) {
+// L2 must fetch a sector that is written in part, unless the pass has just read it.
+MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place,
+                          const Prices& prices) {
   const auto [request, tile] = covers(port, reach);
-  return {.load_store = prices.stored_line * request.lines / line_bytes,
-          .l2 = prices.l2_stored_sectors * request.sectors +
-                prices.l2_stored_lines * request.lines +
-                prices.l2_cut_sectors * std::max(tile.sectors - 1, 0.0),
-          .dram = prices.dram_write * port.dram_bytes +
-                  prices.dram_fill * std::max(port.dram_bytes - 1, 0.0) +
-                  prices.dram_written_pages * port.dram_pages +
-                  prices.dram_cut_written_lines * std::max(tile.lines - port.dram_bytes, 0.0)};
+  return {
+      .load_store = prices.global_access / (warp_size * port.unit) +
+                    prices.stored_line * request.lines / line_bytes +
+                    prices.stored_sector * request.sectors / sector_bytes,
+      .l2 = prices.l2_stored_sectors + prices.l2_stored_lines * request.lines +
+            prices.l2_cut_sectors * excess(tile.sectors, 1) +
+            prices.l2_recut_sectors * excess(request.sectors, tile.sectors),
+      .dram = prices.dram_write + prices.dram_written_gaps * (port.dram_bytes - 1) +
+              (is_in_place ? prices.dram_fill_in_place : prices.dram_fill) * port.cut_sectors +
+              prices.dram_written_pages * port.dram_pages +
+              prices.dram_cut_written_lines * excess(tile.lines, port.dram_bytes) +
+              (is_in_place ? 0 : prices.dram_cut_sectors * excess(tile.sectors, port.dram_bytes)) +
+              prices.dram_scattered_writes * scattering(port, reach)};
 }
 
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {
-  return 1 / (1 + fourth_power(prices.l2_kept * static_cast<double>(device.l2_bytes) / live_bytes));
+  const double room = static_cast<double>(device.l2_bytes) / live_bytes;
+  return 1 / (1 + prices.l2_lingering * room + fourth_power(prices.l2_kept * room));
 }
 
 double evicted_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {

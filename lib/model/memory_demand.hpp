@@ -7,6 +7,8 @@
 
 namespace kilnfft::detail {
 
+constexpr double excess(double value, double base) { return value > base ? value - base : 0; }
+
 // How a tile takes its elements from one port, or gives them to it.
 struct Reach {
   Order order = Order::along;
@@ -25,7 +27,8 @@ struct MemoryDemand {
 };
 
 MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& prices);
-MemoryDemand store_demand(const Port& port, const Reach& reach, const Prices& prices);
+MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place,
+                          const Prices& prices);
 
 // The share of its reads that L2 has lost, when so many bytes compete for it.
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices);

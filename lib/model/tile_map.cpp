@@ -21,14 +21,20 @@ device::Walk<> make_walk(const Schedule& schedule, Order order, int per_lane) {
 
 SweepShape shape_of(const Schedule& schedule, Order order, int length) {
   const int team = std::min(schedule.threads / schedule.lanes, length);
-  if (team > 0 && (length > schedule.threads || team == length || order == Order::across)) {
-    return {true, team, ceil_div(length, team)};
-  }
-  return {false, length, ceil_div(schedule.lanes, schedule.threads / length)};
+  const bool has_teams =
+      team > 0 && (length > schedule.threads || team == length || order == Order::across);
+  const int items = has_teams ? length : schedule.lanes;
+  const int at_once = has_teams ? team : schedule.threads / length;
+  const int steps = ceil_div(items, at_once);
+  return {.has_teams = has_teams,
+          .run = has_teams ? team : length,
+          .steps = steps,
+          .threads = std::min(at_once, items) * (has_teams ? schedule.lanes : length),
+          .shorter_share = steps > 1 ? steps - 1.0 * items / at_once : 0};
 }
 
 Sweep sweep_of(const Schedule& schedule, Order order, int length) {
-  const auto [has_teams, run, steps] = shape_of(schedule, order, length);
+  const auto [has_teams, run, steps, threads, shorter_share] = shape_of(schedule, order, length);
   Sweep sweep{.steps = whole(steps), .lane_length = whole(length)};
   if (has_teams) {
     sweep.starts = make_walk(schedule, order, run);

@@ -22,6 +22,8 @@ struct SweepShape {
   bool has_teams = false;
   int run = 1;  // the neighbouring elements of a lane that are moved at once
   int steps = 0;
+  int threads = 0;           // that take part
+  double shorter_share = 0;  // of those, that have one step fewer
 };
 
 SweepShape sweep_shape(const Schedule& schedule, Order order);

@@ -17,6 +17,7 @@ Port Port::of(Format format, Precision precision, std::span<Run> runs,
             .accesses = is_apart                       ? 2
                         : format.form == Form::cropped ? 0.5
                                                        : 1};
+  port.stretch = runs[1].count;
   for (const Run& run : runs.subspan(2)) port.other_strides |= run.count > 1 ? run.stride : 0;
 
   if (is_apart) runs[0] = {2 * runs[0].count, runs[0].stride / 2};
@@ -30,6 +31,19 @@ Port Port::of(Format format, Precision precision, std::span<Run> runs,
   std::ranges::sort(runs, {}, &Run::stride);
   const auto wanted = static_cast<double>(elements * unit);
   port.dram_bytes = touched_bytes(runs, unit, dram_atom_bytes, 0) / wanted;
+  // Each gap that does not begin and end on a sector's boundary cuts about one.
+  std::int64_t span = unit;
+  std::int64_t strides = 0;
+  for (const auto [count, stride] : runs) {
+    if (count > 1 && stride <= span && strides == 0) {
+      span += (count - 1) * stride;
+    } else if (count > 1) {
+      strides |= stride;
+    }
+  }
+  if (strides != 0 && ((span | strides) & (sector_bytes - 1)) != 0) {
+    port.cut_sectors = 1.0 * sector_bytes / static_cast<double>(span);
+  }
   port.dram_pages = touched_bytes(runs, unit, dram_page_bytes, 0) / wanted;
   return port;
 }

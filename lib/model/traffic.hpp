@@ -48,10 +48,12 @@ struct Port {
   std::int64_t element_stride = 0;
   std::int64_t lane_stride = 0;
   std::int64_t other_strides = 0;  // or-ed together, as only their alignment matters
+  std::int64_t stretch = 0;        // the lanes that follow one another evenly
   double accesses = 1;             // for each element of the transform: padding takes none
   // For each byte that is wanted, over as many tiles as run at about the same time:
   double dram_bytes = 1;
-  double dram_pages = 1;  // the bytes of those that are opened
+  double cut_sectors = 0;  // the bytes of those that are written only in part
+  double dram_pages = 1;   // the bytes of those that are opened
   // What competes with it for L2, from when it is written until it is read or overwritten.
   double live_bytes = cold;
   bool is_passing = false;  // between the two halves of a fused launch
@@ -68,6 +70,7 @@ struct Traffic {
   std::int64_t columns = 1;  // of the longer transform whose stages the pass runs
   double filter_bytes = 0;   // of a convolution that takes several passes
   double prefetched = 0;     // the share of its input that earlier tiles ask for
+  bool is_in_place = false;
   Port input;
   Port output;
 };

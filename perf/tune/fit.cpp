@@ -21,9 +21,10 @@ using Vector = Eigen::VectorXd;
 using Entries = std::vector<Eigen::Triplet<double>>;
 
 constexpr int price_count = price_names.size();
+constexpr int own_factors = 4;
 constexpr int places = std::tuple_size_v<StageFactors>;
 
-// All that is fitted: the prices, and then each kernel's three factors and those of its radices.
+// All that is fitted: the prices, and then each kernel's own factors and those of its radices.
 class Unknowns {
  public:
   explicit Unknowns(CostModel& model) {
@@ -35,6 +36,7 @@ class Unknowns {
       KernelFactors& factors = model.factors[index_of(kernel)];
       firsts_.push_back(size());
       add(factors.work, 1, 0.12);
+      add(factors.latency, 1, 0.12);
       add(factors.memory, 1, 0.03);
       add(factors.start, 1, 0.2);
       if (is_fixed(kernel.family)) continue;
@@ -53,20 +55,21 @@ class Unknowns {
     return (std::log(value(i)) - all_[i].log_prior) / spread(i);
   }
 
-  // Those that a launch's time depends on.
-  [[nodiscard]] std::vector<int> of(const LaunchRequest& launch) const {
-    const KernelSpec& kernel = *launch.passes[0].leaf.kernel;
-    std::vector<int> found(price_count);
-    std::iota(found.begin(), found.end(), 0);
-    // The kernel's own three come just before those of a radix 0.
-    std::set<int> triples{0};
-    for (const PassRequest& pass : launch.passes) {
-      for (const int radix : pass.leaf.schedule.radices)
-        triples.insert(is_fixed(kernel.family) ? 0 : 1 + radix);
-    }
-    for (const int triple : triples) {
-      for (int i = 0; i < places; ++i)
-        found.push_back(firsts_[index_of(kernel)] + places * triple + i);
+  // Those that the launches' time depends on.
+  [[nodiscard]] std::set<int> of(std::span<const LaunchRequest> launches) const {
+    std::set<int> found;
+    const auto add = [&](int first, int count) {
+      for (int i = first; i < first + count; ++i) found.insert(i);
+    };
+    add(0, price_count);
+    for (const LaunchRequest& launch : launches) {
+      for (const PassRequest& pass : launch.passes) {
+        const int own = firsts_[index_of(*pass.leaf.kernel)];
+        add(own, own_factors);
+        if (is_fixed(pass.leaf.kernel->family)) continue;
+        for (const int radix : pass.leaf.schedule.radices)
+          add(own + own_factors + places * radix, places);
+      }
     }
     return found;
   }
@@ -87,11 +90,6 @@ struct Observation {
 
   // Of its logarithm: a share of the time, and a part of a launch.
   [[nodiscard]] double noise() const { return 0.025 + 0.25 / microseconds; }
-  [[nodiscard]] double predicted(const CostModel& model) const {
-    double time = 0;
-    for (const LaunchRequest& launch : launches) time += predict(launch, model);
-    return time;
-  }
   [[nodiscard]] double deviation(double time) const {
     return std::log(time / microseconds) / noise();
   }
@@ -106,7 +104,7 @@ double loss(CostModel& model, std::span<const Observation> observations) {
   for (int i = 0; i < unknowns.size(); ++i) sum += std::pow(unknowns.deviation(i), 2);
   for (const Observation& each : observations) {
     sum += outlier * outlier *
-           std::log1p(std::pow(each.deviation(each.predicted(model)) / outlier, 2));
+           std::log1p(std::pow(each.deviation(predict(each.launches, model)) / outlier, 2));
   }
   return sum;
 }
@@ -119,18 +117,15 @@ Entries linearise(CostModel model, std::span<const Observation> observations, in
   Entries entries;
   for (int row = first; row < std::ssize(observations); row += stride) {
     const Observation& each = observations[row];
-    const double total = each.predicted(model);
+    const double total = predict(each.launches, model);
     const double weight = 1 / std::hypot(1, each.deviation(total) / outlier);
     residuals[row] = weight * each.deviation(total);
-    for (const LaunchRequest& launch : each.launches) {
-      const double time = predict(launch, model);
-      for (const int i : unknowns.of(launch)) {
-        const double value = std::exchange(unknowns.value(i), unknowns.value(i) * (1 + step));
-        const double slope = (predict(launch, model) - time) / total / step;
-        unknowns.value(i) = value;
-        if (slope != 0)
-          entries.emplace_back(row, i, weight * slope * unknowns.spread(i) / each.noise());
-      }
+    for (const int i : unknowns.of(each.launches)) {
+      const double value = std::exchange(unknowns.value(i), unknowns.value(i) * (1 + step));
+      const double slope = (predict(each.launches, model) / total - 1) / step;
+      unknowns.value(i) = value;
+      if (slope != 0)
+        entries.emplace_back(row, i, weight * slope * unknowns.spread(i) / each.noise());
     }
   }
   return entries;
@@ -191,7 +186,7 @@ std::vector<double> fit(CostModel& model, std::span<const Sample> samples,
   std::vector<double> errors;
   errors.reserve(observations.size());
   for (const Observation& each : observations)
-    errors.push_back(std::abs(each.predicted(model) / each.microseconds - 1));
+    errors.push_back(std::abs(predict(each.launches, model) / each.microseconds - 1));
   return errors;
 }
 

@@ -17,9 +17,9 @@ using namespace kilnfft::detail;
 
 void Sampler::time_kernels(const CostModel& model, const HasTime& has_time) {
   // By how many bits a batch falls short of a large one.
-  for (std::uniform_real_distribution shortfall :
-       {std::uniform_real_distribution(0.0, 2.0), std::uniform_real_distribution(3.0, 7.0),
-        std::uniform_real_distribution(8.0, 14.0)}) {
+  constexpr std::pair<double, double> sizes[] = {{0, 1}, {4, 6}, {8, 10}, {2, 4}, {6, 8}, {10, 15}};
+  for (const auto& [least, most] : sizes) {
+    std::uniform_real_distribution shortfall(least, most);
     for (const KernelSpec& kernel : registry()) {
       if (!is_fixed(kernel.family)) continue;
       if (!has_time()) return;
@@ -51,16 +51,13 @@ void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
   }
 }
 
-// A short run is the noisier, and costs little to repeat.
+// A short run needs many repeats, since it takes several to warm every multiprocessor's code.
 void Sampler::time(const Problem& problem, const Strategy& strategy, const CostModel& model) {
   constexpr double hopeless = 20'000;
-  constexpr double short_run = 50;
-  double expected = 0;
-  for (const LaunchRequest& launch : requests_for(normalised(problem), strategy, model.device)) {
-    expected += predict(launch, model);
-  }
+  const double expected = predict(requests_for(normalised(problem), strategy, model.device), model);
   if (expected > hopeless) return;
-  if (const auto measured = track_.microseconds(problem, strategy, expected < short_run ? 7 : 3)) {
+  if (const auto measured = track_.microseconds(
+          problem, strategy, std::clamp(static_cast<int>(800 / expected), 3, 41))) {
     samples_.push_back({problem, strategy, *measured});
   }
 }

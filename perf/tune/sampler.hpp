@@ -21,8 +21,7 @@ class Sampler {
   // It is asked before each timing.
   using HasTime = std::function<bool()>;
 
-  // Each fixed kernel that the GPU can run: on a large batch, then one near the size of L2, and
-  // then a small one.
+  // Each fixed kernel that the GPU can run, on batches of several sizes, the largest first.
   void time_kernels(const kilnfft::detail::CostModel& model, const HasTime& has_time);
   // Random problems, each in a few ways that this model, or one like it, would consider.
   void time_problems(const kilnfft::detail::CostModel& model, const HasTime& has_time);

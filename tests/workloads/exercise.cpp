@@ -20,8 +20,9 @@ Leaf leaf_of(const KernelSpec& kernel) {
 Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
   if (kernel.family == family) return leaf_of(kernel);
   const bool converts = kernel.variant == Variant::general && has_variant(family, Variant::general);
-  for (const KernelSpec& other : kernels_of(family, kernel.precision)) {
-    if (other.variant == (converts ? Variant::general : Variant::plain) &&
+  for (const KernelSpec& other : registry()) {
+    if (other.family == family && other.precision == kernel.precision &&
+        other.variant == (converts ? Variant::general : Variant::plain) &&
         (length == 0 || other.points() == length)) {
       return leaf_of(other);
     }
