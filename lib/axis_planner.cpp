@@ -59,12 +59,13 @@ class AxisPlanner {
   void sketch() {
     const bool may_convert =
         search_.chooser().purpose() != Purpose::filter && task_.pairing == Pairing::none;
-    if (n_ <= max_tile_points) search_.probe(factors({n_}));
+    if (n_ <= max_tile_points) probe_one_pass();
     if (may_convert) probe_clusters();
     // The columns of a first pass can be mirrored only while they are one digit.
     const int most = task_.pairing == Pairing::merge ? 2 : most_passes;
     for (int passes = 2; passes <= most && search_.may_take({passes}); ++passes) {
       const double before = search_.best_microseconds();
+      if (search_.may_take({passes, true})) probe_fixed_fusions(passes);
       hopes_ = {};
       probe_splits({}, n_, passes);
       // If one more pass was far from helping, two will not.
@@ -99,6 +100,17 @@ class AxisPlanner {
     return recipe;
   }
 
+  // A short inner loop may leave a tile too few lanes to fill its warps.
+  void probe_one_pass() {
+    Recipe recipe = factors({n_});
+    search_.probe(recipe);
+    recipe.has_far_lanes = true;
+    const auto& loops = task_.loops;
+    if (loops.size() > 1 && loops.front().length < warp_size &&
+        n_ * loops.front().length < warp_size * warp_size)
+      search_.probe(recipe);
+  }
+
   void probe_clusters() {
     const Conversion& conversion = task_.conversion;
     if (task_.axis().input_stride != 1 || task_.axis().output_stride != 1) return;
@@ -109,6 +121,28 @@ class AxisPlanner {
       search_.probe({.length = n_,
                      .leaves = {{&kernel, kernel.schedule, kernel.schedule.length()},
                                 {&kernel, kernel.consumer, kernel.consumer.length()}}});
+    }
+  }
+
+  [[nodiscard]] bool can_fuse() const {
+    return task_.between_passes() != Buffer::source && input_.order == output_.order;
+  }
+
+  // The splits that begin as a fixed kernel does, however uneven they are.
+  void probe_fixed_fusions(int passes) {
+    if (!can_fuse() || passes > 3 || input_.order != Order::along) return;
+    for (const KernelSpec& kernel : search_.model().kernels_of(Family::fused, task_.precision)) {
+      const std::int64_t rest = n_ / kernel.points();
+      const bool is_last = passes == 2;
+      if (n_ % kernel.points() != 0 || (rest == 1) != is_last || rest > longest_column ||
+          kernel.schedule.merges() != (task_.pairing == Pairing::merge) ||
+          kernel.consumer.splits() != (is_last && task_.pairing == Pairing::split) ||
+          !kernel.converts(task_.conversion.input, is_last ? task_.conversion.output : Format{})) {
+        continue;
+      }
+      Lengths lengths{kernel.schedule.length(), kernel.consumer.length(), rest};
+      lengths.resize(passes);
+      probe_fused(lengths);
     }
   }
 
@@ -139,8 +173,7 @@ class AxisPlanner {
 
   void probe_split(const Lengths& lengths) {
     const int passes = static_cast<int>(lengths.size());
-    hopes_.fused = hopes_.fused && task_.between_passes() != Buffer::source &&
-                   input_.order == output_.order && search_.may_take({passes, true});
+    hopes_.fused = hopes_.fused && can_fuse() && search_.may_take({passes, true});
     if (hopes_.fused && search_.chooser().can_do_directly(lengths[1])) probe_fused(lengths);
     if (hopes_.plain && search_.may_take({passes})) hopes_.plain = search_.probe(factors(lengths));
   }

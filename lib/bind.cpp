@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/model/number_theory.hpp"
+#include "lib/model/occupancy.hpp"
 #include "lib/model/tile_program.hpp"
 #include "lib/prefetch.hpp"
 
@@ -117,6 +117,27 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     bound.arguments.producer.pass.prefetch = plan_prefetch(first, device);
   }
   return bound;
+}
+
+void share_carve_out(std::span<Grid* const> grids, const DeviceDescription& device) {
+  constexpr int overhead_bytes =
+      1280;  // of each block: the driver's, the kernel's own, and rounding
+  if (grids.size() < 2) return;
+  std::vector<Grid*> in_one_wave;
+  int most_bytes = 0;
+  for (Grid* grid : grids) {
+    const int room =
+        resident_blocks(device, grid->threads, grid->kernel->registers, grid->shared_bytes);
+    const auto blocks =
+        static_cast<int>(ceil_div<std::int64_t>(grid->blocks, device.multiprocessors));
+    most_bytes =
+        std::max(most_bytes, std::min(room, blocks) * (grid->shared_bytes + overhead_bytes));
+    if (blocks <= room) in_one_wave.push_back(grid);
+  }
+  for (Grid* grid : in_one_wave) {
+    grid->shared_percent =
+        std::min(100, 100 * most_bytes / device.shared_bytes_per_multiprocessor + 1);
+  }
 }
 
 }  // namespace kilnfft::detail

@@ -21,4 +21,9 @@ struct BoundLaunch {
 
 BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables);
 
+// A launch starts early only where it need not change how L1 and shared memory are divided. If it
+// must, its blocks pile up on the first multiprocessors to fall idle. So the short launches of one
+// plan all ask for the same division.
+void share_carve_out(std::span<Grid* const> grids, const DeviceDescription& device);
+
 }  // namespace kilnfft::detail

@@ -220,7 +220,11 @@ class CudaDevice final : public Device {
   void launch(const Grid& grid, const void* arguments, Stream stream) override {
     const Visit visit(ordinal_);
     void* parameters[] = {const_cast<void*>(arguments)};
-    SmallList<cudaLaunchAttribute, 2> attributes;
+    SmallList<cudaLaunchAttribute, 3> attributes;
+    if (grid.shared_percent > 0) {
+      attributes.push_back({.id = cudaLaunchAttributePreferredSharedMemoryCarveout,
+                            .val = {.sharedMemCarveout = unsigned(grid.shared_percent)}});
+    }
     if (kernels_wait_) {
       attributes.push_back({.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                             .val = {.programmaticStreamSerializationAllowed = 1}});

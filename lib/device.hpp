@@ -24,6 +24,7 @@ struct Grid {
   int threads = 0;
   int shared_bytes = 0;
   int cluster_blocks = 1;
+  int shared_percent = 0;  // of a multiprocessor's shared memory; if zero, the driver chooses
 };
 
 // Rows a constant number of bytes apart, on a GPU or, with none, on the host.

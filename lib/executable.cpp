@@ -24,19 +24,18 @@ Executable::Executable(const Problem& problem, const Strategy& strategy, Device&
       tables_(tables.tables()),
       description_(to_string(problem) + "\n") {
   const Itinerary itinerary = make_itinerary(normalised(problem), strategy, device.description());
-  workspace_ = itinerary.workspace;
-  rounds_ = bind_all(itinerary.rounds, tables);
-  if (!itinerary.unaligned_rounds.empty()) {
+  workspace_bytes_ = itinerary.workspace_bytes();
+  usual_ = bind_all(itinerary.usual, tables);
+  if (!itinerary.unaligned.rounds.empty()) {
     description_ += "  if the real array is not aligned to two elements:\n";
-    unaligned_rounds_ = bind_all(itinerary.unaligned_rounds, tables);
+    unaligned_ = bind_all(itinerary.unaligned, tables);
   }
   description_ += "  workspace: " + std::to_string(workspace_bytes()) + " bytes\n";
 }
 
-std::vector<Executable::BoundRound> Executable::bind_all(const std::vector<Round>& rounds,
-                                                         TableBuilder& tables) {
-  std::vector<BoundRound> all;
-  for (const auto& [tasks, repetition] : rounds) {
+Executable::BoundRoute Executable::bind_all(const Route& route, TableBuilder& tables) {
+  BoundRoute all{.workspace = route.workspace};
+  for (const auto& [tasks, repetition] : route.rounds) {
     BoundRound bound{.repetition = repetition};
     for (const LoweredTask& task : tasks) {
       description_ +=
@@ -45,9 +44,20 @@ std::vector<Executable::BoundRound> Executable::bind_all(const std::vector<Round
         bound.slices.push_back(bind_slice(task, slice, count_of(repetition.repeats), tables));
       }
     }
-    all.push_back(std::move(bound));
+    all.rounds.push_back(std::move(bound));
   }
+  share_carve_out(grids_of(all), device_.description());
   return all;
+}
+
+std::vector<Grid*> Executable::grids_of(BoundRoute& route) {
+  std::vector<Grid*> grids;
+  for (BoundRound& round : route.rounds) {
+    for (BoundSlice& slice : round.slices) {
+      for (BoundLaunch& launch : slice.launches) grids.push_back(&launch.grid);
+    }
+  }
+  return grids;
 }
 
 Executable::BoundSlice Executable::bind_slice(const LoweredTask& task, const Slice& slice,
@@ -71,16 +81,18 @@ void Executable::enqueue(const std::byte* input, std::byte* output, std::byte* w
   }
   const auto samples = reinterpret_cast<std::uintptr_t>(input_.is_real ? input : output);
   const bool is_aligned = samples % element_bytes(problem_.precision) == 0;
-  for (const BoundRound& round :
-       is_aligned || unaligned_rounds_.empty() ? rounds_ : unaligned_rounds_) {
+  const BoundRoute& route = is_aligned || unaligned_.rounds.empty() ? usual_ : unaligned_;
+  std::byte* const stash = workspace + route.workspace.scratch;
+  for (const BoundRound& round : route.rounds) {
     round.repetition.for_each([&](std::int64_t input_offset, std::int64_t output_offset) {
       // In the order of Home. No pass writes to the input unless it is the output too.
       std::byte* const homes[] = {const_cast<std::byte*>(input) + input_offset,
-                                  output + output_offset, workspace + workspace_.scratch};
+                                  output + output_offset, stash};
       for (const BoundSlice& slice : round.slices) {
         slice.repetition.for_each([&](std::int64_t source_offset, std::int64_t target_offset) {
           launch_all(slice, homes[static_cast<int>(slice.source)] + source_offset,
-                     homes[static_cast<int>(slice.target)] + target_offset, workspace, stream);
+                     homes[static_cast<int>(slice.target)] + target_offset, workspace,
+                     stash + route.workspace.stash, stream);
         });
       }
     });
@@ -88,9 +100,9 @@ void Executable::enqueue(const std::byte* input, std::byte* output, std::byte* w
 }
 
 void Executable::launch_all(const BoundSlice& slice, std::byte* source, std::byte* target,
-                            std::byte* workspace, Stream stream) const {
+                            std::byte* scratch, std::byte* counters, Stream stream) const {
   const auto address = [&](Buffer buffer) {
-    if (buffer == Buffer::scratch) return workspace;
+    if (buffer == Buffer::scratch) return scratch;
     return buffer == Buffer::source ? source : target;
   };
   for (const BoundLaunch& launch : slice.launches) {
@@ -100,8 +112,7 @@ void Executable::launch_all(const BoundSlice& slice, std::byte* source, std::byt
     arguments.consumer.pass.input = address(launch.between);
     arguments.consumer.pass.output = address(launch.writes);
     if (arguments.units > 0) {
-      arguments.counters =
-          reinterpret_cast<std::uint32_t*>(workspace + workspace_.scratch + workspace_.stash);
+      arguments.counters = reinterpret_cast<std::uint32_t*>(counters);
       device_.fill(arguments.counters, std::byte{0},
                    device::FusedArguments::counter_bytes(arguments.units), stream);
     }

@@ -29,7 +29,7 @@ class Executable {
   [[nodiscard]] const Array& output() const { return output_; }
   [[nodiscard]] Span input_span() const { return input_span_; }
   [[nodiscard]] Span output_span() const { return output_span_; }
-  [[nodiscard]] std::size_t workspace_bytes() const { return workspace_.total(); }
+  [[nodiscard]] std::size_t workspace_bytes() const { return workspace_bytes_; }
   [[nodiscard]] const std::string& description() const { return description_; }
 
  private:
@@ -45,11 +45,17 @@ class Executable {
     Repetition repetition;
   };
 
-  std::vector<BoundRound> bind_all(const std::vector<Round>& rounds, TableBuilder& tables);
+  struct BoundRoute {
+    std::vector<BoundRound> rounds;
+    WorkspaceSizes workspace;
+  };
+
+  BoundRoute bind_all(const Route& route, TableBuilder& tables);
+  static std::vector<Grid*> grids_of(BoundRoute& route);
   BoundSlice bind_slice(const LoweredTask& task, const Slice& slice, std::int64_t rounds,
                         TableBuilder& tables);
-  void launch_all(const BoundSlice& slice, std::byte* source, std::byte* target,
-                  std::byte* workspace, Stream stream) const;
+  void launch_all(const BoundSlice& slice, std::byte* source, std::byte* target, std::byte* scratch,
+                  std::byte* counters, Stream stream) const;
 
   Problem problem_;
   Device& device_;
@@ -57,10 +63,10 @@ class Executable {
   Array output_;
   Span input_span_;
   Span output_span_;
-  std::vector<BoundRound> rounds_;
-  std::vector<BoundRound> unaligned_rounds_;
+  BoundRoute usual_;
+  BoundRoute unaligned_;
   Tables tables_;
-  WorkspaceSizes workspace_;
+  std::size_t workspace_bytes_ = 0;
   std::string description_;
 };
 

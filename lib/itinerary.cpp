@@ -24,12 +24,13 @@ LoweredTask lower_task(const Task& task, const Recipe& recipe, const DeviceDescr
   return lowered;
 }
 
-std::vector<Round> rounds_of(const Problem& problem, bool moves_pairs, const Recipes& recipes,
-                             const DeviceDescription& device, WorkspaceSizes& workspace) {
+Route route_of(const Problem& problem, bool moves_pairs, const Recipes& recipes,
+               const DeviceDescription& device) {
   if (recipes.empty()) return {};
   const Chain whole(problem, {moves_pairs, has_exchange(recipes)});
   const bool is_one_task = recipes.size() == 1;
-  std::vector<Round> rounds;
+  Route route;
+  auto& [rounds, workspace] = route;
   for (const Part& part : is_one_task ? std::vector<Part>{{problem.loops}} : whole.parts(device)) {
     const Chain chain = whole.of_part(part);
     if (!is_one_task) grow(workspace.stash, chain.stash_bytes());
@@ -43,18 +44,16 @@ std::vector<Round> rounds_of(const Problem& problem, bool moves_pairs, const Rec
     }
     rounds.push_back(std::move(round));
   }
-  return rounds;
+  return route;
 }
 
 }  // namespace
 
 Itinerary make_itinerary(const Problem& problem, const Strategy& strategy,
                          const DeviceDescription& device) {
-  Itinerary made;
-  if (problem.axes.empty()) return made;
-  made.rounds = rounds_of(problem, has_pairs(problem), strategy.recipes, device, made.workspace);
-  made.unaligned_rounds = rounds_of(problem, false, strategy.unaligned, device, made.workspace);
-  return made;
+  if (problem.axes.empty()) return {};
+  return {route_of(problem, has_pairs(problem), strategy.recipes, device),
+          route_of(problem, false, strategy.unaligned, device)};
 }
 
 }  // namespace kilnfft::detail

@@ -1,6 +1,7 @@
 // All the launches of a strategy, and the workspace that they need. Still no GPU.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -31,10 +32,18 @@ struct WorkspaceSizes {
   [[nodiscard]] std::size_t total() const { return scratch + stash + counters; }
 };
 
-struct Itinerary {
+struct Route {
   std::vector<Round> rounds;
-  std::vector<Round> unaligned_rounds;  // see Strategy
   WorkspaceSizes workspace;
+};
+
+struct Itinerary {
+  Route usual;
+  Route unaligned;  // see Strategy
+
+  [[nodiscard]] std::size_t workspace_bytes() const {
+    return std::max(usual.workspace.total(), unaligned.workspace.total());
+  }
 };
 
 // The problem must be normalised.

@@ -53,6 +53,10 @@ Variant variant_for(const Schedule& outline, const Traffic& traffic) {
   return is_plain ? Variant::plain : Variant::general;
 }
 
+// The best of an interpreter's many schedules is the likeliest to be overrated, whereas a fixed
+// kernel has been timed as it is.
+double doubt(const Leaf& leaf) { return is_interpreter(leaf.kernel->family) ? 1.05 : 1; }
+
 // Whether `other` has each of the interpreter's radices that divides the length.
 bool covers(const KernelSpec& other, const KernelSpec& interpreter, int length) {
   const auto has_all = [&](RadixSet Repertoire::* place) {
@@ -97,7 +101,8 @@ class LeafChooser::Contest {
   }
 
   double offer(const Leaf& first, const Leaf* second, const Prediction& prediction) {
-    const double time = prediction.microseconds + Footprint(earlier_).add(prediction.footprint);
+    const double time =
+        doubt(first) * prediction.microseconds + Footprint(earlier_).add(prediction.footprint);
     if (time >= bar()) return time;
     Choice choice{{first}, time, prediction.footprint};
     if (second != nullptr) choice.leaves.push_back(*second);
@@ -139,6 +144,7 @@ class LeafChooser::Contest {
     Shortlist<Choice> alone(room());
     for (Choice choice : best_) {
       choice.microseconds -= Footprint(earlier_).add(choice.footprint);
+      choice.microseconds /= doubt(choice.leaves[0]);
       alone.offer(choice);
     }
     return alone;

@@ -111,6 +111,10 @@ Pass factor_pass(const Recipe& recipe, std::span<const Digit> digits, std::size_
   }
   if (leaf.schedule.arrangement == Arrangement::mirrored) {
     take_mirrored_lanes(pass, last);
+  } else if (recipe.has_far_lanes && !pass.loops.empty()) {
+    const auto longest = std::ranges::max_element(pass.loops, {}, &Extent::length);
+    std::rotate(pass.loops.begin(), longest, longest + 1);
+    take_lanes(pass, 1);
   } else {
     take_lanes(pass, lane_candidates);
   }

@@ -64,7 +64,7 @@ bool is_alike(const Leaf& a, const Leaf& b) {
 
 bool is_alike(const Recipe& a, const Recipe& b) {
   return a.fused_width == b.fused_width && a.fused_members == b.fused_members &&
-         a.has_slices_in_l2 == b.has_slices_in_l2 &&
+         a.has_slices_in_l2 == b.has_slices_in_l2 && a.has_far_lanes == b.has_far_lanes &&
          std::ranges::equal(a.leaves, b.leaves, [](auto& x, auto& y) { return is_alike(x, y); });
 }
 

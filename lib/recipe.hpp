@@ -44,6 +44,8 @@ struct Recipe {
   std::int64_t fused_members = 1;
   // If the batch goes through scratch a slice at a time: whether a slice is only what L2 holds.
   bool has_slices_in_l2 = false;
+  // If it is one pass: whether its lanes run along the longest loop, rather than the closest.
+  bool has_far_lanes = false;
   double microseconds = 0;  // predicted
   Footprint footprint;
 

@@ -1,12 +1,19 @@
 #include <memory>
 #include <stdexcept>
 
+#include "lib/arrays.hpp"
+#include "lib/model/schedule.hpp"
 #include "perf/contender.hpp"
 #include "tests/workloads/through_cufft.hpp"
 
 namespace perf {
 
 Transform plan_cufft(const kilnfft::Problem& problem) {
+  using namespace kilnfft::detail;
+  // It plans these, and then fails to run them or gives other results than FFTW's.
+  if (is_narrow(problem.precision) && is_real(problem.kind) &&
+      problem.placement == kilnfft::Placement::in_place)
+    return {};
   const auto handle = std::make_shared<workloads::CufftHandle>();
   std::size_t work_bytes = 0;
   if (handle->make_plan(problem, &work_bytes) != CUFFT_SUCCESS) return {};

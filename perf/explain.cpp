@@ -21,6 +21,7 @@ std::string recipes_text(const Strategy& strategy) {
     if (const std::int64_t width = recipe.fused_width * recipe.fused_members; width > 1) {
       texts.back() += fmt::format(" in units {} wide", width);
     }
+    if (recipe.has_far_lanes) texts.back() += " with lanes far apart";
     if (recipe.has_slices_in_l2) texts.back() += " in slices that fit L2";
   }
   return fmt::format("{}", fmt::join(texts, "; "));
@@ -55,7 +56,7 @@ std::string explain(const Problem& problem, const CostModel& model, std::size_t 
   }
   text += fmt::format(
       "  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us\n", trips,
-      make_itinerary(sound, chosen, model.device).workspace.total(), chosen.microseconds);
+      make_itinerary(sound, chosen, model.device).workspace_bytes(), chosen.microseconds);
   if (strategies.size() > 1) text += "  runners-up:\n";
   for (const Strategy& other : std::span(strategies).subspan(1)) {
     std::vector<std::string> kernels;

@@ -81,13 +81,14 @@ class Arena {
   }
 
   // Other libraries give other results unless the bins are those of a real signal.
-  void make_hermitian(Problem problem) const {
+  void make_hermitian(Problem problem) {
     problem = problem.with(kilnfft::Normalisation::ortho);
     problem.kind = kilnfft::Kind::real_to_complex;
-    problem.placement = kilnfft::Placement::out_of_place;
     for (auto* dimensions : {&problem.axes, &problem.loops}) {
       for (kilnfft::Dimension& each : *dimensions) std::swap(each.input_stride, each.output_stride);
     }
+    if (is_in_place_) to_bins_.emplace(problem);
+    problem.placement = kilnfft::Placement::out_of_place;
     fill_random(output_.memory.get(), output_.bytes, precision_);
     kilnfft::Plan(problem).execute(output_.data(), input_.data());
   }
@@ -99,6 +100,7 @@ class Arena {
   [[nodiscard]] const std::byte* fresh_result(const Transform& transform) const {
     gpu_clear(output_.memory.get(), output_.bytes);
     (void)time(transform);
+    if (to_bins_) to_bins_->execute(output_.data(), output_.data());
     return output_.memory.get();
   }
 
@@ -106,6 +108,8 @@ class Arena {
   bool is_in_place_;
   Array input_;
   Array output_;
+  // The padding of real rows in place holds junk, so they are compared by their bins.
+  std::optional<kilnfft::Plan> to_bins_;
   GpuMemory reference_;
   GpuMemory original_{nullptr, nullptr};
 };

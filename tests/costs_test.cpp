@@ -241,7 +241,7 @@ BOOST_AUTO_TEST_CASE(fitting_recovers_a_card_from_its_timings) {
   }
   const auto unseen_error = [&] {
     std::vector<double> errors;
-    for (const auto& [problem, strategy, time] : std::span(samples).last(200)) {
+    for (const auto& [problem, strategy, time, weight] : std::span(samples).last(200)) {
       errors.push_back(std::abs(predicted(problem, strategy, model) / time - 1));
     }
     return perf::quantile(errors, 0.9);

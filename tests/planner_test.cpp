@@ -34,9 +34,11 @@ Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).t
 // But for the counters.
 std::int64_t workspace_bytes(const Problem& problem) {
   const Problem sound = normalised(problem);
-  const WorkspaceSizes sizes =
-      make_itinerary(sound, choose_strategy(sound, *cost_model_for(h200())), h200()).workspace;
-  return static_cast<std::int64_t>(sizes.scratch + sizes.stash);
+  const auto [usual, unaligned] =
+      make_itinerary(sound, choose_strategy(sound, *cost_model_for(h200())), h200());
+  return static_cast<std::int64_t>(
+      std::max(usual.workspace.scratch + usual.workspace.stash,
+               unaligned.workspace.scratch + unaligned.workspace.stash));
 }
 
 void check_sound(const Problem& problem, const DeviceDescription& card) {

@@ -48,7 +48,7 @@ std::size_t LocalPlan::estimate_work_bytes(const Request& request,
     const Problem sound = detail::normalised(problem);
     const detail::Strategy strategy =
         detail::choose_strategy(sound, *detail::cost_model_for(device));
-    bytes = std::max(bytes, detail::make_itinerary(sound, strategy, device).workspace.total());
+    bytes = std::max(bytes, detail::make_itinerary(sound, strategy, device).workspace_bytes());
   }
   return bytes;
 }

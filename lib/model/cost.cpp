@@ -82,14 +82,9 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const int room = resident_blocks(device, threads, kernel.registers, demand.shared_bytes);
   if (room == 0) return never;
 
-  // The busiest multiprocessor sets the pace, but memory serves them all. A launch that starts
-  // early crowds onto those that fall free first.
-  const double even_tiles = std::ceil(demand.tiles / device.multiprocessors);
+  // The busiest multiprocessor sets the pace, but memory serves them all.
+  const double most_tiles = std::ceil(demand.tiles / device.multiprocessors);
   const double width = std::min(demand.tiles / device.multiprocessors, 1.0);
-  const double most_tiles =
-      even_tiles + (occasion.follows
-                        ? prices.crowding * width * std::clamp(room - even_tiles, 0.0, even_tiles)
-                        : 0);
   const double resident = std::min<double>(room, most_tiles);
   const double exact_waves = most_tiles / resident;
   const double waves =
@@ -196,9 +191,8 @@ double CostModel::with_launches(double microseconds, double width, const Occasio
   const double unit = ceilings.next_launch_microseconds;
   const double next = unit * (prices.next_launch + prices.wide_launch * width);
   const double first = prices.first_launch * ceilings.launch_microseconds;
-  const double again = std::max(microseconds + next, unit * prices.queued_launch);
   return (occasion.follows ? next : first) + microseconds +
-         std::max(occasion.times - 1, 0.0) * again;
+         excess(occasion.times, 1) * (microseconds + next);
 }
 
 }  // namespace kilnfft::detail

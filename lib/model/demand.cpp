@@ -253,13 +253,11 @@ class TileDemand {
       const SweepShape sweep = sweep_shape(*axis_, side.order);
       run = sweep.run;
       waits = ceil_div(sweep.steps, device::staged_batch);
-      const bool is_plain = (is_store ? traffic_.output : traffic_.input).format.is_plain();
       const double per_element = (is_store ? prices_.swept_store : prices_.swept_load) +
-                                 (is_plain ? 0 : prices_.swept_conversion) +
+                                 swept_conversion(is_store) +
                                  (has_chirp(side.step) ? prices_.swept_chirp : 0);
       const int busy_warps = ceil_div(sweep.threads, warp_size);
-      add_phase(device::staged_batch * (per_element + conversion(is_store)), waits,
-                busy_warps * waits);
+      add_phase(device::staged_batch * per_element, waits, busy_warps * waits);
       instructions_ += busy_warps * prices_.sweep_start;
       add_lookup(waits, length_ * lanes_ / warp_size * prices_.position_load);
     }
@@ -280,6 +278,16 @@ class TileDemand {
     return (format.is_narrow ? (is_store ? prices_.narrow_store : prices_.narrow_load) : 0) +
            (format.moves_scalars() ? (is_store ? prices_.scalar_store : prices_.scalar_load) : 0) +
            (format.form == Form::cropped ? prices_.cropped_access : 0);
+  }
+
+  [[nodiscard]] double swept_conversion(bool is_store) const {
+    const Format format = (is_store ? traffic_.output : traffic_.input).format;
+    if (format.is_plain()) return 0;
+    if (format.moves_scalars())
+      return is_store ? prices_.swept_scalar_store : prices_.swept_scalar_load;
+    if (format.form == Form::cropped)
+      return is_store ? prices_.swept_cropped_store : prices_.swept_cropped_load;
+    return is_store ? prices_.swept_narrow_store : prices_.swept_narrow_load;
   }
 
   // Padding spreads a run of neighbours over the banks, but not always one run and the next.

@@ -60,6 +60,11 @@ double scattering(const Port& port, const Reach& reach) {
   return 2 * line_bytes * gap / ((gap + far) * (run + line_bytes));
 }
 
+// Grows as `value` does at first, and then levels off at `most`.
+double saturated(double value, double most) {
+  return value > 0 ? value * most / (value + most) : 0;
+}
+
 double fourth_power(double x) { return x * x * x * x; }
 
 }  // namespace
@@ -73,8 +78,10 @@ MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& pri
           .l2 = prices.l2_loaded_sectors * tile.sectors + prices.l2_loaded_lines * tile.lines +
                 prices.l2_reloaded_sectors * excess(request.sectors, tile.sectors),
           .dram = prices.dram_read + prices.dram_read_gaps * (port.dram_bytes - 1) +
-                  prices.dram_read_pages * port.dram_pages +
-                  prices.dram_cut_read_lines * excess(tile.lines, port.dram_bytes) +
+                  prices.dram_read_pages *
+                      saturated(port.dram_pages - port.dram_bytes, 2 * port.dram_bytes) +
+                  prices.dram_cut_read_lines *
+                      saturated(tile.lines - port.dram_bytes, prices.most_cut_lines) +
                   prices.dram_scattered_reads * scattering(port, reach)};
 }
 
@@ -82,19 +89,25 @@ MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& pri
 MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place,
                           const Prices& prices) {
   const auto [request, tile] = covers(port, reach);
-  return {
-      .load_store = prices.global_access / (warp_size * port.unit) +
-                    prices.stored_line * request.lines / line_bytes +
-                    prices.stored_sector * request.sectors / sector_bytes,
-      .l2 = prices.l2_stored_sectors + prices.l2_stored_lines * request.lines +
-            prices.l2_cut_sectors * excess(tile.sectors, 1) +
-            prices.l2_recut_sectors * excess(request.sectors, tile.sectors),
-      .dram = prices.dram_write + prices.dram_written_gaps * (port.dram_bytes - 1) +
-              (is_in_place ? prices.dram_fill_in_place : prices.dram_fill) * port.cut_sectors +
-              prices.dram_written_pages * port.dram_pages +
-              prices.dram_cut_written_lines * excess(tile.lines, port.dram_bytes) +
-              (is_in_place ? 0 : prices.dram_cut_sectors * excess(tile.sectors, port.dram_bytes)) +
-              prices.dram_scattered_writes * scattering(port, reach)};
+  return {.load_store =
+              prices.global_access / (warp_size * port.unit) +
+              prices.stored_line * request.lines / line_bytes +
+              (prices.stored_sector +
+               prices.stored_cut_sector * saturated(request.sectors - 1, prices.most_cut_sectors)) /
+                  sector_bytes,
+          .l2 = prices.l2_stored_sectors + prices.l2_stored_lines * request.lines +
+                prices.l2_cut_sectors * excess(tile.sectors, 1) +
+                prices.l2_recut_sectors *
+                    saturated(request.sectors - tile.sectors, prices.most_cut_sectors),
+          .dram = prices.dram_write + prices.dram_written_gaps * (port.dram_bytes - 1) +
+                  (is_in_place ? prices.dram_fill_in_place : prices.dram_fill) * port.cut_sectors +
+                  prices.dram_written_pages *
+                      saturated(port.dram_pages - port.dram_bytes, 2 * port.dram_bytes) +
+                  prices.dram_cut_written_lines * excess(tile.lines, port.dram_bytes) +
+                  (is_in_place
+                       ? 0
+                       : prices.dram_cut_sectors * saturated(tile.sectors - port.dram_bytes, 1)) +
+                  prices.dram_scattered_writes * scattering(port, reach)};
 }
 
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {

@@ -1,5 +1,5 @@
 // Damped Gauss-Newton on the logarithms of times and of unknowns. Every unknown has a normal prior,
-// and errors have Cauchy's distribution, so that a disturbed timing counts for little.
+// and a large error counts only linearly, so that a disturbed timing does little harm.
 #include "perf/tune/fit.hpp"
 
 #include <Eigen/Sparse>
@@ -37,7 +37,7 @@ class Unknowns {
       firsts_.push_back(size());
       add(factors.work, 1, 0.12);
       add(factors.latency, 1, 0.12);
-      add(factors.memory, 1, 0.03);
+      add(factors.memory, 1, 0.05);
       add(factors.start, 1, 0.2);
       if (is_fixed(kernel.family)) continue;
       factors.stages.resize(max_radix + 1, {1, 1, 1});
@@ -87,6 +87,7 @@ class Unknowns {
 struct Observation {
   std::vector<LaunchRequest> launches;
   double microseconds = 0;
+  double weight = 1;
 
   // Of its logarithm: a share of the time, and a part of a launch.
   [[nodiscard]] double noise() const { return 0.025 + 0.25 / microseconds; }
@@ -95,16 +96,16 @@ struct Observation {
   }
 };
 
-// An error of this many times the noise counts half.
-constexpr double outlier = 2;
+// An error of up to about this many times the noise counts by its square.
+constexpr double knee = 1;
 
 double loss(CostModel& model, std::span<const Observation> observations) {
   const Unknowns unknowns(model);
   double sum = 0;
   for (int i = 0; i < unknowns.size(); ++i) sum += std::pow(unknowns.deviation(i), 2);
   for (const Observation& each : observations) {
-    sum += outlier * outlier *
-           std::log1p(std::pow(each.deviation(predict(each.launches, model)) / outlier, 2));
+    const double deviation = each.deviation(predict(each.launches, model));
+    sum += each.weight * 2 * knee * (std::hypot(knee, deviation) - knee);
   }
   return sum;
 }
@@ -118,7 +119,7 @@ Entries linearise(CostModel model, std::span<const Observation> observations, in
   for (int row = first; row < std::ssize(observations); row += stride) {
     const Observation& each = observations[row];
     const double total = predict(each.launches, model);
-    const double weight = 1 / std::hypot(1, each.deviation(total) / outlier);
+    const double weight = std::sqrt(each.weight * knee / std::hypot(knee, each.deviation(total)));
     residuals[row] = weight * each.deviation(total);
     for (const int i : unknowns.of(each.launches)) {
       const double value = std::exchange(unknowns.value(i), unknowns.value(i) * (1 + step));
@@ -160,7 +161,7 @@ double improve(CostModel& model, std::span<const Observation> observations) {
     CostModel moved = model;
     const Unknowns moving(moved);
     for (int i = 0; i < moving.size(); ++i) {
-      const double ratio = std::exp(std::clamp(-step[i] * moving.spread(i), -1.0, 1.0));
+      const double ratio = std::exp(std::clamp(-step[i] * moving.spread(i), -0.5, 0.5));
       moving.value(i) = std::clamp(moving.value(i) * ratio, least_price, greatest_price);
     }
     if (const double after = loss(moved, observations); after < before) {
@@ -176,11 +177,11 @@ double improve(CostModel& model, std::span<const Observation> observations) {
 std::vector<double> fit(CostModel& model, std::span<const Sample> samples,
                         const std::function<bool()>& has_time) {
   std::vector<Observation> observations;
-  for (const auto& [problem, strategy, microseconds] : samples) {
+  for (const auto& [problem, strategy, microseconds, weight] : samples) {
     observations.push_back(
-        {requests_for(normalised(problem), strategy, model.device), microseconds});
+        {requests_for(normalised(problem), strategy, model.device), microseconds, weight});
   }
-  constexpr double settled = 2e-3;
+  constexpr double settled = 1e-3;
   while (has_time() && improve(model, observations) > settled) {
   }
   std::vector<double> errors;

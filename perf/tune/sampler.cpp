@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "lib/arrays.hpp"
+#include "lib/model/number_theory.hpp"
 #include "lib/planner.hpp"
 #include "lib/registry.hpp"
 #include "lib/validate.hpp"
-#include "tests/workloads/exercise.hpp"
 #include "tests/workloads/mixed_problems.hpp"
 
 namespace perf {
@@ -17,18 +17,31 @@ using namespace kilnfft::detail;
 
 void Sampler::time_kernels(const CostModel& model, const HasTime& has_time) {
   // By how many bits a batch falls short of a large one.
-  constexpr std::pair<double, double> sizes[] = {{0, 1}, {4, 6}, {8, 10}, {2, 4}, {6, 8}, {10, 15}};
+  constexpr std::pair<double, double> sizes[] = {{0, 1}, {4, 6}, {8, 10}, {1, 4}, {6, 8}, {10, 15}};
   for (const auto& [least, most] : sizes) {
     std::uniform_real_distribution shortfall(least, most);
     for (const KernelSpec& kernel : registry()) {
       if (!is_fixed(kernel.family)) continue;
       if (!has_time()) return;
-      const workloads::Exercise exercise = workloads::exercise(kernel);
-      const double members = std::exp2(-shortfall(random_)) * Track::batch_bytes /
-                             static_cast<double>(input_array(exercise.problem(1)).span().end);
-      time(exercise.problem(std::llround(std::ceil(members))), {{exercise.recipe}}, model);
+      const double bytes = std::exp2(-shortfall(random_)) * Track::batch_bytes;
+      workloads::Exercise exercise = workloads::exercise(kernel);
+      time(exercise, bytes, least == 0, model);
+      if (kernel.variant != Variant::general) continue;
+      exercise.kind = Kind::forward;
+      exercise.precision = kernel.precision;
+      time(exercise, bytes, least == 0, model);
     }
   }
+}
+
+// A large batch with its columns aligned is what most users run, so it counts for more.
+void Sampler::time(const workloads::Exercise& exercise, double bytes, bool is_typical,
+                   const CostModel& model) {
+  const std::int64_t members =
+      ceil_div<std::int64_t>(std::llround(bytes), input_array(exercise.problem(1)).span().end);
+  time(exercise.problem(
+           round_up<std::int64_t>(members, is_typical && exercise.is_interleaved ? 32 : 1)),
+       {{exercise.recipe}}, model, is_typical ? 6 : 1);
 }
 
 void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
@@ -46,19 +59,20 @@ void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
     strategies.resize(std::min(strategies.size(), timed));
     for (Strategy& strategy : strategies) {
       strategy.unaligned.clear();
-      if (has_time()) time(problem, strategy, model);
+      if (has_time()) time(problem, strategy, model, 1);
     }
   }
 }
 
 // A short run needs many repeats, since it takes several to warm every multiprocessor's code.
-void Sampler::time(const Problem& problem, const Strategy& strategy, const CostModel& model) {
+void Sampler::time(const Problem& problem, const Strategy& strategy, const CostModel& model,
+                   double weight) {
   constexpr double hopeless = 20'000;
   const double expected = predict(requests_for(normalised(problem), strategy, model.device), model);
   if (expected > hopeless) return;
   if (const auto measured = track_.microseconds(
-          problem, strategy, std::clamp(static_cast<int>(800 / expected), 3, 41))) {
-    samples_.push_back({problem, strategy, *measured});
+          problem, strategy, std::clamp(static_cast<int>(400 / expected), 3, 25))) {
+    samples_.push_back({problem, strategy, *measured, weight});
   }
 }
 

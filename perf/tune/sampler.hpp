@@ -7,6 +7,7 @@
 
 #include "lib/model/cost.hpp"
 #include "perf/track.hpp"
+#include "tests/workloads/exercise.hpp"
 
 namespace perf {
 
@@ -14,6 +15,7 @@ struct Sample {
   kilnfft::Problem problem;
   kilnfft::detail::Strategy strategy;
   double microseconds = 0;
+  double weight = 1;  // in the fit
 };
 
 class Sampler {
@@ -29,8 +31,10 @@ class Sampler {
   [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
 
  private:
-  void time(const kilnfft::Problem& problem, const kilnfft::detail::Strategy& strategy,
+  void time(const workloads::Exercise& exercise, double bytes, bool is_typical,
             const kilnfft::detail::CostModel& model);
+  void time(const kilnfft::Problem& problem, const kilnfft::detail::Strategy& strategy,
+            const kilnfft::detail::CostModel& model, double weight);
 
   Track track_;
   std::mt19937_64 random_;
