@@ -11,12 +11,18 @@ project(
     'cuda_std=c++20',
     'debug=false',
     'optimization=2',
+    'pkgconfig.relocatable=true',
     'warning_level=2',
   ],
 )
 
 # Designated initialisers leave members to their defaults on purpose.
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+
+# A parent's debug build must not slow down genfft or the planner.
+if meson.is_subproject()
+  add_project_arguments('-O2', '-DNDEBUG', language: 'cpp')
+endif
 
 public_includes = include_directories('include')
 project_includes = [include_directories('.'), public_includes]
@@ -31,7 +37,11 @@ subdir('codelets')
 subdir('lib')
 subdir('lib/front')
 
-if get_option('tools')
+if not meson.is_subproject()
+  subdir('packaging')
+endif
+
+if get_option('tools') and not meson.is_subproject()
   subdir('tests/workloads')
   subdir('perf')
   subdir('examples')

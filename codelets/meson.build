@@ -1,7 +1,8 @@
 catalogue = get_option('catalogue')
 candidates = get_option('candidates')
+minimal_shard_count = 14
 if catalogue == 'minimal'
-  shard_count = 14
+  shard_count = minimal_shard_count
   catalogue = files('minimal.catalogue')
 else
   shard_count = 24 + 72 * candidates
@@ -18,6 +19,8 @@ shard_names = []
 foreach shard : range(shard_count)
   shard_names += f'shard_@shard@.cu'
 endforeach
+extra_names = ['extra_0.cu', 'extra_1.cu']
+shard_names += extra_names
 
 generated = custom_target(
   'kernels',
@@ -28,6 +31,8 @@ generated = custom_target(
     ['--candidates', candidates.to_string()],
     ['--output', '@OUTDIR@'],
     ['--shards', shard_count.to_string()],
+    '--extra-radices=' + ','.join(get_option('extra_radices')),
+    '--extra-lengths=' + ','.join(get_option('extra_lengths')),
     '@INPUT@',
   ],
 )
@@ -48,18 +53,21 @@ built_in_tables = custom_target(
 )
 
 shards = []
-foreach shard : range(shard_count)
+foreach shard : range(shard_names.length())
   shards += generated[2 + shard]
 endforeach
 
 # The host side of a shard is only launch stubs, which throw nothing.
-nvcc_arguments = ['--compress-mode=size', '-Xcompiler=-fno-exceptions,-fno-asynchronous-unwind-tables']
+shard_arguments = ['--compress-mode=size', '-Xcompiler=-fno-exceptions,-fno-asynchronous-unwind-tables']
+nvcc_arguments = shard_arguments
 foreach arch : get_option('architectures')
   nvcc_arguments += f'-gencode=arch=compute_@arch@,code=sm_@arch@'
 endforeach
 if get_option('werror')
   nvcc_arguments += '-Werror=all-warnings'
 endif
+# A debug build would give the kernels -G.
+kernel_options = ['buildtype=release', 'debug=false', 'optimization=3']
 
 kernels = static_library(
   'kilnfft_kernels',
@@ -67,6 +75,11 @@ kernels = static_library(
   include_directories: [project_includes, include_directories('gpu')],
   cuda_args: nvcc_arguments,
   pic: true,
-  # A debug build would give the kernels -G.
-  override_options: ['buildtype=release', 'debug=false', 'optimization=3'],
+  override_options: kernel_options,
 )
+
+portable_list = []
+portable_kernels = []
+if get_option('ptx')
+  subdir('portable')
+endif

@@ -25,6 +25,8 @@ using namespace kilnfft::detail;
 using kilnfft::Precision;
 
 constexpr int longest_fixed_length = 1 << 24;
+constexpr int longest_extra_length = 28672;  // that fits a block in fp32
+constexpr int largest_usual_radix = 64;
 
 // The key=value words of one rule. Each must be used.
 class Settings {
@@ -132,6 +134,16 @@ auto sort_key(const KernelSpec& kernel, int points) {
 
 auto sort_key(const KernelSpec& kernel) { return sort_key(kernel, kernel.points()); }
 
+std::vector<int> read_extras(const std::string& option, const std::string& text, int most) {
+  constexpr std::size_t most_extras = 64;
+  if (text.empty()) return {};
+  const std::vector<int> numbers = Settings({option + "=" + text}).list(option, 2, most);
+  if (numbers.size() > most_extras) {
+    throw std::invalid_argument(fmt::format("{} may hold at most {} numbers", option, most_extras));
+  }
+  return numbers;
+}
+
 // The words of a line, in lower case, without its comment.
 std::istringstream words_of(std::string line) {
   std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -172,6 +184,35 @@ class Catalogue {
     settings.check_all_used();
   }
 
+  // A radix joins a new interpreter, which serves its multiples in any layout. A length gets rows.
+  void add_extras(const Extras& extras) {
+    const std::vector<int> radices = read_extras("extra_radices", extras.radices, max_radix);
+    const std::vector<int> lengths =
+        read_extras("extra_lengths", extras.lengths, longest_extra_length);
+    RadixSet all;
+    for (int radix = min_radix; radix <= largest_usual_radix; ++radix) all.insert(radix);
+    for (const int radix : radices) all.insert(radix);
+    for (const int length : lengths) {
+      if (const auto prime = static_cast<int>(prime_factors(length).back()); !all.contains(prime)) {
+        throw std::invalid_argument(
+            fmt::format("{} in extra_lengths has the factor {}, which {}", length, prime,
+                        prime > max_radix ? fmt::format("exceeds the largest radix, {}", max_radix)
+                                          : "is not in extra_radices"));
+      }
+    }
+    for (const Precision precision : {Precision::f32, Precision::f64}) {
+      add_extra_interpreter(precision, radices);
+      for (const int length : lengths) {
+        const bool has_one = add_fixed(kernel_outline(Family::rows, precision, Variant::plain),
+                                       length, {all, all, all});
+        if (!has_one && precision == Precision::f32) {
+          throw std::invalid_argument(
+              fmt::format("{} in extra_lengths does not fit a block", length));
+        }
+      }
+    }
+  }
+
   std::vector<KernelSpec> kernels() && {
     kernels_.push_back({.family = Family::exchange, .precision = Precision::f32, .registers = 64});
     kernels_.push_back({.family = Family::exchange, .precision = Precision::f64, .registers = 96});
@@ -187,22 +228,43 @@ class Catalogue {
   }
 
  private:
+  void add_extra_interpreter(Precision precision, const std::vector<int>& radices) {
+    KernelSpec made{.family = Family::any_transform, .precision = precision, .registers = 255};
+    auto& [first, inner, last] = made.repertoire;
+    for (const int radix : radices) {
+      const auto has_it = [&](const KernelSpec& kernel) {
+        return kernel.family == made.family && kernel.precision == precision &&
+               kernel.repertoire.inner.contains(radix);
+      };
+      if (std::ranges::none_of(kernels_, has_it)) inner.insert(radix);
+    }
+    // Its name comes from its largest radix, which no other interpreter has.
+    const int largest = inner.largest_below(max_radix + 1);
+    for (const int radix : {2, 3, 4, 5, 7, 8, 9, 11, 13, 16}) {
+      if (radix < largest) first.insert(radix);
+    }
+    inner |= last = first;
+    if (largest > 0) kernels_.push_back(made);
+  }
+
+  // Returns whether the length has a kernel, now or from before.
+  bool add_fixed(const KernelSpec& outline, int length, const Repertoire& repertoire) {
+    const std::vector<int> lengths = axis_lengths(outline, length);
+    if (lengths.empty()) return false;
+    const auto key =
+        sort_key(outline, std::accumulate(lengths.begin(), lengths.end(), 1, std::multiplies{}));
+    if (settled_.contains(key)) return true;
+    const auto chosen = best_fixed_kernels(outline, lengths, repertoire, candidates_);
+    kernels_.insert(kernels_.end(), chosen.begin(), chosen.end());
+    if (!chosen.empty()) settled_.insert(key);
+    return !chosen.empty();
+  }
+
   void add_fixed(const KernelSpec& outline, Settings& settings) {
     const Repertoire repertoire = read_repertoire(settings);
     bool makes_any = false;
-    for (const int length : read_lengths(settings)) {
-      const std::vector<int> lengths = axis_lengths(outline, length);
-      if (lengths.empty()) continue;
-      const auto key =
-          sort_key(outline, std::accumulate(lengths.begin(), lengths.end(), 1, std::multiplies{}));
-      if (!settled_.contains(key)) {
-        const auto chosen = best_fixed_kernels(outline, lengths, repertoire, candidates_);
-        if (chosen.empty()) continue;
-        kernels_.insert(kernels_.end(), chosen.begin(), chosen.end());
-        settled_.insert(key);
-      }
-      makes_any = true;
-    }
+    for (const int length : read_lengths(settings))
+      makes_any = add_fixed(outline, length, repertoire) || makes_any;
     if (!makes_any) {
       throw std::invalid_argument(
           "none of its lengths is a product of its radices that fits a block");
@@ -217,7 +279,7 @@ class Catalogue {
 }  // namespace
 
 std::vector<KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files,
-                                          std::size_t candidates) {
+                                          std::size_t candidates, const Extras& extras) {
   Catalogue rules(candidates);
   for (const bool is_reading_pins : {true, false}) {
     for (const auto& [name, text] : files) {
@@ -232,6 +294,7 @@ std::vector<KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& file
       }
     }
   }
+  rules.add_extras(extras);
   return std::move(rules).kernels();
 }
 

@@ -13,10 +13,17 @@ struct CatalogueFile {
   std::string text;
 };
 
+// Lists of numbers, as the build options of these names hold them.
+struct Extras {
+  std::string radices;
+  std::string lengths;
+};
+
 // In the registry's order. Throws std::invalid_argument, naming the line, if a rule is not sound.
 // A rule gives each of its lengths the best `candidates` kernels.
 std::vector<kilnfft::detail::KernelSpec> enumerate_kernels(const std::vector<CatalogueFile>& files,
-                                                           std::size_t candidates = 1);
+                                                           std::size_t candidates = 1,
+                                                           const Extras& extras = {});
 
 // Throws std::invalid_argument unless these kernels can transform every length in both precisions.
 void check_complete(const std::vector<kilnfft::detail::KernelSpec>& kernels);

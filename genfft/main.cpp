@@ -25,6 +25,9 @@ constexpr const char* usage = R"(Usage:
       --output FOLDER           write their sources here instead
       --shards N                in this many files (40)
       --candidates N            with this many kernels for each length (1)
+      --extra-radices LIST      with kernels for these radices too, as in 67,71
+      --extra-lengths LIST      and for rows of these lengths
+      --portable                as the copy that a build keeps as PTX
 )";
 
 std::string read_text(const path& file) {
@@ -64,18 +67,25 @@ struct Request {
     misuse
   } job = Job::kernels;
   std::string output;
-  int shards = 40;
+  genfft::Sharding sharding;
+  genfft::Extras extras;
   int candidates = 1;
   std::vector<std::string> operands;
 };
 
 Request read_request(int argc, char** argv) {
   using Job = Request::Job;
-  const option options[] = {
-      {"report", no_argument, nullptr, 'r'},       {"codelets", no_argument, nullptr, 'c'},
-      {"tables", no_argument, nullptr, 't'},       {"output", required_argument, nullptr, 'o'},
-      {"shards", required_argument, nullptr, 's'}, {"candidates", required_argument, nullptr, 'n'},
-      {"help", no_argument, nullptr, 'h'},         {}};
+  const option options[] = {{"report", no_argument, nullptr, 'r'},
+                            {"codelets", no_argument, nullptr, 'c'},
+                            {"tables", no_argument, nullptr, 't'},
+                            {"output", required_argument, nullptr, 'o'},
+                            {"shards", required_argument, nullptr, 's'},
+                            {"candidates", required_argument, nullptr, 'n'},
+                            {"extra-radices", required_argument, nullptr, 'R'},
+                            {"extra-lengths", required_argument, nullptr, 'L'},
+                            {"portable", no_argument, nullptr, 'p'},
+                            {"help", no_argument, nullptr, 'h'},
+                            {}};
   Request request;
   for (int found = 0; (found = getopt_long(argc, argv, "", options, nullptr)) != -1;) {
     switch (found) {
@@ -83,8 +93,11 @@ Request read_request(int argc, char** argv) {
       case 'c': request.job = Job::codelets; break;
       case 't': request.job = Job::tables; break;
       case 'o': request.output = optarg; break;
-      case 's': request.shards = count_of(optarg); break;
+      case 's': request.sharding.shards = count_of(optarg); break;
       case 'n': request.candidates = count_of(optarg); break;
+      case 'R': request.extras.radices = optarg; break;
+      case 'L': request.extras.lengths = optarg; break;
+      case 'p': request.sharding.is_portable = true; break;
       case 'h': return {Job::help};
       default: return {Job::misuse};
     }
@@ -112,13 +125,19 @@ void generate(const Request& request) {
   std::vector<genfft::CatalogueFile> catalogue;
   catalogue.reserve(request.operands.size());
   for (const std::string& name : request.operands) catalogue.push_back({name, read_text(name)});
-  const auto kernels = genfft::enumerate_kernels(catalogue, request.candidates);
+  const auto kernels = genfft::enumerate_kernels(catalogue, request.candidates, request.extras);
   if (request.output.empty()) {
     for (const auto& kernel : kernels) fmt::print("{}\n", kernel.name());
     return;
   }
   genfft::check_complete(kernels);
-  const auto files = genfft::print_sources(kernels, request.shards);
+  genfft::Sharding sharding = request.sharding;
+  if (!request.extras.radices.empty() || !request.extras.lengths.empty()) {
+    for (const auto& kernel : kernels) sharding.extra_names.insert(kernel.name());
+    for (const auto& usual : genfft::enumerate_kernels(catalogue, request.candidates))
+      sharding.extra_names.erase(usual.name());
+  }
+  const auto files = genfft::print_sources(kernels, sharding);
   create_directories(path(request.output));
   for (const auto& [name, text] : files) update(path(request.output) / name, text);
 }

@@ -61,7 +61,7 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
   return shards;
 }
 
-std::string print_shard(const std::vector<KernelSpec>& kernels) {
+std::string print_shard(const std::vector<KernelSpec>& kernels, const std::string& inner) {
   std::set<CodeletKey> codelets;
   std::string definitions;
   for (const KernelSpec& kernel : kernels) {
@@ -71,8 +71,8 @@ std::string print_shard(const std::vector<KernelSpec>& kernels) {
   std::string text = banner;
   text += "#include \"codelets/device/kernels.cuh\"\n\nnamespace kilnfft::device {\n\n";
   for (const CodeletKey key : codelets) text += print_codelet(codelet_for(key)) + "\n";
-  return text + "namespace KILNFFT_TARGET {\n\n" + definitions +
-         "}  // namespace KILNFFT_TARGET\n}  // namespace kilnfft::device\n";
+  return text + "namespace KILNFFT_TARGET" + inner + " {\n\n" + definitions +
+         "}  // namespace KILNFFT_TARGET" + inner + "\n}  // namespace kilnfft::device\n";
 }
 
 std::string print_entries(const std::vector<KernelSpec>& kernels) {
@@ -113,7 +113,7 @@ std::string print(const Repertoire& repertoire) {
                      fmt::join(inner.list(), ", "), fmt::join(last.list(), ", "));
 }
 
-std::string print_registry(const std::vector<KernelSpec>& kernels) {
+std::string print_registry(const std::vector<KernelSpec>& kernels, const std::string& inner) {
   std::string specs;
   std::vector<int> instructions(max_radix + 1);
   for (const KernelSpec& kernel : kernels) {
@@ -128,22 +128,22 @@ std::string print_registry(const std::vector<KernelSpec>& kernels) {
   }
   return banner + fmt::format(R"(#include "lib/registry.hpp"
 
-namespace kilnfft::detail {{
+namespace kilnfft::detail{0} {{
 
 std::span<const KernelSpec> registry() {{
   static constexpr KernelSpec kernels[] = {{
-{}  }};
+{1}  }};
   return kernels;
 }}
 
 std::span<const int> codelet_instructions() {{
-  static constexpr int instructions[] = {{{}}};
+  static constexpr int instructions[] = {{{2}}};
   return instructions;
 }}
 
-}}  // namespace kilnfft::detail
+}}  // namespace kilnfft::detail{0}
 )",
-                              specs, fmt::join(instructions, ", "));
+                              inner, specs, fmt::join(instructions, ", "));
 }
 
 // A card's name may hold anything, and must stay text.
@@ -181,12 +181,21 @@ std::span<const std::string_view> kilnfft::detail::built_in_tables() {{
 }
 
 std::map<std::string, std::string> print_sources(const std::vector<KernelSpec>& kernels,
-                                                 int shards) {
+                                                 const Sharding& sharding) {
+  const std::string inner = sharding.is_portable ? "::portable" : "";
   std::map<std::string, std::string> files{{"kernels.inc", print_entries(kernels)},
-                                           {"registry.cpp", print_registry(kernels)}};
-  int number = 0;
-  for (const std::vector<KernelSpec>& shard : deal(kernels, shards)) {
-    files.emplace(fmt::format("shard_{}.cu", number++), print_shard(shard));
+                                           {"registry.cpp", print_registry(kernels, inner)}};
+  std::vector<KernelSpec> usual;
+  std::vector<std::vector<KernelSpec>> extra(2);
+  for (const KernelSpec& kernel : kernels) {
+    (sharding.extra_names.contains(kernel.name()) ? extra[static_cast<int>(kernel.precision)]
+                                                  : usual)
+        .push_back(kernel);
+  }
+  for (const auto& [stem, shards] :
+       {std::pair("shard", deal(usual, sharding.shards)), std::pair("extra", extra)}) {
+    for (std::size_t i = 0; i < shards.size(); ++i)
+      files.emplace(fmt::format("{}_{}.cu", stem, i), print_shard(shards[i], inner));
   }
   return files;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,13 +10,20 @@
 
 namespace genfft {
 
+struct Sharding {
+  int shards = 40;
+  std::set<std::string> extra_names;  // of kernels that get shards of their own, and move no others
+  bool is_portable = false;  // all is in a namespace of that name, beside a build's own kernels
+};
+
 // Text by file name:
 //   shard_N.cu     kernels, with the codelets that they call
+//   extra_N.cu     the same for the extra ones, in fp32 and in fp64
 //   kernels.inc    every kernel's entry point, in the registry's order
 //   registry.cpp   the definitions behind lib/registry.hpp
 // A kernel's shard depends on that kernel alone, so a change to the catalogue rebuilds few of them.
 std::map<std::string, std::string> print_sources(
-    const std::vector<kilnfft::detail::KernelSpec>& kernels, int shards);
+    const std::vector<kilnfft::detail::KernelSpec>& kernels, const Sharding& sharding);
 
 // The definition of built_in_tables(). Throws std::invalid_argument if a file is not a sound table.
 std::string print_cost_tables(const std::vector<std::string>& paths);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kilnfft/error.hpp"
+#include "lib/entry_points.hpp"
 #include "lib/registry.hpp"
 
 namespace kilnfft::detail {
@@ -46,7 +47,8 @@ CostTable read_for(const std::string& path, const DeviceDescription& device,
 }  // namespace
 
 CostModel cost_model_of(const CostTable& table) {
-  return {table, codelet_instructions(), registry()};
+  const auto [kernels, instructions] = kernels_for(table.card);
+  return {table, instructions, kernels};
 }
 
 CostTable default_table_for(const DeviceDescription& device) {

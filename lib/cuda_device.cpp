@@ -5,29 +5,15 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <utility>
 
-#include "codelets/device/arguments.hpp"
 #include "lib/device.hpp"
+#include "lib/entry_points.hpp"
 #include "lib/registry.hpp"
-
-namespace kilnfft::device::gpu {
-#define KILNFFT_ENTRY(name, Arguments) void name(Arguments);
-#include "kernels.inc"
-#undef KILNFFT_ENTRY
-}  // namespace kilnfft::device::gpu
 
 namespace kilnfft::detail {
 namespace {
-
-const void* entry_point(const KernelSpec& kernel) {
-#define KILNFFT_ENTRY(name, Arguments) reinterpret_cast<const void*>(&device::gpu::name),
-  static const void* const entries[] = {
-#include "kernels.inc"
-  };
-#undef KILNFFT_ENTRY
-  return entries[index_of(kernel)];
-}
 
 ErrorCode code_of(cudaError_t status) {
   switch (status) {
@@ -80,7 +66,20 @@ int attribute(int ordinal, cudaDeviceAttr which) {
   return value;
 }
 
+// Nothing if the build has no code for the current GPU.
+std::optional<cudaFuncAttributes> load(const KernelSpec& kernel) {
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, entry_point(kernel));
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
+    cudaGetLastError();
+    return {};
+  }
+  check(status, "load a kernel");
+  return attributes;
+}
+
 DeviceDescription describe(int ordinal) {
+  const Visit visit(ordinal);
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "query the GPU");
   const double transfers_per_second = 2e3 * attribute(ordinal, cudaDevAttrMemoryClockRate);
@@ -95,7 +94,8 @@ DeviceDescription describe(int ordinal) {
       .l2_bytes = properties.l2CacheSize,
       .clock_hertz = 1e3 * attribute(ordinal, cudaDevAttrClockRate),
       .dram_bytes_per_second = transfers_per_second * properties.memoryBusWidth / 8,
-      .fp32_to_fp64_ratio = attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio)};
+      .fp32_to_fp64_ratio = attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio),
+      .lacks_machine_code = !load(registry().back())};
 }
 
 // The default pool returns its memory at every synchronisation, and the next execution would pay
@@ -199,19 +199,16 @@ class CudaDevice final : public Device {
 
   void prepare(const KernelSpec& kernel) override {
     const Visit visit(ordinal_);
-    cudaFuncAttributes attributes{};
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, entry_point(kernel));
-    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-      cudaGetLastError();
+    const std::optional<cudaFuncAttributes> attributes = load(kernel);
+    if (!attributes) {
       throw Error(ErrorCode::unsupported_device,
                   "kilnFFT was not built for the " + description_.name +
                       ": configure it with -Darchitectures=" +
                       std::to_string(description_.compute_capability));
     }
-    check(status, "load a kernel");
-    kernels_wait_ = attributes.ptxVersion >= 90;
+    kernels_wait_ = attributes->ptxVersion >= 90;
     const int dynamic_bytes =
-        description_.shared_bytes_per_block - static_cast<int>(attributes.sharedSizeBytes);
+        description_.shared_bytes_per_block - static_cast<int>(attributes->sharedSizeBytes);
     check(cudaFuncSetAttribute(entry_point(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                dynamic_bytes),
           "give a kernel its shared memory");

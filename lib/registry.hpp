@@ -14,6 +14,12 @@ std::span<const KernelSpec> registry();
 // Floating-point instructions in each codelet, indexed by radix.
 std::span<const int> codelet_instructions();
 
+// The same for the minimal catalogue, in a build that also keeps that as PTX.
+namespace portable {
+std::span<const KernelSpec> registry();
+std::span<const int> codelet_instructions();
+}  // namespace portable
+
 // The text of each cost table that is built in, as to_string() writes it.
 std::span<const std::string_view> built_in_tables();
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "lib/cost_models.hpp"
+#include "lib/entry_points.hpp"
 #include "lib/executable.hpp"
 #include "lib/model/number_theory.hpp"
 #include "lib/model/tile_map.hpp"
 #include "lib/planner.hpp"
-#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -248,7 +248,7 @@ const std::uint16_t* TableBuilder::upload(const std::vector<std::uint16_t>& valu
 }
 
 void TableBuilder::fill(const device::TableArguments& table) {
-  const KernelSpec& kernel = registry().back();
+  const KernelSpec& kernel = kernels_for(device_.description()).all.back();
   device_.prepare(kernel);
   const auto blocks = ceil_div<std::int64_t>(table.count, table_kernel_threads);
   device_.launch({&kernel, static_cast<std::uint32_t>(blocks), table_kernel_threads, 0}, &table,

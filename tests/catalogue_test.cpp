@@ -67,19 +67,52 @@ BOOST_AUTO_TEST_CASE(every_fixed_kernels_name_reads_back) {
 }
 
 BOOST_AUTO_TEST_CASE(output_is_deterministic) {
-  BOOST_TEST((genfft::print_sources(kernels_for(sample), 10) ==
-              genfft::print_sources(kernels_for(sample), 10)));
+  BOOST_TEST((genfft::print_sources(kernels_for(sample), {10}) ==
+              genfft::print_sources(kernels_for(sample), {10})));
 }
 
 BOOST_AUTO_TEST_CASE(a_new_kernel_changes_one_shard) {
-  const auto before = genfft::print_sources(kernels_for(sample), 10);
+  const auto before = genfft::print_sources(kernels_for(sample), {10});
   const auto after = genfft::print_sources(
-      kernels_for(sample + std::string("rows f32 lengths=77 radices=7,11")), 10);
+      kernels_for(sample + std::string("rows f32 lengths=77 radices=7,11")), {10});
   int changed = 0;
   for (const auto& [name, text] : before) {
     if (name.starts_with("shard") && after.at(name) != text) ++changed;
   }
   BOOST_TEST(changed == 1);
+}
+
+BOOST_AUTO_TEST_CASE(extras_add_kernels_and_change_no_usual_shard) {
+  const auto usual = kernels_for(sample);
+  const auto all = genfft::enumerate_kernels({{"test", sample}}, 1, {"5,67,71", "4489,100"});
+  std::set<std::string> added;
+  for (const KernelSpec& kernel : all) added.insert(kernel.name());
+  for (const KernelSpec& kernel : usual) BOOST_TEST(added.erase(kernel.name()) == 1U);
+  for (const char* start : {"any_transform_f32_to_71", "any_transform_f64_to_71",
+                            "rows_f32_4489_67x67", "rows_f64_4489_67x67", "rows_f64_100_"}) {
+    BOOST_TEST(
+        std::ranges::count_if(added, [&](auto& name) { return name.starts_with(start); }) == 1,
+        start);
+  }
+  BOOST_TEST(added.size() == 5U);
+  const auto after = genfft::print_sources(all, {10, added});
+  for (const auto& [name, text] : genfft::print_sources(usual, {10})) {
+    BOOST_TEST((after.at(name) == text) == name.starts_with("shard"), name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_extra_is_refused_with_the_limit) {
+  const std::pair<genfft::Extras, const char*> cases[] = {
+      {{"131", ""}, "'131' in extra_radices= is not a number from 2 to 128"},
+      {{"67;rm", ""}, "'67;rm' in extra_radices= is not a number"},
+      {{"2-128", ""}, "at most 64 numbers"},
+      {{"", "30000"}, "'30000' in extra_lengths= is not a number from 2 to 28672"},
+      {{"71", "4489"}, "has the factor 67, which is not in extra_radices"},
+      {{"", "262"}, "131, which exceeds the largest radix, 128"}};
+  for (const auto& [extras, cause] : cases) {
+    support::check_refused(
+        cause, [&bad = extras] { genfft::enumerate_kernels({{"test", sample}}, 1, bad); });
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_catalogue_that_misses_lengths_is_refused) {

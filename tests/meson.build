@@ -46,6 +46,7 @@ suites = [
   'kernels',
   'layouts',
   'api',
+  'failures',
   'catalogue',
   'checkers',
   'codelets',
@@ -83,6 +84,62 @@ test('verify reports a fault', verify, args: ['f32 8@1:0'], should_fail: true)
 test('verify refuses an idle option', verify, args: ['--like', 'f64', '64'], should_fail: true)
 
 subdir('front')
+
+doc_samples = custom_target(
+  output: 'doc_samples.cpp',
+  input: ['../README.md', '../docs/api.md', '../docs/architecture.md', '../docs/catalogue.md', '../docs/cufft.md',
+          '../docs/install.md', '../docs/performance.md', '../docs/tools.md', '../docs/tuning.md'],
+  command: [find_program('python3'), files('doc_samples.py'), '@INPUT@'],
+  capture: true,
+)
+test(
+  'the samples in the docs compile',
+  find_program(meson.get_compiler('cpp').cmd_array()[-1]),
+  args: ['-std=c++20', '-fsyntax-only', '-I', meson.project_source_root() / 'include', doc_samples],
+)
+
+# Only `meson test --suite long` runs these.
+add_test_setup('default', exclude_suites: 'long', is_default: true)
+stress = executable(
+  'kilnfft-stress',
+  'main_test.cpp',
+  'stress_test.cpp',
+  dependencies: [cudart, support, unit_test_framework, workloads],
+  link_language: 'cpp',
+)
+foreach name : ['sixteen_threads', 'ten_thousand_plans']
+  test(name, stress, args: f'--run_test=stress/@name@*', suite: 'long', timeout: 0, is_parallel: false)
+endforeach
+every_kind = []
+foreach like : ['c2c f32', 'r2c f32', 'c2r f32', 'c2c f64', 'r2c f64', 'c2r f64']
+  every_kind += ['--like', like]
+endforeach
+sweeps = {
+  'every length': ['--every', '--min=1', '--max=20000', '--bytes=1'] + every_kind,
+  'larger problems': ['--mixed', '--count=2000', '--bytes=16777216'],
+  'layouts': ['--layouts', '--count=5000', '--max=300000'],
+}
+foreach name, arguments : sweeps
+  test(f'sweep of @name@', verify, args: arguments + ['--jobs=16'], suite: 'long', timeout: 0, is_parallel: false)
+endforeach
+foreach card : ['a100', 'rtx5090']
+  test(
+    f'a sample as the @card@',
+    verify,
+    args: ['--random=any', '--count=40', '--max=200000', '--bytes=1'] + every_kind,
+    env: {'KILNFFT_TEST_DEVICE': card},
+    suite: 'long',
+    timeout: 0,
+  )
+endforeach
+
+executable(
+  'kilnfft-accuracy',
+  'accuracy_main.cpp',
+  '../perf/cufft_contender.cpp',
+  dependencies: [cufft, gpu, support, workloads],
+  link_language: 'cpp',
+)
 
 # These report a skip where there is no GPU.
 test(

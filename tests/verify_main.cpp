@@ -1,12 +1,9 @@
 // kilnfft-verify: holds any problem to the library's promises.
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cstdio>
-#include <system_error>
+#include <thread>
 
 #include "tests/support/oracle.hpp"
 #include "tests/support/testbed.hpp"
@@ -18,20 +15,11 @@ namespace {
 namespace options = boost::program_options;
 using workloads::Workload;
 
-// Shared by the worker processes. They are not threads because FFTW plans one at a time, and
-// planning a long prime length is most of the oracle's work.
 struct Tally {
   std::atomic<std::size_t> taken = 0;
   std::atomic<std::size_t> passed = 0;
   std::atomic<double> worst_share_of_bound = 0;
 };
-
-Tally& shared_tally() {
-  void* memory =
-      mmap(nullptr, sizeof(Tally), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
-  return *new (memory) Tally;
-}
 
 support::Verdict judge(const Workload& workload) {
   try {
@@ -45,7 +33,6 @@ support::Verdict judge(const Workload& workload) {
 void work(const std::vector<Workload>& all, Tally& tally) {
   for (std::size_t i = tally.taken++; i < all.size(); i = tally.taken++) {
     const Workload& workload = all[i];
-    if (i == 0) fmt::print("Running on {}\n", support::test_device_name());
     std::string name = to_string(workload.problem);
     if (workload.input_offset != 0 || workload.output_offset != 0) {
       name += fmt::format(" (offsets {} and {})", workload.input_offset, workload.output_offset);
@@ -73,15 +60,12 @@ int run(int argc, char** argv) {
   if (!line) return 0;
   if (jobs < 1 || jobs > 256) throw std::invalid_argument("--jobs must be 1 to 256");
 
-  Tally& tally = shared_tally();
-  bool is_worker = false;
-  for (int job = 1; job < jobs && !is_worker; ++job) is_worker = fork() == 0;
-  work(line->workloads, tally);
-  if (is_worker) return 0;
-  while (wait(nullptr) > 0) {
-  }
+  fmt::print("Running on {}\n", support::test_device_name());
+  Tally tally;
+  std::vector<std::jthread> workers(jobs);
+  for (std::jthread& worker : workers) worker = std::jthread([&] { work(line->workloads, tally); });
+  workers.clear();
 
-  // A problem that crashed its worker has not passed.
   const std::size_t failed = line->workloads.size() - tally.passed;
   fmt::print("The largest error that passed is {:.0f}% of its bound\n{} passed, {} failed\n",
              100 * tally.worst_share_of_bound, tally.passed.load(), failed);

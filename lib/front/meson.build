@@ -37,6 +37,10 @@ foreach name : ['cufft', 'hipfft']
       install: true,
     ),
   }
+  meson.override_dependency(
+    f'kilnfft-@name@',
+    declare_dependency(link_with: front_libraries[name], include_directories: public_includes, dependencies: cudart),
+  )
 endforeach
 install_subdir('../../include/hipfft', install_dir: get_option('includedir') / 'kilnfft-hipfft')
 

@@ -18,6 +18,7 @@ struct DeviceDescription {
   double clock_hertz = 0;
   double dram_bytes_per_second = 0;  // the peak
   int fp32_to_fp64_ratio = 0;
+  bool lacks_machine_code = false;  // in this build
 
   [[nodiscard]] int max_cluster_blocks() const { return compute_capability >= 90 ? 8 : 1; }
   bool operator==(const DeviceDescription&) const = default;

@@ -114,9 +114,9 @@ std::string KernelSpec::name() const {
     text += std::string(variant_names.at(static_cast<std::size_t>(variant))) + "_";
   }
   if (!is_fixed(family)) {
-    int largest = max_radix;
-    while (!repertoire.first.contains(largest) && !repertoire.inner.contains(largest)) --largest;
-    return text + "to_" + std::to_string(largest);
+    RadixSet radices = repertoire.first;
+    return text + "to_" +
+           std::to_string((radices |= repertoire.inner).largest_below(max_radix + 1));
   }
 
   text += std::to_string(points()) + tile_name(schedule);

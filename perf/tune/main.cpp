@@ -99,6 +99,11 @@ void run(int argc, char** argv) {
     throw std::invalid_argument("--seconds must be 10 to 3600");
   perf::check_replaceable(path, "kilnfft-costs", "cost table");
   const DeviceDescription& device = current_device().description();
+  if (device.lacks_machine_code) {
+    throw std::runtime_error(
+        fmt::format("this build is not for the {}: configure it with -Darchitectures={}",
+                    device.name, device.compute_capability));
+  }
   if (!std::ofstream(path, std::ios::app)) throw std::invalid_argument("cannot write " + path);
 
   // The tuner's own plans must not depend on the table that it is to replace.

@@ -9,7 +9,14 @@ foreach unit : range(unit_count)
   endforeach
   units += configure_file(input: 'unit.cpp.in', output: f'unit_@unit@.cpp', configuration: {'includes': '\n'.join(includes)})
 endforeach
+units += configure_file(
+  input: 'unit.cpp.in',
+  output: 'unit_extra.cpp',
+  configuration: {'includes': '#include "' + '"\n#include "'.join(extra_names) + '"'},
+)
 
+# ThreadSanitizer cannot follow fibers, and has nothing to find in them: grids take turns.
+fiber_options = 'thread' in get_option('b_sanitize') ? ['b_sanitize=none'] : []
 emulator_includes = [project_includes, generated_includes, include_directories('.')]
 
 # Only the order of the build is wanted from kernel_list: it is written with the shards.
@@ -19,7 +26,7 @@ emulated_kernels = static_library(
   kernel_list,
   include_directories: emulator_includes,
   cpp_args: ['-ffp-contract=off'],
-  override_options: ['optimization=1', 'debug=false'],
+  override_options: ['optimization=1', 'debug=false'] + fiber_options,
   pic: true,
 )
 
@@ -32,6 +39,7 @@ emulator = declare_dependency(
     include_directories: emulator_includes,
     dependencies: [kilnfft_internal, dependency('boost', modules: ['context'], static: true)],
     link_with: emulated_kernels,
+    override_options: fiber_options,
   ),
   dependencies: kilnfft_internal,
 )

@@ -1,0 +1,21 @@
+// The kernels that a GPU can run, and their addresses for the CUDA runtime.
+#pragma once
+
+#include <span>
+
+#include "lib/model/device_description.hpp"
+#include "lib/model/kernel_spec.hpp"
+
+namespace kilnfft::detail {
+
+struct Kernels {
+  std::span<const KernelSpec> all;
+  std::span<const int> codelet_instructions;
+};
+
+// The registry's, or else those kept as PTX if the GPU needs them and the build has any.
+Kernels kernels_for(const DeviceDescription& device);
+
+const void* entry_point(const KernelSpec& kernel);
+
+}  // namespace kilnfft::detail

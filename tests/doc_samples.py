@@ -1,0 +1,36 @@
+"""Prints the C++ samples of some Markdown files as one source file: doc_samples.py FILE..."""
+
+import re
+import sys
+from pathlib import Path
+
+# What the samples take for granted.
+PRELUDE = """\
+#include <cstdio>
+#include <kilnfft/kilnfft.hpp>
+using namespace kilnfft;
+extern const std::int64_t n, batch, rows, columns;
+extern const Problem problem;
+extern const Stream stream;
+extern void *x, *y, *memory;
+extern const std::size_t bytes;
+"""
+
+
+def function_of(sample: str, number: int) -> str:
+    lines = sample.splitlines()
+    includes = [line for line in lines if line.startswith("#include")]
+    body = [line for line in lines if line not in includes]
+    return "\n".join([*includes, f"void sample_{number}() {{", *body, "}"])
+
+
+def main() -> None:
+    texts = [Path(name).read_text(encoding="utf-8") for name in sys.argv[1:]]
+    samples = re.findall(r"^```cpp\n(.*?)^```", "\n".join(texts), re.DOTALL | re.MULTILINE)
+    if not samples:
+        sys.exit("doc_samples.py: these files have no C++ samples")
+    print(PRELUDE, *(function_of(sample, i) for i, sample in enumerate(samples)), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
