@@ -26,7 +26,6 @@ using kilnfft::Precision;
 
 constexpr int longest_fixed_length = 1 << 24;
 constexpr int longest_extra_length = 28672;  // that fits a block in fp32
-constexpr int largest_usual_radix = 64;
 
 // The key=value words of one rule. Each must be used.
 class Settings {
@@ -144,6 +143,22 @@ std::vector<int> read_extras(const std::string& option, const std::string& text,
   return numbers;
 }
 
+// In fp64 a larger butterfly spills so much that Bluestein's algorithm is faster.
+bool fits_registers(int radix, Precision precision) {
+  return precision == Precision::f32 || radix <= 48;
+}
+
+// The radices that an extra length may use.
+RadixSet with_extras(const std::vector<int>& extras, Precision precision) {
+  constexpr int largest_usual_radix = 64;
+  RadixSet all;
+  for (int radix = min_radix; radix <= max_radix; ++radix) {
+    const bool is_wanted = radix <= largest_usual_radix || std::ranges::count(extras, radix) > 0;
+    if (is_wanted && fits_registers(radix, precision)) all.insert(radix);
+  }
+  return all;
+}
+
 // The words of a line, in lower case, without its comment.
 std::istringstream words_of(std::string line) {
   std::ranges::transform(line, line.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -189,9 +204,7 @@ class Catalogue {
     const std::vector<int> radices = read_extras("extra_radices", extras.radices, max_radix);
     const std::vector<int> lengths =
         read_extras("extra_lengths", extras.lengths, longest_extra_length);
-    RadixSet all;
-    for (int radix = min_radix; radix <= largest_usual_radix; ++radix) all.insert(radix);
-    for (const int radix : radices) all.insert(radix);
+    const RadixSet all = with_extras(radices, Precision::f32);
     for (const int length : lengths) {
       if (const auto prime = static_cast<int>(prime_factors(length).back()); !all.contains(prime)) {
         throw std::invalid_argument(
@@ -201,10 +214,11 @@ class Catalogue {
       }
     }
     for (const Precision precision : {Precision::f32, Precision::f64}) {
+      const RadixSet usable = with_extras(radices, precision);
       add_extra_interpreter(precision, radices);
       for (const int length : lengths) {
         const bool has_one = add_fixed(kernel_outline(Family::rows, precision, Variant::plain),
-                                       length, {all, all, all});
+                                       length, {usable, usable, usable});
         if (!has_one && precision == Precision::f32) {
           throw std::invalid_argument(
               fmt::format("{} in extra_lengths does not fit a block", length));
@@ -236,7 +250,8 @@ class Catalogue {
         return kernel.family == made.family && kernel.precision == precision &&
                kernel.repertoire.inner.contains(radix);
       };
-      if (std::ranges::none_of(kernels_, has_it)) inner.insert(radix);
+      if (fits_registers(radix, precision) && std::ranges::none_of(kernels_, has_it))
+        inner.insert(radix);
     }
     // Its name comes from its largest radix, which no other interpreter has.
     const int largest = inner.largest_below(max_radix + 1);

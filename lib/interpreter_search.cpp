@@ -151,9 +151,9 @@ void InterpreterSearch::probe(const Judge& judge) {
 void InterpreterSearch::refine(const Judge& judge) {
   if (microseconds_ < never) microseconds_ = judge(leaf_, demand_);
   vary_radices(judge);
-  vary(&Point::threads, 4, judge);
-  if (vary(&Point::lanes, 8, judge)) {
-    vary(&Point::threads, 4, judge);
+  vary(&Point::threads, thread_choices_, judge);
+  if (vary(&Point::lanes, lane_choices_, judge)) {
+    vary(&Point::threads, thread_choices_, judge);
     vary_radices(judge);
   }
   vary_orders(judge);
@@ -178,14 +178,18 @@ bool InterpreterSearch::attempt(const Point& point, const Judge& judge) {
   const auto threads = thread_choices(schedule, tried.kernel->max_threads());
   if (threads.empty()) return false;
   schedule.threads = threads[std::min(point.threads, threads.size() - 1)];
-  if (schedule == leaf_.schedule || schedule == last_tried_ || !reaches(schedule, *request_))
-    return false;
-  last_tried_ = schedule;
+  if (!reaches(schedule, *request_)) return false;
+  std::uint64_t digest = std::uint64_t{1024} * schedule.lanes + schedule.threads;
+  for (const int radix : schedule.radices) digest = digest * (max_radix + 1) + radix;
+  if (std::ranges::find(tried_, digest) != tried_.end()) return false;
+  if (tried_.size() < most_remembered) tried_.push_back(digest);
 
   const Demand demand = model_->demand(*tried.kernel, schedule, request_->traffic);
   const double time = judge(tried, demand);
   if (time >= microseconds_) return false;
   std::tie(point_, leaf_, demand_, microseconds_) = std::tie(point, tried, demand, time);
+  lane_choices_ = lanes.size();
+  thread_choices_ = threads.size();
   return true;
 }
 

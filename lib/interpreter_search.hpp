@@ -53,6 +53,8 @@ class InterpreterSearch {
   [[nodiscard]] double microseconds() const { return microseconds_; }
 
  private:
+  static constexpr int most_remembered = 16;
+
   // A block is given by its places among the choices, so that it adapts to the radices.
   struct Point {
     SmallList<Radices, device::max_box_axes> axes;
@@ -73,7 +75,9 @@ class InterpreterSearch {
   SmallList<const LeadingRadices*, device::max_box_axes> leading_;
   Point point_;
   Leaf leaf_;
-  Schedule last_tried_;
+  int lane_choices_ = 8;  // that its radices have, at most
+  int thread_choices_ = 4;
+  SmallList<std::uint64_t, most_remembered> tried_;  // a digest of each schedule
   Demand demand_;
   double microseconds_ = never;
 };

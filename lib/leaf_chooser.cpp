@@ -236,7 +236,9 @@ class LeafChooser::OnePass {
       return probe(Family::any_transform, with_steps(input, output), request_.leaf.length);
     };
     if (chooser_.purpose_ != Purpose::filter) contest_.offer_fixed_kernels();
-    if (contest_.has_enough() && sketch_.input.order == Order::along) return;
+    if (contest_.has_enough() &&
+        (sketch_.input.order == Order::along || chooser_.purpose_ != Purpose::speed))
+      return;
     probe_steps(Step::direct, Step::direct);
     if (sketch_.arrangement != Arrangement::even || contest_.has_enough()) return;
     const double staged = probe_steps(Step::staged, Step::staged);

@@ -84,17 +84,17 @@ BOOST_AUTO_TEST_CASE(a_new_kernel_changes_one_shard) {
 
 BOOST_AUTO_TEST_CASE(extras_add_kernels_and_change_no_usual_shard) {
   const auto usual = kernels_for(sample);
-  const auto all = genfft::enumerate_kernels({{"test", sample}}, 1, {"5,67,71", "4489,100"});
+  const auto all = genfft::enumerate_kernels({{"test", sample}}, 1, {"5,37,67,71", "4489,100"});
   std::set<std::string> added;
   for (const KernelSpec& kernel : all) added.insert(kernel.name());
   for (const KernelSpec& kernel : usual) BOOST_TEST(added.erase(kernel.name()) == 1U);
-  for (const char* start : {"any_transform_f32_to_71", "any_transform_f64_to_71",
-                            "rows_f32_4489_67x67", "rows_f64_4489_67x67", "rows_f64_100_"}) {
+  for (const char* start : {"any_transform_f32_to_71", "any_transform_f64_to_37",
+                            "rows_f32_4489_67x67", "rows_f64_100_"}) {
     BOOST_TEST(
         std::ranges::count_if(added, [&](auto& name) { return name.starts_with(start); }) == 1,
         start);
   }
-  BOOST_TEST(added.size() == 5U);
+  BOOST_TEST(added.size() == 4U);
   const auto after = genfft::print_sources(all, {10, added});
   for (const auto& [name, text] : genfft::print_sources(usual, {10})) {
     BOOST_TEST((after.at(name) == text) == name.starts_with("shard"), name);

@@ -76,7 +76,14 @@ foreach name, example : examples_on_the_test_device
   test(name, example, verbose: true, priority: 1, timeout: 300)
 endforeach
 foreach suite : suites
-  test(suite, tests, args: f'--run_test=@suite@', workdir: meson.project_source_root(), timeout: 3000)
+  test(
+    suite,
+    tests,
+    args: f'--run_test=@suite@',
+    workdir: meson.project_source_root(),
+    timeout: 3000,
+    priority: suite == 'kernels' ? 0 : -1,  # the longest starts first
+  )
 endforeach
 
 test('verify a problem', verify, args: ['inv f64 12x10 batch=3 in-place', '--every', '--max=9'], timeout: 300)

@@ -39,6 +39,8 @@ Demand operator+(const Demand& a, const Demand& b) {
           .cold_start = a.cold_start + b.cold_start,
           .refetch = a.refetch + b.refetch,
           .code = a.code + b.code,
+          .lookups = a.lookups + b.lookups,
+          .tables = a.tables + b.tables,
           .l1 = a.l1 + b.l1,
           .l2 = a.l2 + b.l2,
           .dram = a.dram + b.dram,
@@ -97,7 +99,13 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
 
   const double cycle = 1e6 / device.clock_hertz;
   const double busiest = cycle * most_tiles / demand.tiles;
-  const double chain = cycle * demand.latency / demand.tiles;
+  // Those loads also push the tables out.
+  const double pressure =
+      (demand.tables + prices.l1_streaming * resident * demand.l1 / demand.tiles) /
+      (prices.l1_for_tables * l1_bytes);
+  const double table_misses = demand.lookups * pressure / (1 + pressure);
+  const double chain =
+      cycle * (demand.latency + prices.table_miss_latency * table_misses) / demand.tiles;
   const double issue = busiest * demand.issue;
   const double load_store = busiest * demand.load_store;
   const double l2 = std::max(1e6 * demand.l2 / ceilings.l2_bytes_per_second,

@@ -29,8 +29,10 @@ struct Demand {
   double cold_start = 0;  // once, for code and tables to come from DRAM
   double refetch = 0;     // more of that, if the instruction cache has lost the code
   double code = 0;        // its instructions
+  double lookups = 0;     // of tables, one after another
   // In bytes:
-  double l1 = 0;  // that its loads occupy
+  double tables = 0;  // that one tile reads
+  double l1 = 0;      // that its loads occupy
   double l2 = 0;
   double dram = 0;
   double passing = 0;    // more of DRAM, if L2 cannot hold a fused launch's intermediate

@@ -14,12 +14,11 @@
 namespace kilnfft::detail {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view signature = "kilnfft-costs";
 constexpr int format_version = 1;
 constexpr std::size_t most_bytes = 16 << 20;
-constexpr std::string_view blanks = " \t";
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 // Calls visit(key, value, least, greatest) for each number that has a line of its own.
 template <class Table, class Visit>
@@ -74,25 +73,29 @@ class Line {
  public:
   explicit Line(std::string_view text) : rest_(text.substr(0, text.find('#'))) {}
 
-  // In lower case, and empty if there are no more.
-  std::string word() {
-    const std::string_view left = rest();
-    std::string found(left.substr(0, left.find_first_of(blanks)));
-    rest_ = left.substr(found.size());
-    std::ranges::transform(found, found.begin(), [](unsigned char c) { return std::tolower(c); });
+  // Empty if there are no more.
+  std::string_view word() {
+    const auto* const first = std::ranges::find_if_not(rest_, is_blank);
+    const auto* const last = std::find_if(first, rest_.end(), is_blank);
+    rest_ = {last, rest_.end()};
+    return {first, last};
+  }
+
+  std::string lower_case_word() {
+    std::string found(word());
+    for (char& c : found) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     return found;
   }
 
   std::string_view rest() {
-    const std::string_view left = std::exchange(rest_, {});
-    const std::size_t first = left.find_first_not_of(blanks);
-    if (first == std::string_view::npos) return {};
-    return left.substr(first, left.find_last_not_of(blanks) + 1 - first);
+    std::string_view all = word();
+    for (auto more = word(); !more.empty(); more = word()) all = {all.begin(), more.end()};
+    return all;
   }
 
   template <class Number>
   Number number(double least, double greatest) {
-    const std::string text = word();
+    const std::string_view text = word();
     if (text.empty()) refuse("a number is missing");
     Number value = 0;
     const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -113,12 +116,12 @@ class Line {
 class Reader {
  public:
   void read(Line line) {
-    const std::string key = line.word();
+    const std::string key = line.lower_case_word();
     if (key.empty()) return;
     if (seen_.empty() != (key == signature)) {
       refuse("a cost table has one line '" + std::string(signature) + " 1', at its start");
     }
-    if (seen_.contains("end")) refuse("there is more after the line 'end'");
+    if (has_ended_) refuse("there is more after the line 'end'");
     if (key == "kernel") {
       read_kernel(line);
     } else if (key == "radix") {
@@ -126,12 +129,13 @@ class Reader {
     } else {
       read_setting(key, line);
     }
-    if (const std::string more = line.word(); !more.empty()) refuse(quoted(more) + " is left over");
+    if (const std::string_view more = line.word(); !more.empty())
+      refuse(quoted(more) + " is left over");
   }
 
   CostTable table() && {
     if (seen_.empty()) refuse("the file is empty");
-    if (!seen_.contains("end")) refuse("the table is cut short: its last line must be 'end'");
+    if (!has_ended_) refuse("the table is cut short: its last line must be 'end'");
     if (table_.card.name.empty()) refuse("the table names no card");
     for_each_number(table_, [&](std::string_view key, auto /*value*/, double, double) {
       if (!seen_.contains(key)) refuse("the table has no line for " + std::string(key));
@@ -148,7 +152,9 @@ class Reader {
       }
     } else if (key == "card") {
       table_.card.name = line.rest();
-    } else if (key != "end") {
+    } else if (key == "end") {
+      has_ended_ = true;
+    } else {
       bool is_known = false;
       for_each_number(table_, [&]<class Number>(std::string_view name, Number& value, double least,
                                                 double greatest) {
@@ -160,7 +166,7 @@ class Reader {
   }
 
   void read_kernel(Line& line) {
-    const std::string name = line.word();
+    const std::string name = line.lower_case_word();
     const auto [entry, is_new] = table_.kernels.emplace(
         name, KernelFactors{line.factor(), line.factor(), line.factor(), line.factor()});
     if (!is_new) refuse("the kernel " + quoted(name) + " is given twice");
@@ -178,6 +184,7 @@ class Reader {
   CostTable table_;
   std::set<std::string, std::less<>> seen_;
   KernelFactors* kernel_ = nullptr;
+  bool has_ended_ = false;
 };
 
 }  // namespace
@@ -222,7 +229,8 @@ CostTable parse_cost_table(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   Reader reader;
   for (int number = 1; !text.empty(); ++number) {
-    const std::size_t length = std::ranges::find_first_of(text, "\r\n"sv) - text.begin();
+    const std::size_t length =
+        std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; }) - text.begin();
     try {
       reader.read(Line(text.substr(0, length)));
     } catch (const std::invalid_argument& error) {

@@ -13,6 +13,8 @@ namespace {
 
 using device::Action;
 
+constexpr int most_registers = 255;  // a fixed kernel has as many as it needs, up to these
+
 constexpr auto stored_powers = [] {
   std::array<int, max_radix + 1> counts{};
   for (int radix = 2; radix <= max_radix; ++radix)
@@ -51,7 +53,9 @@ class Code {
     return arithmetic_weight * arithmetic + accesses +
            pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly) +
            pick(prices_.fixed_leg, prices_.plain_leg, prices_.general_leg) * radix +
-           (is_interpreted ? prices_.spill * std::max(0, missing_registers) : 0);
+           (is_interpreted || kernel_.registers == most_registers
+                ? prices_.spill * std::max(0, missing_registers)
+                : 0);
   }
 
   [[nodiscard]] double measured_factor(int radix, int place) const {
@@ -118,6 +122,8 @@ class TileDemand {
                                                       prices_.refetch_general) +
                                  prices_.refetch_instruction * code_size_),
             .code = code_size_,
+            .lookups = tiles * lookups_,
+            .tables = table_bytes_,
             .l1 = tiles * factors.latency * l1_,
             .l2 = memory * l2_,
             .dram = memory * dram_,
@@ -141,6 +147,7 @@ class TileDemand {
 
   // A read of a table that others must wait for.
   void add_lookup(double rounds, double cycles) {
+    lookups_ += rounds;
     latency_ += rounds * prices_.table_latency;
     load_store_ += cycles;
     cold_start_ += prices_.cold_table;
@@ -166,6 +173,11 @@ class TileDemand {
     if (has_time)
       add_lookup(rounds,
                  table_loads * (has_own_times ? prices_.twiddle_load : prices_.broadcast_load));
+    if (has_time) {
+      int times = per_lane;
+      for (int digit = 0; digit < role.digit; ++digit) times /= axis_->radices[digit];
+      table_bytes_ += times * stored_powers[radix] * bytes_;
+    }
     if (has_columns) {
       add_lookup(rounds, table_loads * prices_.twiddle_load);
       l2_ += prices_.l2_column_twiddles * lanes_ * stored_powers[radix] * bytes_;
@@ -325,6 +337,7 @@ class TileDemand {
   // pushed it out.
   void add_table(double elements, double table_bytes) {
     constexpr double l1_bytes = 64 << 10;
+    table_bytes_ += std::min(table_bytes, l1_bytes);
     add_lookup(1, prices_.table_wavefront * elements * bytes_ / line_bytes);
     l2_ += prices_.l2_long_table * elements * bytes_ * table_bytes / (table_bytes + l1_bytes);
     dram_ += prices_.dram_long_table * elements * bytes_ *
@@ -406,6 +419,8 @@ class TileDemand {
   double cold_start_ = 0;
   int phases_ = 0;
   double code_size_ = 0;
+  double lookups_ = 0;
+  double table_bytes_ = 0;
   double l1_ = 0;
   double l2_ = 0;
   double dram_ = 0;

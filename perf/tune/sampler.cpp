@@ -9,6 +9,7 @@
 #include "lib/registry.hpp"
 #include "lib/validate.hpp"
 #include "tests/workloads/mixed_problems.hpp"
+#include "tests/workloads/random_lengths.hpp"
 
 namespace perf {
 
@@ -44,14 +45,27 @@ void Sampler::time(const workloads::Exercise& exercise, double bytes, bool is_ty
        {{exercise.recipe}}, model, is_typical ? 6 : 1);
 }
 
+// Large batches of complex rows are a small part of the mixture, but a large part of all use.
+Problem Sampler::draw_problem() {
+  using workloads::LengthClass;
+  if (random_() % 3 != 0)
+    return workloads::mixed_problems(1, Track::batch_bytes, random_()).front().problem;
+  const workloads::Draw draws[] = {{LengthClass::smooth, 1, 2, 1 << 14, 13, random_()},
+                                   {LengthClass::smooth, 1, 1 << 14, 1 << 22, 7, random_()},
+                                   {LengthClass::any, 1, 2, 1 << 22, 13, random_()}};
+  const std::int64_t length = random_lengths(draws[random_() % std::size(draws)]).front();
+  const Precision precision = random_() % 5 == 0 ? Precision::f64 : Precision::f32;
+  return Problem::packed({length}, Track::batch_bytes / element_bytes(precision) / length,
+                         precision);
+}
+
 void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
   constexpr std::size_t considered = 12;
   constexpr std::size_t timed = 4;
-  std::lognormal_distribution doubt(0.0, 0.15);
+  std::lognormal_distribution doubt(0.0, 0.2);
   CostModel doubted = model;
   while (has_time()) {
-    const Problem problem =
-        workloads::mixed_problems(1, Track::batch_bytes, random_()).front().problem;
+    const Problem problem = draw_problem();
     for (const auto& [name, price] : price_names)
       doubted.prices.*price = model.prices.*price * doubt(random_);
     std::vector<Strategy> strategies = best_strategies(normalised(problem), doubted, considered);

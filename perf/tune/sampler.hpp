@@ -31,6 +31,7 @@ class Sampler {
   [[nodiscard]] const std::vector<Sample>& samples() const { return samples_; }
 
  private:
+  kilnfft::Problem draw_problem();
   void time(const workloads::Exercise& exercise, double bytes, bool is_typical,
             const kilnfft::detail::CostModel& model);
   void time(const kilnfft::Problem& problem, const kilnfft::detail::Strategy& strategy,
