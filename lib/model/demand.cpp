@@ -128,7 +128,8 @@ class TileDemand {
             .l2 = memory * l2_,
             .dram = memory * dram_,
             .passing = memory * passing_,
-            .shared_bytes = shared_bytes_bound(tile_)};
+            .shared_bytes = likely_shared_bytes(
+                tile_, model_.device.shared_bytes_per_block - static_shared_bytes)};
   }
 
  private:

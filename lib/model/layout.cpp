@@ -121,6 +121,15 @@ int shared_bytes(const Schedule& schedule, const Layout& layout) {
   return layout.lane_pitch * rows.lanes * element_bytes(schedule.precision);
 }
 
+int likely_shared_bytes(const Schedule& schedule, int limit) {
+  const Schedule rows = rows_of(schedule);
+  const int likely = shared_bytes(rows, padded_layout(rows, std::min(slab_padding_limit(rows), 1),
+                                                      std::min(lane_padding_limit(rows), 1)));
+  if (2 * likely < limit) return likely;  // no padding doubles a tile
+  const int bound = shared_bytes_bound(rows);
+  return bound > limit ? bound : likely;
+}
+
 int shared_bytes_bound(const Schedule& schedule) {
   const Schedule rows = rows_of(schedule);
   return shared_bytes(rows,

@@ -28,5 +28,7 @@ Layout choose_layout(const Schedule& schedule);
 // No layout of this schedule takes more; zero if the data never leaves the registers.
 int shared_bytes_bound(const Schedule& schedule);
 int shared_bytes(const Schedule& schedule, const Layout& layout);
+// What the layout that is chosen most likely takes, or the bound if that exceeds `limit`.
+int likely_shared_bytes(const Schedule& schedule, int limit);
 
 }  // namespace kilnfft::detail
