@@ -35,6 +35,10 @@ def draw(panel: Axes, rows: list[Row], work: Callable[[Row], float]) -> None:
             rates = [work(row) / float(row[column]) / 1e3 for row in timed]
             panel.plot(lengths, rates, style, color=colour, label=f"{library} {precision}")
     panel.set_xscale("log", base=2)
+    if all(row["batch"] == "1" for row in rows):
+        panel.set_yscale("log")
+    else:
+        panel.set_ylim(bottom=0)
     panel.grid(alpha=0.3)
 
 
@@ -43,14 +47,13 @@ def plot(results: Path, picture: Path) -> None:
         rows = list(csv.DictReader(file))
     groups = list(dict.fromkeys(row["group"] for row in rows))
     figure, panels = plt.subplots(
-        2, len(groups), figsize=(6 * len(groups), 8), sharex=True, sharey="row", squeeze=False
+        2, len(groups), figsize=(6 * len(groups), 8), sharex=True, squeeze=False
     )
     for line, (unit, work) in zip(panels, {"GFLOP/s": operations, "GB/s": traffic}.items()):
         line[0].set_ylabel(unit)
         for panel, group in zip(line, groups, strict=True):
             draw(panel, [row for row in rows if row["group"] == group], work)
             panel.set_title(group)
-        line[0].set_ylim(bottom=0)
     for panel in panels[-1]:
         panel.set_xlabel("length")
     panels[0][0].legend()

@@ -32,6 +32,7 @@ int run(int argc, char** argv) {
   for (const workloads::Workload& each : line->workloads) {
     const auto [fault, error] = support::verify(each.problem);
     fmt::print("{},{:.2e},{}\n", to_string(each.problem), error, cufft_error(each.problem));
+    std::fflush(stdout);
     if (fault.empty()) continue;
     fmt::print(stderr, "FAULT {}: {}\n", to_string(each.problem), fault);
     status = 1;
