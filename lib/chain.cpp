@@ -20,7 +20,10 @@ bool has_pairs(const Problem& problem) {
 }
 
 Chain::Chain(Problem problem, Options options)
-    : problem_(std::move(problem)), options_(options), dimensions_(problem_.axes) {
+    : problem_(std::move(problem)),
+      options_(options),
+      stashed_members_(count_of(problem_.loops)),
+      dimensions_(problem_.axes) {
   if (is_real(problem_.kind)) dimensions_.back().length = half_spectrum(dimensions_.back().length);
   dimensions_.insert(dimensions_.end(), problem_.loops.begin(), problem_.loops.end());
   add_steps();
@@ -105,7 +108,8 @@ Task Chain::homes_of(bool starts, bool ends) const {
   if (ends && (has_stash || problem_.kind == Kind::complex_to_real)) {
     task.between_axes = starts && has_stash ? Buffer::scratch : Buffer::source;
   }
-  if (has_stash && !(starts && ends)) task.scratch_budget -= stash_bytes() - member_bytes();
+  if (has_stash && !(starts && ends))
+    task.scratch_budget -= stash_bytes() - member_bytes() + counter_room_bytes;
   return task;
 }
 
@@ -152,21 +156,24 @@ std::vector<Part> Chain::parts(const DeviceDescription& device) const {
                    problem_.loops.size());
 }
 
-Chain Chain::of_part(const Part& part) const {
+Chain Chain::of_part(const Part& part, const Part& largest) const {
   Problem problem = problem_;
   problem.loops = part.loops;
   Chain chain(std::move(problem), options_);
   chain.rounds_ =
       static_cast<double>(count_of(problem_.loops)) / static_cast<double>(count_of(part.loops));
+  chain.stashed_members_ = count_of(largest.loops);
   return chain;
 }
 
 Chain Chain::of_first_part(const DeviceDescription& device) const {
-  return middle_ == Home::stash ? of_part(parts(device).front()) : *this;
+  if (middle_ != Home::stash) return *this;
+  const Part first = parts(device).front();
+  return of_part(first, first);
 }
 
 std::int64_t Chain::stash_bytes() const {
-  return middle_ == Home::stash ? member_bytes() * count_of(problem_.loops) : 0;
+  return middle_ == Home::stash ? member_bytes() * stashed_members_ : 0;
 }
 
 std::int64_t Chain::member_bytes() const {

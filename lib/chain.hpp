@@ -33,7 +33,7 @@ class Chain {
   // Unless one task does all the steps: how the batch is cut, the chain of each part, and the
   // stash that such a chain needs.
   [[nodiscard]] std::vector<Part> parts(const DeviceDescription& device) const;
-  [[nodiscard]] Chain of_part(const Part& part) const;
+  [[nodiscard]] Chain of_part(const Part& part, const Part& largest) const;
   [[nodiscard]] Chain of_first_part(const DeviceDescription& device) const;
   [[nodiscard]] std::int64_t stash_bytes() const;
 
@@ -57,6 +57,7 @@ class Chain {
   Problem problem_;
   Options options_;
   double rounds_ = 1;
+  std::int64_t stashed_members_;  // that the workspace has room for, in the largest part
   std::vector<Step> steps_;
   std::vector<Dimension> dimensions_;  // axes and then loops, with the lengths of the complex side
   Home middle_ = Home::output;

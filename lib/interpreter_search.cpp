@@ -51,7 +51,10 @@ class SetSearch {
 
   void extend(const Radices& chosen, int rest, double bits, int from, double instructions) {
     if (instructions + bits * least_per_bit_ >= best_.back().instructions) return;
-    if (rest == 1) return consider(chosen, instructions);
+    if (rest == 1) {
+      consider(chosen, instructions);
+      return;
+    }
     const int stages_left = most_radices(schedule_.flow) - chosen.size();
     for (int i = from; i < falling_.size() && stages_left * falling_[i].bits > bits - 1e-3; ++i) {
       const Radix& radix = falling_[i];
@@ -73,7 +76,7 @@ class SetSearch {
       if (orders.empty()) return;
       schedule_.radices = orders.front();
     }
-    const auto place = std::ranges::upper_bound(best_, instructions, {}, &Set::instructions);
+    auto* const place = std::ranges::upper_bound(best_, instructions, {}, &Set::instructions);
     if (place == best_.end()) return;
     std::shift_right(place, best_.end(), 1);
     *place = {schedule_.radices, instructions};

@@ -31,8 +31,10 @@ Route route_of(const Problem& problem, bool moves_pairs, const Recipes& recipes,
   const bool is_one_task = recipes.size() == 1;
   Route route;
   auto& [rounds, workspace] = route;
-  for (const Part& part : is_one_task ? std::vector<Part>{{problem.loops}} : whole.parts(device)) {
-    const Chain chain = whole.of_part(part);
+  const std::vector<Part> parts =
+      is_one_task ? std::vector<Part>{{problem.loops}} : whole.parts(device);
+  for (const Part& part : parts) {
+    const Chain chain = whole.of_part(part, parts.front());
     if (!is_one_task) grow(workspace.stash, chain.stash_bytes());
     Round round{.repetition = part.repetition.in_bytes(input_array(problem).element_bytes(),
                                                        output_array(problem).element_bytes())};

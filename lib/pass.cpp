@@ -55,7 +55,8 @@ void Launch::pace(const DeviceDescription& device) {
   // A producer may wait only for consumers that come before it, so a short ring shortens its lead.
   if (slot_elements > 0) {
     const std::int64_t slot_bytes = slot_elements * element_bytes(producer.leaf.schedule.precision);
-    slots = std::clamp<std::int64_t>(workspace_budget_bytes / slot_bytes, 2, slots);
+    slots = std::clamp<std::int64_t>((workspace_budget_bytes - counter_room_bytes) / slot_bytes, 2,
+                                     slots);
     head_start = std::min(head_start, (slots - 1) * unit_tiles);
   }
   fusion.head_start = std::min(head_start, producer.tile_count());

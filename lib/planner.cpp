@@ -122,12 +122,10 @@ class ChainPlanner {
     consider(singly);
     for (std::size_t joined = 2; joined <= most_joined; ++joined) {
       const std::size_t first = problem_.kind == Kind::complex_to_real ? chain.size() - joined : 0;
-      Cut cut;
-      for (std::size_t step = 0; step < chain.size(); step += step == first ? joined : 1) {
-        cut.push_back(step == first
-                          ? recipes_for(chain.task(first, joined), limit_for(first, joined))
-                          : singly[step]);
-      }
+      Cut cut = singly;
+      const auto start = cut.begin() + static_cast<std::ptrdiff_t>(first);
+      *start = recipes_for(chain.task(first, joined), limit_for(first, joined));
+      cut.erase(start + 1, start + static_cast<std::ptrdiff_t>(joined));
       consider(cut);
     }
   }

@@ -12,6 +12,7 @@ namespace kilnfft::detail {
 
 // Workspace stays within this, counters included, beyond what one member of the batch needs.
 inline constexpr std::int64_t workspace_budget_bytes = std::int64_t{64} << 20;
+inline constexpr std::int64_t counter_room_bytes = 1 << 20;
 
 // The most that one launch can write and the next still find in L2.
 inline std::int64_t lasting_l2_bytes(const DeviceDescription& device) {

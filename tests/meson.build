@@ -105,6 +105,9 @@ test(
   args: ['-std=c++20', '-fsyntax-only', '-I', meson.project_source_root() / 'include', doc_samples],
 )
 
+# tests/fuzz/run links this with libFuzzer. Here it is only kept compiling.
+static_library('fuzzed_parsers', 'fuzz/parsers.cpp', dependencies: workloads)
+
 # Only `meson test --suite long` runs these.
 add_test_setup('default', exclude_suites: 'long', is_default: true)
 stress = executable(

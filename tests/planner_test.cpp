@@ -116,7 +116,8 @@ BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
        {"c2r 33554432", "c2r f64 16777216 batch=9", "c2r 2147483648", "r2c 1024x1024x1024",
         "c2r 1024x1024x1024 batch=3", "c2r f16 16777216", "inv bf16 67108864x8", "f16 16777216x2",
         "r2c f16 16777216x1", "f16 4194304 batch=100", "c2r bf16 100x100x100 batch=5000",
-        "r2c 14348907 batch=7", "16777259", "c2r 33554518"}) {
+        "r2c 14348907 batch=7", "16777259", "c2r 33554518", "f16 8975x7 batch=17090 in-place",
+        "r2c f16 42111x1 batch=1593 in-place", "c2r f16 41104 batch=26122 in-place"}) {
     problems.push_back(parse_problem(text));
   }
   for (const workloads::Workload& each : workloads::random_problems(300, 1 << 28, 1)) {

@@ -288,8 +288,9 @@ class TileDemand {
   [[nodiscard]] double conversion(bool is_store) const {
     const Format format = (is_store ? traffic_.output : traffic_.input).format;
     if (format.is_plain()) return 0;
-    return (format.is_narrow ? (is_store ? prices_.narrow_store : prices_.narrow_load) : 0) +
-           (format.moves_scalars() ? (is_store ? prices_.scalar_store : prices_.scalar_load) : 0) +
+    const double narrow = is_store ? prices_.narrow_store : prices_.narrow_load;
+    const double scalar = is_store ? prices_.scalar_store : prices_.scalar_load;
+    return (format.is_narrow ? narrow : 0) + (format.moves_scalars() ? scalar : 0) +
            (format.form == Form::cropped ? prices_.cropped_access : 0);
   }
 
@@ -308,7 +309,8 @@ class TileDemand {
     if (tile_.is_box() && !role.reads_input && !role.writes_output) return 1;
     const bool is_across = role.order == Order::across && axis_->lanes > 1;
     const int first = axis_->radices[0];
-    const int neighbours = is_across ? axis_->lanes : (role.digit == 0 ? length_ / first : first);
+    const int along = role.digit == 0 ? length_ / first : first;
+    const int neighbours = is_across ? axis_->lanes : along;
     return 1 + (is_across ? prices_.across_conflicts : prices_.along_conflicts) *
                    broken_share(neighbours);
   }
@@ -322,8 +324,8 @@ class TileDemand {
   // Of the groups of threads that shared memory serves together, those in which a run ends.
   [[nodiscard]] double broken_share(int run) const {
     const int banks = bank_count(tile_.precision);
-    return (run & (banks - 1)) == 0 || ((run & (run - 1)) == 0) ? 0
-                                                                : std::min(1.0, 1.0 * banks / run);
+    return (run & (banks - 1)) == 0 || (run & (run - 1)) == 0 ? 0
+                                                              : std::min(1.0, 1.0 * banks / run);
   }
 
   void add_shared(double elements) {
@@ -345,10 +347,10 @@ class TileDemand {
              missed_share(3 * table_bytes, model_.device, prices_);
   }
 
-  void add_input(int run, double waits) {
+  void add_input(int neighbours, double waits) {
     const Port& port = traffic_.input;
     const double bytes = wanted_bytes(port, axis_->input);
-    const MemoryDemand each = load_demand(port, reach(axis_->input, run), prices_);
+    const MemoryDemand each = load_demand(port, reach(axis_->input, neighbours), prices_);
     const double missed =
         port.is_passing ? 0 : missed_share(port.live_bytes, model_.device, prices_);
     const double unprefetched = 1 - traffic_.prefetched;

@@ -14,9 +14,8 @@ Port Port::of(Format format, Precision precision, std::span<Run> runs,
             .unit = unit,
             .element_stride = runs[0].stride,
             .lane_stride = runs[1].stride,
-            .accesses = is_apart                       ? 2
-                        : format.form == Form::cropped ? 0.5
-                                                       : 1};
+            .accesses = is_apart ? 2.0 : 1.0};
+  if (format.form == Form::cropped) port.accesses = 0.5;
   port.stretch = runs[1].count;
   for (const Run& run : runs.subspan(2)) port.other_strides |= run.count > 1 ? run.stride : 0;
 

@@ -77,7 +77,7 @@ CostTable tune(const DeviceDescription& device, double seconds) {
 
 void run(int argc, char** argv) {
   std::string path;
-  double seconds = 0;
+  int seconds = 0;
   options::options_description known("Usage: kilnfft-tune [OPTION]... [FILE]");
   auto add = known.add_options();
   add("output", options::value(&path)->default_value("gpu.costs")->value_name("FILE"),
@@ -95,8 +95,7 @@ void run(int argc, char** argv) {
     std::cout << known;
     return;
   }
-  if (!(seconds >= 10 && seconds <= 3600))
-    throw std::invalid_argument("--seconds must be 10 to 3600");
+  if (seconds < 10 || seconds > 3600) throw std::invalid_argument("--seconds must be 10 to 3600");
   perf::check_replaceable(path, "kilnfft-costs", "cost table");
   const DeviceDescription& device = current_device().description();
   if (device.lacks_machine_code) {

@@ -38,7 +38,7 @@ void Sampler::time_kernels(const CostModel& model, const HasTime& has_time) {
 // A large batch with its columns aligned is what most users run, so it counts for more.
 void Sampler::time(const workloads::Exercise& exercise, double bytes, bool is_typical,
                    const CostModel& model) {
-  const std::int64_t members =
+  const auto members =
       ceil_div<std::int64_t>(std::llround(bytes), input_array(exercise.problem(1)).span().end);
   time(exercise.problem(
            round_up<std::int64_t>(members, is_typical && exercise.is_interleaved ? 32 : 1)),

@@ -123,6 +123,7 @@ BOOST_AUTO_TEST_CASE(slabs_large_enough_to_be_sent_in_chunks) {
   for (const cufftXtSubFormat format :
        {CUFFT_XT_FORMAT_INPLACE, CUFFT_XT_FORMAT_INPLACE_SHUFFLED}) {
     check_spread("f64 70x66x64 in-place", {0, 0}, format);
+    check_spread("f64 70x66x64 in-place", EmulatedMachine(2).gpus, format);
   }
 }
 

@@ -33,7 +33,7 @@ class Mixer {
 
     Problem problem = Problem::packed(lengths, batch, precision, kind, placement);
     const bool may_interleave = lengths.size() == 1 && batch > 1 &&
-                                !(detail::is_real(kind) && placement == Placement::in_place);
+                                (!detail::is_real(kind) || placement != Placement::in_place);
     if (may_interleave && below(5) == 0) {
       interleave(problem, below(2) == 0 ? batch : log_uniform(2, batch));
     } else if (!problem.loops.empty() && below(8) == 0) {
