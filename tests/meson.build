@@ -171,4 +171,5 @@ test(
   ),
   timeout: 600,
   is_parallel: false,
+  priority: -2,
 )
