@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <stdexcept>
 #include <vector>
 
@@ -153,7 +154,9 @@ void time_candidates(const Problem& problem, const CostModel& model, const Arena
       plan.enqueue(input, output, workspace.get(), nullptr);
     };
     const double difference = arena.difference(transform);
-    if (!(difference <= result.candidates_difference)) result.candidates_difference = difference;
+    if (std::isnan(difference) || difference > result.candidates_difference) {
+      result.candidates_difference = difference;
+    }
     times.push_back(median_of(repeats, [&] { return arena.time(transform); }));
   }
   result.behind_fastest = times.front() / std::ranges::min(times);
