@@ -54,7 +54,8 @@ void check_buildable(const KernelSpec& kernel) {
     require(resident_blocks(h200(), schedule->threads, kernel.registers,
                             shared_bytes_bound(*schedule)) > 0,
             "its block does not fit a multiprocessor");
-    require(has_threads_for_sweeps(*schedule), "it has too few threads for its lanes");
+    require(schedule->threads >= least_threads_for_sweeps(*schedule),
+            "it has too few threads for its lanes");
     const bool is_chirped = has_chirp(schedule->input.step) || has_chirp(schedule->output.step);
     require(!is_chirped || schedule->radices[0] % 2 == 0, "its first radix must be even");
     require(schedule->flow != Flow::round_trip ||

@@ -61,6 +61,8 @@ class AxisPlanner {
         search_.chooser().purpose() != Purpose::filter && task_.pairing == Pairing::none;
     if (n_ <= max_tile_points) probe_one_pass();
     if (may_convert) probe_clusters();
+    // A split of a length that a few radices cover would leave its tiles next to no work.
+    if (n_ <= 8 * warp_size && search_.has_any()) return;
     // The columns of a first pass can be mirrored only while they are one digit.
     const int most = task_.pairing == Pairing::merge ? 2 : most_passes;
     for (int passes = 2; passes <= most && search_.may_take({passes}); ++passes) {
@@ -118,9 +120,7 @@ class AxisPlanner {
          std::ranges::equal_range(search_.model().kernels_of(Family::cluster, task_.precision), n_,
                                   {}, &KernelSpec::points)) {
       if (!kernel.converts(conversion.input, conversion.output)) continue;
-      search_.probe({.length = n_,
-                     .leaves = {{&kernel, kernel.schedule, kernel.schedule.length()},
-                                {&kernel, kernel.consumer, kernel.consumer.length()}}});
+      search_.probe({.length = n_, .leaves = {Leaf::of(kernel), Leaf::consumer_of(kernel)}});
     }
   }
 

@@ -95,8 +95,13 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
                     .reads = first.reads,
                     .between = first.writes,
                     .writes = launch.passes.back().writes};
+  const KernelSpec& kernel = *first.leaf.kernel;
+  const int most_bytes = free_growth_limit(device, bound.grid.threads, kernel.registers,
+                                           launch.planned_shared_bytes(device));
   for (const Pass& pass : launch.passes) {
-    const Layout layout = choose_layout(pass.leaf.schedule);
+    // A fixed kernel has its layout compiled in.
+    const Layout layout = is_fixed(kernel.family) ? choose_layout(pass.leaf.schedule)
+                                                  : choose_layout(pass.leaf.schedule, most_bytes);
     auto& [arguments, program] =
         &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
     const TileProgram made = make_program(pass.leaf.schedule, layout);
@@ -107,7 +112,7 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }
   tables.list_used(bound.arguments.producer.pass.warmed);
-  if (bound.grid.kernel->family == Family::cluster) {
+  if (kernel.family == Family::cluster) {
     bound.grid.cluster_blocks = cluster_blocks(first.leaf.schedule, launch.passes[1].leaf.schedule);
   }
   // Where L2 holds an intermediate, it has no room to spare for a prefetch.
@@ -120,8 +125,6 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
 }
 
 void share_carve_out(std::span<Grid* const> grids, const DeviceDescription& device) {
-  constexpr int overhead_bytes =
-      1280;  // of each block: the driver's, the kernel's own, and rounding
   if (grids.size() < 2) return;
   std::vector<Grid*> in_one_wave;
   int most_bytes = 0;
@@ -130,8 +133,7 @@ void share_carve_out(std::span<Grid* const> grids, const DeviceDescription& devi
         resident_blocks(device, grid->threads, grid->kernel->registers, grid->shared_bytes);
     const auto blocks =
         static_cast<int>(ceil_div<std::int64_t>(grid->blocks, device.multiprocessors));
-    most_bytes =
-        std::max(most_bytes, std::min(room, blocks) * (grid->shared_bytes + overhead_bytes));
+    most_bytes = std::max(most_bytes, std::min(room, blocks) * occupied_bytes(grid->shared_bytes));
     if (blocks <= room) in_one_wave.push_back(grid);
   }
   for (Grid* grid : in_one_wave) {

@@ -52,6 +52,7 @@ void Chain::add_steps() {
 // The stash keeps the order of the output's strides, so that it coalesces as the output does.
 void Chain::lay_out_middle() {
   const bool ends_real = problem_.kind == Kind::complex_to_real;
+  middle_strides_.reserve(dimensions_.size());
   for (const Dimension& each : dimensions_) {
     middle_strides_.push_back(ends_real ? each.input_stride : each.output_stride);
   }
@@ -88,12 +89,15 @@ Task Chain::task(std::size_t first, std::size_t count) const {
                                              : problem_.kind == Kind::complex_to_real && ends) {
     convert_real_end(task.conversion, dimensions);
   }
+  task.axes.reserve(count);
   for (const Step& step : steps) {
     task.axes.push_back(dimensions[step.axis]);
     task.axes.back().length = step.length;
     dimensions[step.axis].length = 1;
   }
-  task.loops = simplified_loops(dimensions);
+  // A box can crop an odd length's bins only where they meet global memory.
+  if (task.conversion.bins > 0) std::ranges::reverse(task.axes);
+  task.loops = simplified_loops(std::move(dimensions));
   return task;
 }
 
@@ -169,6 +173,7 @@ Chain Chain::of_part(const Part& part, const Part& largest) const {
 Chain Chain::of_first_part(const DeviceDescription& device) const {
   if (middle_ != Home::stash) return *this;
   const Part first = parts(device).front();
+  if (first.loops == problem_.loops) return *this;
   return of_part(first, first);
 }
 

@@ -15,6 +15,9 @@ namespace kilnfft::detail {
 
 class Executable {
  public:
+  // With tables of its own, and ready to run.
+  Executable(const Problem& problem, const Strategy& strategy, Device& device)
+      : Executable(problem, strategy, device, TableBuilder(device)) {}
   // It may run once the builder has been awaited.
   Executable(const Problem& problem, const Strategy& strategy, Device& device,
              TableBuilder& tables);
@@ -49,6 +52,11 @@ class Executable {
     std::vector<BoundRound> rounds;
     WorkspaceSizes workspace;
   };
+
+  Executable(const Problem& problem, const Strategy& strategy, Device& device, TableBuilder&& own)
+      : Executable(problem, strategy, device, own) {
+    own.await();
+  }
 
   BoundRoute bind_all(const Route& route, TableBuilder& tables);
   static std::vector<Grid*> grids_of(BoundRoute& route);

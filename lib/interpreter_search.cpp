@@ -12,14 +12,15 @@ namespace {
 // Branch and bound over sets of radices, each taken in falling order.
 class SetSearch {
  public:
-  SetSearch(const CostModel& model, const KernelSpec& kernel, const Schedule& outline, int length)
+  SetSearch(const CostModel& model, const KernelSpec& kernel, const Schedule& outline, int length,
+            const RadixSet& divisors)
       : repertoire_(kernel.repertoire), schedule_(outline), length_(length) {
     RadixSet all = repertoire_.inner;
     (all |= repertoire_.first) |= repertoire_.last;
+    all = all & divisors;
     int rest = length;
     for (int radix = all.largest_below(max_radix + 1); radix > 0;
          radix = all.largest_below(radix)) {
-      if (length % radix != 0) continue;
       const Radix found{radix, model.point_instructions(kernel, radix),
                         std::log2(static_cast<float>(radix))};
       falling_.push_back(found);
@@ -93,13 +94,28 @@ class SetSearch {
 
 }  // namespace
 
+RadixSet RadixRanking::radices_dividing(std::int64_t length) {
+  if (length > max_tile_points) return {};
+  if (length == divided_) return divisors_;
+  divided_ = static_cast<int>(length);
+  divisors_ = {};
+  for (int low = 1; low <= max_radix && low * low <= divided_; ++low) {
+    if (divided_ % low != 0) continue;
+    divisors_.insert(low);
+    if (divided_ / low <= max_radix) divisors_.insert(divided_ / low);
+  }
+  return divisors_;
+}
+
 const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Schedule& outline,
                                             std::int64_t length) {
   const auto [entry, is_new] =
       known_.try_emplace({&kernel, length, outline.flow, is_staged(outline.input.step),
                           is_staged(outline.output.step)});
   if (is_new && length <= max_tile_points) {
-    entry->second = SetSearch(model_, kernel, outline, static_cast<int>(length)).run();
+    entry->second =
+        SetSearch(model_, kernel, outline, static_cast<int>(length), radices_dividing(length))
+            .run();
   }
   return entry->second;
 }
@@ -128,11 +144,10 @@ InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranki
       request_(&request),
       outline_(outline),
       leaf_{&kernel, {}, request.leaf.length} {
-  for (const Schedule& axis : axis_schedules(outline)) {
+  for_each_axis(outline, [&](const Schedule& axis) {
     leading_.push_back(&ranking.leading(kernel, axis, outline.is_box() ? axis.length() : length));
-    if (leading_.back()->empty()) return;
-    point_.axes.push_back((*leading_.back())[0]);
-  }
+    if (!leading_.back()->empty()) point_.axes.push_back((*leading_.back())[0]);
+  });
 }
 
 bool InterpreterSearch::could_start_on(const KernelSpec& other) const {
@@ -155,7 +170,7 @@ void InterpreterSearch::refine(const Judge& judge) {
   if (microseconds_ < never) microseconds_ = judge(leaf_, demand_);
   vary_radices(judge);
   vary(&Point::threads, thread_choices_, judge);
-  if (vary(&Point::lanes, lane_choices_, judge)) {
+  if (vary(&Point::lanes, lanes_.empty() ? 8 : lanes_.size(), judge)) {
     vary(&Point::threads, thread_choices_, judge);
     vary_radices(judge);
   }
@@ -173,10 +188,12 @@ bool InterpreterSearch::fill_radices(const Point& point, Schedule& schedule) con
 }
 
 bool InterpreterSearch::attempt(const Point& point, const Judge& judge) {
+  if (microseconds_ < never && point == point_) return false;
   Leaf tried{leaf_.kernel, outline_, leaf_.length};
   Schedule& schedule = tried.schedule;
   if (!fill_radices(point, schedule)) return false;
-  const auto lanes = lane_choices(schedule, request_->traffic.lanes);
+  const bool has_same_radices = schedule.radices == leaf_.schedule.radices && !lanes_.empty();
+  const auto lanes = has_same_radices ? lanes_ : lane_choices(schedule, request_->traffic.lanes);
   schedule.lanes = lanes[std::min(point.lanes, lanes.size() - 1)];
   const auto threads = thread_choices(schedule, tried.kernel->max_threads());
   if (threads.empty()) return false;
@@ -191,7 +208,7 @@ bool InterpreterSearch::attempt(const Point& point, const Judge& judge) {
   const double time = judge(tried, demand);
   if (time >= microseconds_) return false;
   std::tie(point_, leaf_, demand_, microseconds_) = std::tie(point, tried, demand, time);
-  lane_choices_ = lanes.size();
+  lanes_ = lanes;
   thread_choices_ = threads.size();
   return true;
 }

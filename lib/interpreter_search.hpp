@@ -18,12 +18,15 @@ class RadixRanking {
  public:
   explicit RadixRanking(const CostModel& model) : model_(model) {}
 
+  RadixSet radices_dividing(std::int64_t length);
   // For a schedule of one axis, like `outline`.
   const LeadingRadices& leading(const KernelSpec& kernel, const Schedule& outline,
                                 std::int64_t length);
 
  private:
   const CostModel& model_;
+  int divided_ = 0;  // the last length that was asked about
+  RadixSet divisors_;
   std::map<std::tuple<const KernelSpec*, std::int64_t, Flow, bool, bool>, LeadingRadices> known_;
 };
 
@@ -60,6 +63,8 @@ class InterpreterSearch {
     SmallList<Radices, device::max_box_axes> axes;
     int lanes = 1;
     int threads = 0;
+
+    bool operator==(const Point&) const = default;
   };
 
   [[nodiscard]] bool fill_radices(const Point& point, Schedule& schedule) const;
@@ -75,7 +80,7 @@ class InterpreterSearch {
   SmallList<const LeadingRadices*, device::max_box_axes> leading_;
   Point point_;
   Leaf leaf_;
-  int lane_choices_ = 8;  // that its radices have, at most
+  SmallList<int, 8> lanes_;  // the choices that its radices have
   int thread_choices_ = 4;
   SmallList<std::uint64_t, most_remembered> tried_;  // a digest of each schedule
   Demand demand_;

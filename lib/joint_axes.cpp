@@ -61,7 +61,7 @@ class Geometry {
     if (!box_input || !box_output || !input || !output) return {};
 
     pass.axis = {task_.axes[run.first].length,
-                 {stride(run.first, pass.reads), stride(run.end - 1, pass.writes)}};
+                 {stride(run.first, pass.reads), stride(run.end - 1, pass.writes), 1}};
     pass.box_lanes = {box_input->count, {box_input->stride, box_output->stride}};
     pass.lanes = {input->count, {input->stride, output->stride}};
     for (const Dimension& loop : task_.loops) {
@@ -91,7 +91,9 @@ class Geometry {
 
  private:
   [[nodiscard]] int by_speed(int rank) const {
-    return task_.pairing == Pairing::merge ? rank_ - 1 - rank : rank;
+    const bool ends_with_rows =
+        task_.pairing == Pairing::merge || task_.conversion.output.form == Form::cropped;
+    return ends_with_rows ? rank_ - 1 - rank : rank;
   }
   // The elements along an axis while another is transformed.
   [[nodiscard]] std::int64_t bins(int axis) const {
@@ -133,11 +135,11 @@ void sketch_joint_axes(RecipeSearch& search) {
   const Dimension& rows = task.axes[geometry.row_axis()];
   const std::int64_t unit_bytes = geometry.slot_elements() * element_bytes(task.precision);
   if (rows.length == 1 || rows.input_stride != 1 || rows.output_stride != 1 ||
-      task.conversion.bins > 0 || unit_bytes > task.most_unit_bytes(search.device())) {
+      unit_bytes > task.most_unit_bytes(search.device())) {
     return;
   }
   for (const Family family : {Family::any_transform, Family::any_fused}) {
-    if (is_fused(family) && !search.may_take({2, true})) return;
+    if (is_fused(family) && (task.conversion.bins > 0 || !search.may_take({2, true}))) return;
     Recipe recipe{.algorithm = Algorithm::joint_axes, .length = count_of(task.axes)};
     bool is_possible = true;
     for (const Axes run : geometry.runs(is_fused(family))) {

@@ -103,7 +103,7 @@ std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
     LaunchRequest& request = requests.emplace_back();
     for (const Pass& pass : launch.passes) request.passes.push_back(request_for(pass, device));
     Traffic& first = request.passes[0].traffic;
-    Traffic& last = request.passes[request.passes.size() - 1].traffic;
+    Traffic& last = request.passes.back().traffic;
     request.occasion = {.times = task.rounds * typical.times,
                         .follows = !is_first || task.source != Home::input};
     for (int i = 0; i < request.passes.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "lib/model/number_theory.hpp"
+#include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
 
 namespace kilnfft::detail {
@@ -57,17 +58,10 @@ Variant variant_for(const Schedule& outline, const Traffic& traffic) {
 // kernel has been timed as it is.
 double doubt(const Leaf& leaf) { return is_interpreter(leaf.kernel->family) ? 1.05 : 1; }
 
-// Whether `other` has each of the interpreter's radices that divides the length.
-bool covers(const KernelSpec& other, const KernelSpec& interpreter, int length) {
-  const auto has_all = [&](RadixSet Repertoire::* place) {
-    const RadixSet& own = interpreter.repertoire.*place;
-    for (int radix = own.largest_below(max_radix + 1); radix > 0;
-         radix = own.largest_below(radix)) {
-      if (!(other.repertoire.*place).contains(radix) && length % radix == 0) return false;
-    }
-    return true;
-  };
-  return has_all(&Repertoire::inner) && has_all(&Repertoire::first);
+// Whether `other` has each of these radices that the interpreter has.
+bool covers(const Repertoire& other, const Repertoire& interpreter, const RadixSet& radices) {
+  return other.inner.includes(interpreter.inner & radices) &&
+         other.first.includes(interpreter.first & radices);
 }
 
 }  // namespace
@@ -102,7 +96,7 @@ class LeafChooser::Contest {
 
   double offer(const Leaf& first, const Leaf* second, const Prediction& prediction) {
     const double time =
-        doubt(first) * prediction.microseconds + Footprint(earlier_).add(prediction.footprint);
+        doubt(first) * prediction.microseconds + earlier_.cost_with(prediction.footprint);
     if (time >= bar()) return time;
     Choice choice{{first}, time, prediction.footprint};
     if (second != nullptr) choice.leaves.push_back(*second);
@@ -134,20 +128,17 @@ class LeafChooser::Contest {
                                   points, {}, &KernelSpec::points)) {
       if (matches(kernel.schedule, first) && (!is_fused || matches(kernel.consumer, last)) &&
           kernel.converts(first.traffic.input.format, last.traffic.output.format)) {
-        const Leaf consumer{&kernel, kernel.consumer, last.leaf.length};
-        offer({&kernel, kernel.schedule, first.leaf.length}, is_fused ? &consumer : nullptr);
+        const Leaf consumer = Leaf::consumer_of(kernel);
+        offer(Leaf::of(kernel), is_fused ? &consumer : nullptr);
       }
     }
   }
 
-  [[nodiscard]] Shortlist<Choice> winners() const {
-    Shortlist<Choice> alone(room());
-    for (Choice choice : best_) {
-      choice.microseconds -= Footprint(earlier_).add(choice.footprint);
-      choice.microseconds /= doubt(choice.leaves[0]);
-      alone.offer(choice);
-    }
-    return alone;
+  [[nodiscard]] Shortlist<Choice> winners() && {
+    best_.retime([&](const Choice& choice) {
+      return (choice.microseconds - earlier_.cost_with(choice.footprint)) / doubt(choice.leaves[0]);
+    });
+    return std::move(best_);
   }
 
   LeafChooser& chooser;
@@ -196,6 +187,7 @@ class LeafChooser::OnePass {
   // Returns the least time that it found.
   double probe(Family family, const Schedule& outline, std::int64_t length) {
     const auto kernels = contest_.model.kernels_of(family, chooser_.precision_);
+    const RadixSet divisors = chooser_.ranking_.radices_dividing(length);
     double least = never;
     for (const KernelSpec& kernel : kernels) {
       if (!contest_.admits(kernel, variant_for(outline, request_.traffic))) continue;
@@ -207,7 +199,7 @@ class LeafChooser::OnePass {
                });
       };
       if (yields_to_any(
-              [&](auto& other) { return covers(other, kernel, static_cast<int>(length)); }))
+              [&](auto& other) { return covers(other.repertoire, kernel.repertoire, divisors); }))
         continue;
       InterpreterSearch search(contest_.model, chooser_.ranking_, kernel, request_, outline,
                                length);
@@ -230,17 +222,26 @@ class LeafChooser::OnePass {
     return outline;
   }
 
+  // Whether direct steps find whole sectors to move, with any radix or with a small one.
+  [[nodiscard]] bool coalesces(const Side& side) const {
+    return side.order == Order::across ? request_.traffic.lanes >= warp_size / 2
+                                       : request_.leaf.length >= 2 * warp_size;
+  }
+
   // Staging costs a trip through shared memory, but coalesces short rows and admits any radix.
   void probe_direct() {
     const auto probe_steps = [&](Step input, Step output) {
       return probe(Family::any_transform, with_steps(input, output), request_.leaf.length);
     };
     if (chooser_.purpose_ != Purpose::filter) contest_.offer_fixed_kernels();
-    if (contest_.has_enough() &&
-        (sketch_.input.order == Order::along || chooser_.purpose_ != Purpose::speed))
+    // A fixed kernel's tile can be far too wide for a few columns.
+    const bool has_few_columns =
+        sketch_.input.order == Order::across && request_.traffic.lanes < warp_size;
+    if (contest_.has_enough() && (!has_few_columns || chooser_.purpose_ != Purpose::speed)) return;
+    const double direct = probe_steps(Step::direct, Step::direct);
+    if (sketch_.arrangement != Arrangement::even || contest_.has_enough() ||
+        (direct < never && coalesces(sketch_.input) && coalesces(sketch_.output)))
       return;
-    probe_steps(Step::direct, Step::direct);
-    if (sketch_.arrangement != Arrangement::even || contest_.has_enough()) return;
     const double staged = probe_steps(Step::staged, Step::staged);
     if (!sketch_.splits() && !sketch_.merges() &&
         staged <= probe_slack * probe_slack * contest_.bar()) {
@@ -377,7 +378,7 @@ Shortlist<Choice> LeafChooser::choose(const LaunchRequest& launch, Effort effort
   } else {
     OnePass(contest).choose();
   }
-  return contest.winners();
+  return std::move(contest).winners();
 }
 
 }  // namespace kilnfft::detail

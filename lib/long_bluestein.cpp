@@ -10,10 +10,6 @@ namespace {
 
 constexpr double most_padding = 2.5;
 
-Leaf leaf_of(const KernelSpec& kernel) {
-  return {&kernel, kernel.schedule, kernel.schedule.length()};
-}
-
 Variant variant_for(Format format) { return format.is_plain() ? Variant::plain : Variant::general; }
 
 // With the two shortest outer lengths that are long enough.
@@ -32,7 +28,7 @@ void add_fixed(const Task& task, const CostModel& model, const KernelSpec& core,
         std::ranges::find(twins, variant_for(task.conversion.output), &KernelSpec::variant);
     if (ascent == twins.end()) continue;
     recipes.push_back(
-        {Algorithm::long_bluestein, n, {leaf_of(descent), leaf_of(core), leaf_of(*ascent)}});
+        {Algorithm::long_bluestein, n, {Leaf::of(descent), Leaf::of(core), Leaf::of(*ascent)}});
     if (--tries_left == 0) break;
   }
 }

@@ -139,12 +139,12 @@ Slice lower_factors(const Task& task, const Recipe& recipe) {
     const std::size_t unit_loops = count == 2 && task.bundle.length == 1 ? 1 : 2;
     const std::int64_t unit = order[0].length * order[1].length * recipe.fused_width;
     const std::int64_t slot = has_ring ? unit * task.bundle.length : 0;
-    Launch launch{.passes = {factor_pass(recipe, order, 0, between, unit_loops),
-                             factor_pass(recipe, order, 1, between, unit_loops)}};
+    Launch& launch = slice.launches.emplace_back();
+    for (const std::size_t i : {0, 1})
+      launch.passes.push_back(factor_pass(recipe, order, i, between, unit_loops));
     if (!recipe.is_clustered()) {
       launch.fusion = {.units = recipe.length / unit * task.members(), .slot_elements = slot};
     }
-    slice.launches.push_back(std::move(launch));
   }
   for (std::size_t i = recipe.is_fused() ? 2 : 0; i < count; ++i) {
     slice.launches.emplace_back().passes.push_back(
@@ -159,6 +159,7 @@ Slice lower_long_bluestein(const Task& task, const Recipe& recipe) {
   const std::size_t core = recipe.leaves.size() / 2;
   const std::int64_t padded = recipe.padded_length();
   std::vector<Digit> digits;
+  digits.reserve(core + 1 + task.loops.size());
   decltype(Pass::convolution) lengths;
   std::int64_t weight = padded;
   for (std::size_t i = 0; i <= core; ++i) {
@@ -168,6 +169,7 @@ Slice lower_long_bluestein(const Task& task, const Recipe& recipe) {
                       weight * task.axis().output_stride, weight, weight});
   }
   Slice slice{.scratch_elements = padded};
+  slice.launches.reserve(recipe.leaves.size());
   for (const Dimension& loop : task.loops) {
     digits.push_back({loop.length, loop.input_stride, loop.output_stride, slice.scratch_elements});
     slice.scratch_elements *= loop.length;

@@ -39,15 +39,23 @@ void Pass::take_lanes(Order input, Order output, std::size_t candidates) {
   loops.erase(closest);
 }
 
+int Launch::planned_shared_bytes(const DeviceDescription& device) const {
+  int most = 0;
+  for (const Pass& pass : passes) {
+    most =
+        std::max(most, detail::planned_shared_bytes(*pass.leaf.kernel, pass.leaf.schedule, device));
+  }
+  return most;
+}
+
 void Launch::pace(const DeviceDescription& device) {
   const std::int64_t units = fusion.units;
   const std::int64_t slot_elements = fusion.slot_elements;
   const Pass& producer = passes[0];
-  const int shared = std::max(shared_bytes_bound(producer.leaf.schedule),
-                              shared_bytes_bound(passes[1].leaf.schedule));
-  const std::int64_t resident = std::int64_t{device.multiprocessors} *
-                                resident_blocks(device, producer.leaf.schedule.threads,
-                                                producer.leaf.kernel->registers, shared);
+  const std::int64_t resident =
+      std::int64_t{device.multiprocessors} * resident_blocks(device, producer.leaf.schedule.threads,
+                                                             producer.leaf.kernel->registers,
+                                                             planned_shared_bytes(device));
   // A consumer should start only when the last producer of its unit has had time to finish.
   const std::int64_t unit_tiles = producer.tile_count() / units;
   std::int64_t head_start = unit_tiles + resident * 5 / 8;

@@ -55,9 +55,11 @@ struct Fusion {
 };
 
 struct Launch {
-  std::vector<Pass> passes;  // two if fused
+  SmallList<Pass, 2> passes;  // two if fused
   Fusion fusion;
 
+  // Of each block, as the cost model has it.
+  [[nodiscard]] int planned_shared_bytes(const DeviceDescription& device) const;
   // Sets a fusion's head start and ring, from its units and its leaves.
   void pace(const DeviceDescription& device);
 };

@@ -1,6 +1,7 @@
 #include "lib/planner.hpp"
 
 #include <algorithm>
+#include <list>
 #include <span>
 
 #include "kilnfft/error.hpp"
@@ -35,7 +36,7 @@ class ChainPlanner {
   }
 
  private:
-  using Cut = std::vector<Shortlist<Recipe>>;  // for each of its tasks
+  using Cut = std::vector<RecipeSearch*>;  // for each of its tasks
 
   [[nodiscard]] std::vector<const KernelSpec*> rival_interpreters(const Strategy& strategy) const {
     constexpr double negligible = 0.02;
@@ -62,7 +63,7 @@ class ChainPlanner {
       if (chooser_.purpose() != Purpose::speed) return best_.empty();
       return least_microseconds(whole, {static_cast<int>(passes)}, chooser_.model()) < best_.bar();
     };
-    if (steps <= device::max_box_axes) consider({recipes_for(whole, best_.bar())});
+    if (steps <= device::max_box_axes) consider({probe(whole, best_.bar())});
     if (steps > 1 && may_take(2)) {
       consider_cuts(chain.of_first_part(device),
                     std::min<std::size_t>(steps - 1, device::max_box_axes));
@@ -71,32 +72,64 @@ class ChainPlanner {
     if (is_real(problem_.kind) && samples % 2 == 0 && samples > 2 && may_take(steps + 1)) {
       consider_cuts(Chain(problem_, {moves_pairs, true}).of_first_part(device), 1);
     }
+    if (chooser_.purpose() == Purpose::speed) refine_cuts();
+    cuts_.clear();
+    searches_.clear();
   }
 
-  Shortlist<Recipe> recipes_for(Task task, double limit, const Footprint& earlier = {}) {
-    RecipeSearch search(std::move(task), chooser_, limit, earlier);
+  RecipeSearch* probe(Task task, double limit, const Footprint& earlier = {}) {
+    RecipeSearch& search = searches_.emplace_back(std::move(task), chooser_, limit, earlier);
     if (search.task().axes.size() == 1) {
       sketch_axis(search);
     } else {
       sketch_joint_axes(search);
     }
-    return std::move(search).finish();
+    return &search;
   }
 
-  void consider(const Cut& cut) {
+  static double microseconds(const Cut& cut) {
+    double sum = 0;
+    for (const RecipeSearch* search : cut) sum += search->best_microseconds();
+    return sum;
+  }
+
+  void consider(Cut cut) {
+    if (microseconds(cut) >= probe_slack * best_.bar()) return;
+    offer(cut);
+    cuts_.push_back(std::move(cut));
+  }
+
+  void offer(const Cut& cut) {
+    if (microseconds(cut) >= best_.bar()) return;
     Shortlist<Strategy> strategies(chooser_.count());
     strategies.offer({});
-    for (const Shortlist<Recipe>& recipes : cut) {
-      strategies.extend(recipes, [](Strategy& strategy, const Recipe& recipe) {
+    for (const RecipeSearch* search : cut) {
+      strategies.extend(search->best(), [](Strategy& strategy, const Recipe& recipe) {
         strategy.recipes.push_back(recipe);
       });
     }
-    for (const Strategy& strategy : strategies) best_.offer(strategy);
+    best_.merge(std::move(strategies));
+  }
+
+  // Only once all have been probed is it known which are worth the effort.
+  void refine_cuts() {
+    std::ranges::stable_sort(cuts_, {}, microseconds);
+    for (const Cut& cut : cuts_) {
+      Footprint earlier;
+      for (RecipeSearch* search : cut) {
+        const double others = microseconds(cut) - search->best_microseconds();
+        search->refine(best_.bar() - others / probe_slack, earlier);
+        earlier.add(search->best().best().footprint);
+      }
+      offer(cut);
+    }
   }
 
   void consider_cuts(const Chain& chain, std::size_t most_joined) {
     std::vector<Task> tasks;
     std::vector<double> times;  // the least that each could take, and then what it does
+    tasks.reserve(chain.size());
+    times.reserve(chain.size());
     for (std::size_t step = 0; step < chain.size(); ++step) {
       tasks.push_back(chain.task(step));
       times.push_back(least_microseconds(tasks.back(), {}, chooser_.model()));
@@ -114,25 +147,28 @@ class ChainPlanner {
     for (std::size_t step = 0; step < chain.size(); ++step) {
       // A step's recipes may yet go with joined steps, whose time is not known.
       const double limit = most_joined > 1 ? best_.bar() : limit_for(step, 1);
-      singly.push_back(recipes_for(std::move(tasks[step]), limit, earlier));
-      if (!singly.back().empty()) earlier.add(singly.back().best().footprint);
-      times[step] = singly.back().best_microseconds();
-      if (most_joined == 1 && singly.back().empty()) return;
+      const RecipeSearch& search =
+          *singly.emplace_back(probe(std::move(tasks[step]), limit, earlier));
+      if (search.has_any()) earlier.add(search.best().best().footprint);
+      times[step] = search.best_microseconds();
+      if (most_joined == 1 && !search.has_any()) return;
     }
     consider(singly);
     for (std::size_t joined = 2; joined <= most_joined; ++joined) {
       const std::size_t first = problem_.kind == Kind::complex_to_real ? chain.size() - joined : 0;
       Cut cut = singly;
       const auto start = cut.begin() + static_cast<std::ptrdiff_t>(first);
-      *start = recipes_for(chain.task(first, joined), limit_for(first, joined));
+      *start = probe(chain.task(first, joined), limit_for(first, joined));
       cut.erase(start + 1, start + static_cast<std::ptrdiff_t>(joined));
-      consider(cut);
+      consider(std::move(cut));
     }
   }
 
   const Problem& problem_;
   LeafChooser& chooser_;
   Shortlist<Strategy> best_;
+  std::list<RecipeSearch> searches_;
+  std::vector<Cut> cuts_;
 };
 
 Shortlist<Strategy> search(const Problem& problem, const CostModel& model, Purpose purpose,

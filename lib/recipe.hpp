@@ -15,6 +15,13 @@ struct Leaf {
   Schedule schedule;
   std::int64_t length = 1;  // of its DFT: the schedule's, unless that is a convolution's
 
+  // A fixed kernel's pass, or the first of its two.
+  static Leaf of(const KernelSpec& kernel) {
+    return {&kernel, kernel.schedule, kernel.schedule.length()};
+  }
+  static Leaf consumer_of(const KernelSpec& kernel) {
+    return {&kernel, kernel.consumer, kernel.consumer.length()};
+  }
   // A leaf that is still to be chosen: enough to lay its pass over memory. Its kernel stands for
   // an interpreter's family, and a box has each axis's length for a radix.
   static Leaf sketch(Family family, const Schedule& outline, std::int64_t length);

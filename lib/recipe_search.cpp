@@ -1,7 +1,6 @@
 #include "lib/recipe_search.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace kilnfft::detail {
 
@@ -37,16 +36,15 @@ bool RecipeSearch::probe(Recipe sketch) {
   return time == never || time < sketch_slack * bar();
 }
 
-Shortlist<Recipe> RecipeSearch::finish() && {
-  if (chooser_.purpose() != Purpose::speed) return std::move(best_);
-  std::vector<const Probed*> order;
-  order.reserve(probed_.size());
-  for (const Probed& probed : probed_) order.push_back(&probed);
-  std::ranges::stable_sort(order, {}, &Probed::microseconds);
-  for (const Probed* probed : order | std::views::take(chooser_.count() + 1)) {
-    if (probed->microseconds < probe_slack * bar()) fill_in(*probed, Effort::refine);
+void RecipeSearch::refine(double limit, const Footprint& earlier) {
+  limit_ = limit;
+  earlier_ = earlier;
+  for (std::size_t turn = 0; turn <= chooser_.count() && !probed_.empty(); ++turn) {
+    Probed& next = *std::ranges::min_element(probed_, {}, &Probed::microseconds);
+    if (next.microseconds >= probe_slack * bar()) return;
+    fill_in(next, Effort::refine);
+    next.microseconds = never;
   }
-  return std::move(best_);
 }
 
 double RecipeSearch::probe(const Recipe& sketch, std::vector<LaunchRequest> launches) {
@@ -64,7 +62,9 @@ double RecipeSearch::probe(const Recipe& sketch, std::vector<LaunchRequest> laun
 
 double RecipeSearch::fill_in(const Probed& probed, Effort effort) {
   Shortlist<Recipe> recipes(chooser_.count());
-  recipes.offer(probed.sketch);
+  Recipe bare = probed.sketch;
+  bare.leaves.reserve(probed.launches.size() + 1);
+  recipes.offer(std::move(bare));
   for (const LaunchRequest& launch : probed.launches) {
     Footprint earlier = earlier_;
     earlier.add(recipes.best().footprint);
@@ -74,10 +74,9 @@ double RecipeSearch::fill_in(const Probed& probed, Effort effort) {
         });
     if (recipes.best_microseconds() >= sketch_slack * bar()) return recipes.best_microseconds();
   }
-  for (const Recipe& recipe : recipes) {
-    if (recipe.microseconds < best_.bar()) best_.offer(recipe);
-  }
-  return recipes.best_microseconds();
+  const double time = recipes.best_microseconds();
+  best_.merge(std::move(recipes));
+  return time;
 }
 
 }  // namespace kilnfft::detail

@@ -33,7 +33,10 @@ class RecipeSearch {
   // are not worth a try.
   bool probe(Recipe sketch);
 
-  Shortlist<Recipe> finish() &&;
+  // Refines the sketches that may yet come under `limit`, each once.
+  void refine(double limit, const Footprint& earlier);
+
+  [[nodiscard]] const Shortlist<Recipe>& best() const { return best_; }
 
  private:
   struct Probed {

@@ -38,15 +38,30 @@ class Shortlist {
   // The best of these, each followed by one of `tails`; append(whole, tail) joins the two.
   template <class Tail, class Append>
   void extend(const Shortlist<Tail>& tails, Append append) {
+    const auto join = [&](T& whole, const Tail& tail) {
+      append(whole, tail);
+      whole.microseconds += tail.microseconds + whole.footprint.add(tail.footprint);
+    };
+    if (capacity_ == 1 && !empty() && !tails.empty()) return join(entries_.front(), tails.best());
     for (const T& head : std::exchange(entries_, {})) {
       for (const Tail& tail : tails) {
         if (head.microseconds + tail.microseconds >= bar()) break;
         T whole = head;
-        append(whole, tail);
-        whole.microseconds += tail.microseconds + whole.footprint.add(tail.footprint);
+        join(whole, tail);
         offer(std::move(whole));
       }
     }
+  }
+
+  template <class Time>
+  void retime(Time time_of) {
+    for (T& entry : entries_) entry.microseconds = time_of(entry);
+    if (capacity_ > 1) std::ranges::stable_sort(entries_, {}, &T::microseconds);
+  }
+
+  // Moves in the entries of another.
+  void merge(Shortlist other) {
+    for (T& entry : other.entries_) offer(std::move(entry));
   }
 
   [[nodiscard]] bool empty() const { return entries_.empty(); }

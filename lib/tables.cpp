@@ -220,11 +220,9 @@ const void* TableBuilder::filter(const Pass& pass) {
     fill(response);
 
     const Problem problem = Problem::packed({length}, 1, Precision::f64);
-    TableBuilder own(device_);
     const Executable transform(
         problem, choose_strategy(problem, *cost_model_for(device_.description()), Purpose::filter),
-        device_, own);
-    own.await();
+        device_);
     transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_.get());
 
     device::TableArguments narrowed{.kind = TableKind::filter,

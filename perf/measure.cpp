@@ -146,9 +146,7 @@ void time_candidates(const Problem& problem, const CostModel& model, const Arena
   using namespace kilnfft::detail;
   std::vector<double> times;
   for (const Strategy& strategy : best_strategies(normalised(problem), model, count)) {
-    TableBuilder tables(current_device());
-    const Executable plan(problem, strategy, current_device(), tables);
-    tables.await();
+    const Executable plan(problem, strategy, current_device());
     const GpuMemory workspace = gpu_memory(plan.workspace_bytes());
     const Transform transform = [&](std::byte* input, std::byte* output) {
       plan.enqueue(input, output, workspace.get(), nullptr);

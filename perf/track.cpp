@@ -16,9 +16,7 @@ Track::Track() {
 
 std::optional<double> Track::microseconds(const Problem& problem, const Strategy& strategy,
                                           int repeats) const {
-  TableBuilder tables(current_device());
-  const Executable plan(problem, strategy, current_device(), tables);
-  tables.await();
+  const Executable plan(problem, strategy, current_device());
   for (const Span span : {input_buffer(problem), output_buffer(problem),
                           Span{0, static_cast<std::int64_t>(plan.workspace_bytes())}}) {
     if (span.begin < 0 || span.end > buffer_bytes) return {};

@@ -1,4 +1,6 @@
 // Every kernel in the registry, and every body of every interpreter, with the planner overruled.
+#include <boost/test/data/test_case.hpp>
+
 #include "lib/arrays.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
@@ -86,9 +88,10 @@ void for_each_kernel(Family family, Check check) {
 
 BOOST_AUTO_TEST_SUITE(kernels)
 
-BOOST_AUTO_TEST_CASE(every_fixed_kernel) {
+// In quarters, which Meson runs side by side.
+BOOST_DATA_TEST_CASE(every_fixed_kernel, boost::unit_test::data::xrange(4U), quarter) {
   for (const KernelSpec& kernel : registry()) {
-    if (!is_fixed(kernel.family)) continue;
+    if (!is_fixed(kernel.family) || index_of(kernel) % 4 != quarter) continue;
     const workloads::Exercise exercise = workloads::exercise(kernel);
     const Recipe& recipe = exercise.recipe;
     if (!fits_device(recipe)) {

@@ -75,15 +75,15 @@ tests = executable(
 foreach name, example : examples_on_the_test_device
   test(name, example, verbose: true, priority: 1, timeout: 300)
 endforeach
+selections = {}
+foreach quarter : range(4)
+  selections += {f'fixed kernels @quarter@': f'kernels/every_fixed_kernel/_@quarter@'}
+endforeach
 foreach suite : suites
-  test(
-    suite,
-    tests,
-    args: f'--run_test=@suite@',
-    workdir: meson.project_source_root(),
-    timeout: 3000,
-    priority: suite == 'kernels' ? 0 : -1,  # the longest starts first
-  )
+  selections += {suite: suite == 'kernels' ? 'kernels:!kernels/every_fixed_kernel' : suite}
+endforeach
+foreach name, selection : selections
+  test(name, tests, args: f'--run_test=@selection@', workdir: meson.project_source_root(), timeout: 3000)
 endforeach
 
 test('verify a problem', verify, args: ['inv f64 12x10 batch=3 in-place', '--every', '--max=9'], timeout: 300)

@@ -86,4 +86,39 @@ BOOST_AUTO_TEST_CASE(occupancy_takes_the_scarcest_resource) {
   BOOST_TEST(resident_blocks(rtx_5090(), 256, 64, 100 << 10) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(an_interpreters_padding_costs_no_resident_block) {
+  const KernelSpec kernel{.family = Family::any_transform, .registers = 64};
+  const RadixSet radices{7, 8, 9, 10, 12, 13, 16, 18, 20};
+  for (const std::int64_t length : smooth_numbers(3000, 6000, 13)) {
+    for (const Radices& each :
+         candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
+      const Schedule schedule{.radices = each, .threads = 128};
+      const int planned = planned_shared_bytes(kernel, schedule, h200());
+      const Layout layout = choose_layout(schedule, free_growth_limit(h200(), 128, 64, planned));
+      BOOST_TEST(resident_blocks(h200(), 128, 64, shared_bytes(schedule, layout)) >=
+                     resident_blocks(h200(), 128, 64, planned),
+                 to_string(each));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(launches_fetch_the_bodies_that_they_share_once) {
+  const KernelSpec kernel{.family = Family::any_transform};
+  const KernelSpec other = kernel;
+  const auto launch = [](const KernelSpec& interpreter, int first, int last) {
+    Bodies bodies;
+    bodies.insert(0, first);
+    bodies.insert(2, last);
+    return Footprint(interpreter, bodies, 0.5, 0.3, 4);
+  };
+  const Footprint earlier = launch(kernel, 25, 27);
+  const double same = earlier.cost_with(launch(kernel, 25, 27));
+  const double half = earlier.cost_with(launch(kernel, 25, 18));
+  const double swapped = earlier.cost_with(launch(kernel, 27, 25));
+  BOOST_TEST(std::abs(same + earlier.microseconds()) < 1e-9);
+  BOOST_TEST(same < half);
+  BOOST_TEST(half < swapped);
+  BOOST_TEST(swapped < earlier.cost_with(launch(other, 25, 27)));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -50,7 +50,7 @@ void check_sound(const Problem& problem, const DeviceDescription& card) {
     for (const auto& [kernel, schedule, length] : recipe.leaves) {
       BOOST_TEST(schedule.threads <= kernel->max_threads());
       BOOST_TEST(resident_blocks(card, schedule.threads, kernel->registers,
-                                 shared_bytes_bound(schedule)) > 0);
+                                 planned_shared_bytes(*kernel, schedule, card)) > 0);
     }
     for (const Slice& slice : lower(only_task(problem), recipe, card)) {
       for (const Launch& launch : slice.launches)
@@ -148,6 +148,8 @@ BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
       {"bf16 65536 batch=2048", "split(fused("},
       {"64x64 batch=16384", "direct("},
       {"r2c 40x30 batch=100000", "r2c("},
+      {"r2c 8x9 batch=500000", "direct("},
+      {"c2r f64 9x14x7 batch=20000", "direct("},
       {"16x16x16 batch=16384", "direct("},
       {"c2r 256x256 batch=2048", "fused(direct(16x16), c2r("},
       {"480x640 batch=200", "fused("},

@@ -2,8 +2,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "lib/cost_models.hpp"
 #include "lib/model/number_theory.hpp"
+#include "lib/planner.hpp"
+#include "lib/validate.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/testbed.hpp"
 #include "tests/workloads/random_lengths.hpp"
 
 namespace {
@@ -48,6 +52,26 @@ BOOST_AUTO_TEST_CASE(seeded_longer_lengths) {
 
 BOOST_AUTO_TEST_CASE(lengths_at_the_edges_of_the_algorithms) {
   check_lengths({2 * 8191, 57344, 2 * 40009, 177147, 1 << 21});
+}
+
+// The batch that is planned for is large, so that the whole grid goes into one block.
+BOOST_AUTO_TEST_CASE(grids_with_odd_rows) {
+  const auto model = detail::cost_model_for(support::test_device().description());
+  int turn = 0;
+  for (const std::vector<std::int64_t>& lengths :
+       {std::vector<std::int64_t>{8, 9}, {4, 3}, {3, 15}, {12, 27}, {4, 3, 9}, {8, 4, 3}}) {
+    for (const Precision precision : {Precision::f32, Precision::f64, Precision::bf16}) {
+      for (const Kind kind : {Kind::real_to_complex, Kind::complex_to_real}) {
+        const Placement placement = ++turn % 5 == 0 ? Placement::in_place : Placement::out_of_place;
+        const auto problem = [&](std::int64_t batch) {
+          return Problem::packed(lengths, batch, precision, kind, placement)
+              .with(Normalisation::ortho);
+        };
+        support::check_right(problem(37),
+                             choose_strategy(detail::normalised(problem(1 << 18)), *model));
+      }
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(bin_zero_is_exactly_real) {

@@ -45,7 +45,8 @@ Demand operator+(const Demand& a, const Demand& b) {
           .l2 = a.l2 + b.l2,
           .dram = a.dram + b.dram,
           .passing = a.passing + b.passing,
-          .shared_bytes = std::max(a.shared_bytes, b.shared_bytes)};
+          .shared_bytes = std::max(a.shared_bytes, b.shared_bytes),
+          .bodies = a.bodies | b.bodies};
 }
 
 CostModel::CostModel(const CostTable& table, std::span<const int> instructions,
@@ -92,10 +93,9 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const double waves =
       exact_waves + std::min(prices.last_wave, 1.0) * (std::ceil(exact_waves) - exact_waves);
   // A load holds its lines in L1 until it returns, and L1 is what shared memory leaves.
-  constexpr int carve_out_step = 32 << 10;
-  const double unused =
-      device.shared_bytes_per_multiprocessor - resident * (demand.shared_bytes + 1024);
-  const double l1_bytes = (1 + std::floor(std::max(unused, 0.0) / carve_out_step)) * carve_out_step;
+  const double unused = device.shared_bytes_per_multiprocessor -
+                        resident * (demand.shared_bytes + reserved_shared_bytes);
+  const double l1_bytes = (1 + std::floor(excess(unused, 0) / carve_out_step)) * carve_out_step;
 
   const double cycle = 1e6 / device.clock_hertz;
   const double busiest = cycle * most_tiles / demand.tiles;
@@ -164,17 +164,15 @@ Footprint CostModel::footprint(const KernelSpec& kernel, const Demand& demand,
                                const Occasion& occasion) const {
   const double fetched =
       kernel.variant == Variant::general ? prices.general_footprint : prices.plain_footprint;
-  return {
-      kernel,
-      (is_interpreter(kernel.family) ? fetched : 0) + prices.code_footprint * demand.code / 1000,
-      1e6 / device.clock_hertz * demand.refetch *
-          (1 + prices.refetch_again * std::max(occasion.times - 1, 0.0))};
+  const double cycles = demand.refetch * (1 + prices.refetch_again * excess(occasion.times, 1));
+  return {kernel, demand.bodies, is_interpreter(kernel.family) ? fetched : 0,
+          prices.code_footprint * demand.code / 1000, 1e6 * cycles / device.clock_hertz};
 }
 
 // Two of the passes may be fused, and a member's other passes may find it in L2.
 double CostModel::least_microseconds(const Bulk& data, int passes, const Occasion& occasion) const {
   const double between =
-      2 * std::max(passes - 2, 0) * data.bytes * missed_share(data.member_bytes, device, prices);
+      2 * excess(passes, 2) * data.bytes * missed_share(data.member_bytes, device, prices);
   const double read =
       data.input_bytes * missed_share(data.is_cold ? cold : data.input_bytes, device, prices);
   const double written = excess(data.output_bytes, static_cast<double>(device.l2_bytes) / 2);

@@ -37,6 +37,7 @@ struct Demand {
   double dram = 0;
   double passing = 0;    // more of DRAM, if L2 cannot hold a fused launch's intermediate
   int shared_bytes = 0;  // of one tile
+  Bodies bodies;
 };
 
 Demand operator+(const Demand& a, const Demand& b);

@@ -1,9 +1,9 @@
 // The part of the cost model that counts what a pass's tiles demand of a multiprocessor.
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "lib/model/cost.hpp"
+#include "lib/model/kernel_code.hpp"
 #include "lib/model/memory_demand.hpp"
 #include "lib/model/occupancy.hpp"
 #include "lib/model/tile_map.hpp"
@@ -13,72 +13,14 @@ namespace {
 
 using device::Action;
 
-constexpr int most_registers = 255;  // a fixed kernel has as many as it needs, up to these
-
-constexpr auto stored_powers = [] {
-  std::array<int, max_radix + 1> counts{};
-  for (int radix = 2; radix <= max_radix; ++radix)
-    counts[radix] = device::StoredPowers(radix).count();
-  return counts;
-}();
-
-// What one kernel's code costs, in instructions.
-class Code {
- public:
-  Code(const CostModel& model, const KernelSpec& kernel, std::span<const int> codelets)
-      : is_interpreted(!is_fixed(kernel.family)),
-        arithmetic_weight(kernel.precision == Precision::f32
-                              ? 1
-                              : 1 + model.prices.fp64_share *
-                                        (model.device.fp32_to_fp64_ratio - 1)),
-        factors(model.factors_of(kernel)),
-        prices_(model.prices),
-        kernel_(kernel),
-        codelets_(codelets) {}
-
-  [[nodiscard]] double pick(double fixed, double plain, double general) const {
-    if (!is_interpreted) return fixed;
-    return kernel_.variant == Variant::general ? general : plain;
-  }
-
-  // With twiddles from 0, 1 or 2 tables.
-  [[nodiscard]] double butterfly(int radix, int tables, bool pivots) const {
-    const int powers = stored_powers[radix];
-    int arithmetic = codelets_[radix] + (tables == 2 ? 4 * powers : 0);
-    if (tables > 0) arithmetic += 7 * (radix - 1) - 3 * powers;
-    if (pivots) arithmetic += codelets_[radix] + 4 * radix;
-    const int accesses = tables * powers + (pivots ? 3 : 2) * radix;
-    const int missing_registers =
-        radix * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
-    return arithmetic_weight * arithmetic + accesses +
-           pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly) +
-           pick(prices_.fixed_leg, prices_.plain_leg, prices_.general_leg) * radix +
-           (is_interpreted || kernel_.registers == most_registers
-                ? prices_.spill * std::max(0, missing_registers)
-                : 0);
-  }
-
-  [[nodiscard]] double measured_factor(int radix, int place) const {
-    return radix < std::ssize(factors.stages) ? factors.stages[radix][place] : 1;
-  }
-
-  const bool is_interpreted;
-  const double arithmetic_weight;
-  const KernelFactors& factors;
-
- private:
-  const Prices& prices_;
-  const KernelSpec& kernel_;
-  std::span<const int> codelets_;
-};
-
 // What one tile demands, added up axis by axis and stage by stage.
 class TileDemand {
  public:
-  TileDemand(const CostModel& model, const KernelSpec& kernel, const Code& code,
+  TileDemand(const CostModel& model, const KernelSpec& kernel, const KernelCode& code,
              const Schedule& tile, const Traffic& traffic)
       : model_(model),
         prices_(model.prices),
+        kernel_(kernel),
         code_(code),
         tile_(tile),
         traffic_(traffic),
@@ -117,10 +59,10 @@ class TileDemand {
             .load_store = work * load_store_,
             .latency = tiles * factors.latency * latency,
             .cold_start = factors.start * cold_start_,
-            .refetch =
-                factors.start * (phases_ * code_.pick(prices_.refetch_fixed, prices_.refetch_plain,
-                                                      prices_.refetch_general) +
-                                 prices_.refetch_instruction * code_size_),
+            .refetch = factors.start *
+                       (body_count_ * code_.pick(prices_.refetch_fixed, prices_.refetch_plain,
+                                                 prices_.refetch_general) +
+                        prices_.refetch_instruction * code_size_),
             .code = code_size_,
             .lookups = tiles * lookups_,
             .tables = table_bytes_,
@@ -128,15 +70,19 @@ class TileDemand {
             .l2 = memory * l2_,
             .dram = memory * dram_,
             .passing = memory * passing_,
-            .shared_bytes = likely_shared_bytes(
-                tile_, model_.device.shared_bytes_per_block - static_shared_bytes)};
+            .shared_bytes = planned_shared_bytes(kernel_, tile_, model_.device),
+            .bodies = bodies_};
   }
 
  private:
+  void add_body(int place, int radix, double code) {
+    if (!bodies_.insert(place, radix) && code_.is_interpreted) return;
+    ++body_count_;
+    code_size_ += code;
+  }
+
   // The work between two barriers: so many rounds of the same code, and so many in all warps.
   void add_phase(double code, double rounds, double warp_rounds) {
-    ++phases_;
-    code_size_ += code;
     instructions_ +=
         warp_rounds * code +
         warps_ * code_.pick(prices_.fixed_stage, prices_.plain_stage, prices_.general_stage);
@@ -164,10 +110,12 @@ class TileDemand {
     const double butterflies = per_lane * (role.order == Order::along ? lanes_ : axis_->lanes);
     const int busy_warps = static_cast<int>(butterflies + warp_size - 1) / warp_size;
     const int rounds = ceil_div(busy_warps, warps_);
-    add_phase(code_.butterfly(radix, (has_time ? 1 : 0) + (has_columns ? 1 : 0), pivots) *
-                      code_.measured_factor(radix, place_of(role)) +
-                  addressing(role, radix),
-              rounds, busy_warps);
+    const int place = place_of(role);
+    const double code = code_.butterfly(radix, (has_time ? 1 : 0) + (has_columns ? 1 : 0), pivots) *
+                            code_.measured_factor(radix, place) +
+                        addressing(role, radix);
+    add_body(place, radix, code);
+    add_phase(code, rounds, busy_warps);
 
     const int table_loads = busy_warps * stored_powers[radix] * bytes_ / 8;
     const bool has_own_times = role.digit == 0 && role.order == Order::along;
@@ -245,8 +193,8 @@ class TileDemand {
                      (busy_warps * odd_share + middle_warps) * prices_.odd_pair;
     add_lookup(waits,
                pairs / warp_size * (2 * prices_.position_load + prices_.twiddle_load * bytes_ / 8));
-
-    code_size_ += per_pair * (code_.is_interpreted ? device::pair_batch : sweep.steps);
+    add_body(is_split ? 2 : 0, Bodies::exchange,
+             per_pair * (1 + (code_.is_interpreted ? device::pair_batch : sweep.steps)));
 
     const bool is_resident = side.step == Step::resident_paired;
     if (!is_alone) add_shared(pairs * (is_resident ? 4 : 2) * sweep_conflicts(is_split));
@@ -259,8 +207,10 @@ class TileDemand {
     const Side& side = is_store ? axis_->output : axis_->input;
     int run = length_;
     int waits = 1;
+    double code = 0;
     if (side.step == Step::packed) {
-      add_phase(length_ * (prices_.packed_element + conversion(is_store)), 1, warps_);
+      code = length_ * (prices_.packed_element + conversion(is_store));
+      add_phase(code, 1, warps_);
       run = warp_size;
     } else {
       const SweepShape sweep = sweep_shape(*axis_, side.order);
@@ -270,10 +220,12 @@ class TileDemand {
                                  swept_conversion(is_store) +
                                  (has_chirp(side.step) ? prices_.swept_chirp : 0);
       const int busy_warps = ceil_div(sweep.threads, warp_size);
-      add_phase(device::staged_batch * per_element, waits, busy_warps * waits);
+      code = device::staged_batch * per_element;
+      add_phase(code, waits, busy_warps * waits);
       instructions_ += busy_warps * prices_.sweep_start;
       add_lookup(waits, length_ * lanes_ / warp_size * prices_.position_load);
     }
+    add_body(is_store ? 2 : 0, Bodies::staged_copy, code);
     add_shared(
         length_ * lanes_ *
         (side.step == Step::rader ? 1 + prices_.rader_conflicts : sweep_conflicts(is_store)));
@@ -403,7 +355,8 @@ class TileDemand {
 
   const CostModel& model_;
   const Prices& prices_;
-  const Code& code_;
+  const KernelSpec& kernel_;
+  const KernelCode& code_;
   const Schedule& tile_;
   const Traffic& traffic_;
   bool is_flexible_;
@@ -420,7 +373,8 @@ class TileDemand {
   double load_store_ = 0;
   double latency_ = 0;
   double cold_start_ = 0;
-  int phases_ = 0;
+  Bodies bodies_;
+  int body_count_ = 0;
   double code_size_ = 0;
   double lookups_ = 0;
   double table_bytes_ = 0;
@@ -434,18 +388,14 @@ class TileDemand {
 
 Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
                          const Traffic& traffic) const {
-  const Code code(*this, kernel, instructions_);
+  const KernelCode code(*this, kernel, instructions_);
   TileDemand tile(*this, kernel, code, schedule, traffic);
-  if (schedule.is_box()) {
-    for (const Schedule& axis : axis_schedules(schedule)) tile.add_axis(axis);
-  } else {
-    tile.add_axis(schedule);
-  }
+  for_each_axis(schedule, [&](const Schedule& axis) { tile.add_axis(axis); });
   return tile.total();
 }
 
 double CostModel::point_instructions(const KernelSpec& kernel, int radix) const {
-  const Code code(*this, kernel, instructions_);
+  const KernelCode code(*this, kernel, instructions_);
   return code.butterfly(radix, 1, false) * code.measured_factor(radix, 1) / radix;
 }
 

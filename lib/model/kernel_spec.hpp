@@ -30,6 +30,13 @@ class RadixSet {
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
     return *this;
   }
+  friend constexpr RadixSet operator&(RadixSet a, const RadixSet& b) {
+    for (std::size_t i = 0; i < a.words_.size(); ++i) a.words_[i] &= b.words_[i];
+    return a;
+  }
+  [[nodiscard]] constexpr bool includes(const RadixSet& other) const {
+    return (*this & other).words_ == other.words_;
+  }
   // Zero if there is none.
   [[nodiscard]] constexpr int largest_below(int limit) const {
     for (int word = limit / 64; word >= 0; --word) {

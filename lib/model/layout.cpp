@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "lib/model/number_theory.hpp"
+#include "lib/model/occupancy.hpp"
 #include "lib/model/tile_map.hpp"
 
 namespace kilnfft::detail {
@@ -88,7 +89,7 @@ int lane_padding_limit(const Schedule& schedule) {
 
 }  // namespace
 
-Layout choose_layout(const Schedule& schedule) {
+Layout choose_layout(const Schedule& schedule, int most_bytes) {
   const Schedule rows = rows_of(schedule);
   Layout best = padded_layout(rows, 0, 0);
   if (!uses_shared_memory(rows) || rows.radices.empty()) return best;
@@ -101,6 +102,7 @@ Layout choose_layout(const Schedule& schedule) {
       least += ceil_div(static_cast<int>(places.size()), banks);
     for (int lane_padding = 0; lane_padding <= lane_padding_limit(rows); ++lane_padding) {
       const Layout layout = padded_layout(rows, slab_padding, lane_padding);
+      if (layout.lane_pitch * rows.lanes * element_bytes(rows.precision) > most_bytes) break;
       int total = 0;
       for (const SampledPlaces& places : groups) {
         total += cycles(places, layout.lane_pitch, banks);
@@ -116,17 +118,26 @@ Layout choose_layout(const Schedule& schedule) {
 }
 
 int shared_bytes(const Schedule& schedule, const Layout& layout) {
-  const Schedule rows = rows_of(schedule);
-  if (!uses_shared_memory(rows)) return 0;
-  return layout.lane_pitch * rows.lanes * element_bytes(schedule.precision);
+  if (schedule.is_box()) return shared_bytes(rows_of(schedule), layout);
+  if (!uses_shared_memory(schedule)) return 0;
+  return layout.lane_pitch * schedule.lanes * element_bytes(schedule.precision);
 }
 
-int likely_shared_bytes(const Schedule& schedule, int limit) {
-  const Schedule rows = rows_of(schedule);
-  const int likely = shared_bytes(rows, padded_layout(rows, std::min(slab_padding_limit(rows), 1),
-                                                      std::min(lane_padding_limit(rows), 1)));
+int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
+                         const DeviceDescription& device) {
+  if (schedule.is_box()) return planned_shared_bytes(kernel, rows_of(schedule), device);
+  const int slab_padding = std::min(slab_padding_limit(schedule), 1);
+  const int lane_padding = schedule.lanes > 1 ? 1 : 0;
+  if (!is_fixed(kernel.family)) {
+    Layout layout = padded_layout(schedule, 0, 0);
+    if (layout.slab_pitch % 2 == 0) layout = padded_layout(schedule, slab_padding, 0);
+    layout.lane_pitch |= lane_padding;
+    return shared_bytes(schedule, layout);
+  }
+  const int limit = device.shared_bytes_per_block - static_shared_bytes;
+  const int likely = shared_bytes(schedule, padded_layout(schedule, slab_padding, lane_padding));
   if (2 * likely < limit) return likely;  // no padding doubles a tile
-  const int bound = shared_bytes_bound(rows);
+  const int bound = shared_bytes_bound(schedule);
   return bound > limit ? bound : likely;
 }
 

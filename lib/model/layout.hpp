@@ -1,7 +1,10 @@
 // Chooses how a tile is padded in shared memory.
 #pragma once
 
-#include "lib/model/schedule.hpp"
+#include <limits>
+
+#include "lib/model/device_description.hpp"
+#include "lib/model/kernel_spec.hpp"
 
 namespace kilnfft::detail {
 
@@ -23,12 +26,15 @@ constexpr int spare_elements(const Schedule& schedule) {
   return has_bin || schedule.input.step == Step::rader ? 1 : 0;
 }
 
-Layout choose_layout(const Schedule& schedule);
+// No padding takes it beyond `most_bytes`.
+Layout choose_layout(const Schedule& schedule, int most_bytes = std::numeric_limits<int>::max());
 
 // No layout of this schedule takes more; zero if the data never leaves the registers.
 int shared_bytes_bound(const Schedule& schedule);
 int shared_bytes(const Schedule& schedule, const Layout& layout);
-// What the layout that is chosen most likely takes, or the bound if that exceeds `limit`.
-int likely_shared_bytes(const Schedule& schedule, int limit);
+// What the cost model counts on, long before a layout is chosen. An interpreter's tile is held to
+// it: room for odd pitches. A fixed kernel's most likely takes it, and fits the device if it does.
+int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
+                         const DeviceDescription& device);
 
 }  // namespace kilnfft::detail

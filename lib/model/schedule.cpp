@@ -34,13 +34,15 @@ Schedule rows_of(const Schedule& schedule) {
   return schedule.is_box() ? axis_schedules(schedule)[schedule.row_axis()] : schedule;
 }
 
-bool has_threads_for_sweeps(const Schedule& schedule) {
-  if (!schedule.splits() && !schedule.merges()) {
-    return schedule.lanes <= schedule.threads ||
-           (!is_swept(schedule.input.step) && !is_swept(schedule.output.step));
+int least_threads_for_sweeps(const Schedule& schedule) {
+  const bool is_paired = schedule.splits() || schedule.merges();
+  if (is_paired && schedule.is_box()) {
+    const Schedule rows = rows_of(schedule);
+    return std::min(rows.lanes, ceil_div(rows.length(), 2));
   }
-  const Schedule rows = rows_of(schedule);
-  return rows.lanes <= rows.threads || (schedule.is_box() && rows.length() <= 2 * rows.threads);
+  return is_paired || is_swept(schedule.input.step) || is_swept(schedule.output.step)
+             ? schedule.lanes
+             : 0;
 }
 
 int cluster_blocks(const Schedule& producer, const Schedule& consumer) {

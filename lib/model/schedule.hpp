@@ -50,8 +50,8 @@ struct Side {
 };
 
 // A tile holds `lanes` transforms of one axis, or is a box of that many planes or volumes. A box
-// takes its axes from the fastest in memory, its rows, to the slowest; if it merges a real
-// transform's bins, the other way round.
+// takes its axes from the fastest in memory, its rows, to the slowest; or, if its input goes
+// across, the other way round.
 struct Schedule {
   Precision precision = Precision::f32;
   Flow flow = Flow::descend;
@@ -73,7 +73,9 @@ struct Schedule {
   [[nodiscard]] constexpr bool is_packed() const {
     return input.step == Step::packed || output.step == Step::packed;
   }
-  [[nodiscard]] constexpr int row_axis() const { return merges() ? rank() - 1 : 0; }
+  [[nodiscard]] constexpr int row_axis() const {
+    return input.order == Order::across ? rank() - 1 : 0;
+  }
   bool operator==(const Schedule&) const = default;
 };
 
@@ -94,10 +96,16 @@ constexpr Schedule with_packed_steps(Schedule schedule) {
 using AxisSchedules = SmallList<Schedule, device::max_box_axes>;
 AxisSchedules axis_schedules(const Schedule& schedule);
 
+template <class Visit>
+void for_each_axis(const Schedule& schedule, Visit visit) {
+  if (!schedule.is_box()) return visit(schedule);
+  for (const Schedule& axis : axis_schedules(schedule)) visit(axis);
+}
+
 Schedule rows_of(const Schedule& schedule);
 
 // A sweep keeps each thread to one lane or to one index.
-bool has_threads_for_sweeps(const Schedule& schedule);
+int least_threads_for_sweeps(const Schedule& schedule);
 
 // What one stage does, short of where its data lies.
 struct StageRole {

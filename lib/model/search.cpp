@@ -30,7 +30,7 @@ void complete(const Radices& chosen, int rest, int count, std::span<const int> f
 
 template <class T, int Capacity>
 void add_new(SmallList<T, Capacity>& list, T value) {
-  if (std::ranges::count(list, value) == 0) list.push_back(value);
+  if (std::ranges::find(list, value) == list.end()) list.push_back(value);
 }
 
 }  // namespace
@@ -102,10 +102,9 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
 
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   SmallList<int, 4> choices;
-  Schedule sized = schedule;
+  const int least_threads = least_threads_for_sweeps(schedule);
   const auto consider = [&](int threads) {
-    sized.threads = threads;
-    if (threads <= max_threads && has_threads_for_sweeps(sized)) add_new(choices, threads);
+    if (threads >= least_threads && threads <= max_threads) add_new(choices, threads);
   };
   if (schedule.length() * schedule.lanes > max_tile_points) return choices;
   if (schedule.threads > 0 || schedule.radices.empty()) {
@@ -114,11 +113,11 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   }
   int fewest = INT32_MAX;
   int most = 0;
-  for (const Schedule& axis : axis_schedules(schedule)) {
+  for_each_axis(schedule, [&](const Schedule& axis) {
     const auto [smallest, largest] = std::ranges::minmax(axis.radices);
     fewest = std::min(fewest, axis.length() / largest * axis.lanes);
     most = std::max(most, axis.length() / smallest * axis.lanes);
-  }
+  });
   // The fewest threads that need no more rounds than `limit` threads would.
   const auto even_rounds = [](int butterflies, int limit) {
     return round_up(ceil_div(butterflies, ceil_div(butterflies, limit)), warp_size);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <initializer_list>
+#include <utility>
 
 namespace kilnfft::detail {
 
@@ -15,6 +16,7 @@ class SmallList {
   }
 
   constexpr void push_back(const T& value) { values_.at(size_++) = value; }
+  constexpr void push_back(T&& value) { values_.at(size_++) = std::move(value); }
   [[nodiscard]] constexpr int size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
   [[nodiscard]] constexpr T* begin() { return values_.data(); }
@@ -23,6 +25,9 @@ class SmallList {
   [[nodiscard]] constexpr const T* end() const { return begin() + size_; }
   [[nodiscard]] constexpr T& operator[](int i) { return values_[i]; }
   [[nodiscard]] constexpr const T& operator[](int i) const { return values_[i]; }
+  [[nodiscard]] constexpr T& front() { return values_[0]; }
+  [[nodiscard]] constexpr const T& front() const { return values_[0]; }
+  [[nodiscard]] constexpr T& back() { return values_[size_ - 1]; }
   [[nodiscard]] constexpr const T& back() const { return values_[size_ - 1]; }
   bool operator==(const SmallList&) const = default;
 

@@ -136,9 +136,7 @@ Verdict verify(const Problem& problem, Offsets offsets) {
 }
 
 Verdict verify(const Problem& problem, const detail::Strategy& strategy) {
-  detail::TableBuilder tables(test_device());
-  const detail::Executable plan(problem, strategy, test_device(), tables);
-  tables.await();
+  const detail::Executable plan(problem, strategy, test_device());
   const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
     plan.enqueue(input, output, static_cast<std::byte*>(workspace.data), nullptr);
   };

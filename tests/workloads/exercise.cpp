@@ -11,20 +11,16 @@ namespace {
 using namespace kilnfft;
 using namespace kilnfft::detail;
 
-Leaf leaf_of(const KernelSpec& kernel) {
-  return {&kernel, kernel.schedule, kernel.schedule.length()};
-}
-
 // `kernel` if it is of this family, and else the family's first of this length, or of any. It is
 // plain, unless it must convert the other end of the same data.
 Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
-  if (kernel.family == family) return leaf_of(kernel);
+  if (kernel.family == family) return Leaf::of(kernel);
   const bool converts = kernel.variant == Variant::general && has_variant(family, Variant::general);
   for (const KernelSpec& other : registry()) {
     if (other.family == family && other.precision == kernel.precision &&
         other.variant == (converts ? Variant::general : Variant::plain) &&
         (length == 0 || other.points() == length)) {
-      return leaf_of(other);
+      return Leaf::of(other);
     }
   }
   throw std::invalid_argument("the catalogue has no partner for " + kernel.name());
@@ -45,7 +41,7 @@ Recipe recipe_with(const KernelSpec& kernel) {
     return long_bluestein_with(kernel);
   }
   Recipe recipe{.algorithm = kernel.rank() > 1 ? Algorithm::joint_axes : Algorithm::factors,
-                .leaves = {leaf_of(kernel)}};
+                .leaves = {Leaf::of(kernel)}};
   if (kernel.family == Family::bluestein) recipe.leaves[0].length = kernel.points() / 2 - 1;
   if (kernel.family == Family::opening ||
       (kernel.family == Family::columns && splits(kernel.variant))) {
@@ -53,7 +49,7 @@ Recipe recipe_with(const KernelSpec& kernel) {
                      partner(kernel, Family::columns, kernel.points())};
   }
   if (is_fused(kernel.family)) {
-    recipe.leaves.push_back({&kernel, kernel.consumer, kernel.consumer.length()});
+    recipe.leaves.push_back(Leaf::consumer_of(kernel));
   }
   recipe.length = recipe.padded_length();
   return recipe;
