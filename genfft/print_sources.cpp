@@ -29,10 +29,12 @@ std::uint32_t stable_hash(const std::string& text) {
 }
 
 // Kernels whose lengths differ by a power of two share codelets, and tend to be used together.
-// Sharing a shard, they compile faster, compress better and load once.
+// Sharing a shard, they compile faster, compress better and load once. So do a convolution's first
+// pass and its last.
 std::string kinship(const KernelSpec& kernel) {
   const unsigned length = kernel.points();
-  return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(kernel.family)),
+  const Family family = kernel.family == Family::chirp_out ? Family::chirp_in : kernel.family;
+  return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(family)),
                      static_cast<int>(kernel.variant), element_bytes(kernel.precision),
                      length >> std::countr_zero(length));
 }

@@ -143,6 +143,7 @@ class AxisPlanner {
       Lengths lengths{kernel.schedule.length(), kernel.consumer.length(), rest};
       lengths.resize(passes);
       probe_fused(lengths);
+      fixed_fusions_.push_back(std::move(lengths));
     }
   }
 
@@ -158,7 +159,7 @@ class AxisPlanner {
       return factor == 1 || factor == rest || factor > longest_column;
     });
     const int total_passes = passes + static_cast<int>(chosen.size());
-    int tries_left = total_passes == 2 ? 5 : 6 - total_passes;
+    int tries_left = total_passes == 2 ? 8 : 6 - total_passes;
     chosen.push_back(0);
     for (const std::int64_t factor :
          nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
@@ -174,7 +175,9 @@ class AxisPlanner {
   void probe_split(const Lengths& lengths) {
     const int passes = static_cast<int>(lengths.size());
     hopes_.fused = hopes_.fused && can_fuse() && search_.may_take({passes, true});
-    if (hopes_.fused && search_.chooser().can_do_directly(lengths[1])) probe_fused(lengths);
+    if (hopes_.fused && std::ranges::count(fixed_fusions_, lengths) == 0 &&
+        search_.chooser().can_do_directly(lengths[1]))
+      probe_fused(lengths);
     if (hopes_.plain && search_.may_take({passes})) hopes_.plain = search_.probe(factors(lengths));
   }
 
@@ -209,6 +212,7 @@ class AxisPlanner {
   std::int64_t n_;
   Side input_;
   Side output_;
+  std::vector<Lengths> fixed_fusions_;  // that have been probed
   // Whether more splits into the same number of passes are worth a try.
   struct {
     bool fused = true;

@@ -19,10 +19,14 @@ bool has_pairs(const Problem& problem) {
          });
 }
 
-Chain::Chain(Problem problem, Options options)
+Chain::Chain(const Problem& problem, Options options)
+    : Chain(problem, options, 1, count_of(problem.loops)) {}
+
+Chain::Chain(Problem problem, Options options, double rounds, std::int64_t stashed_members)
     : problem_(std::move(problem)),
       options_(options),
-      stashed_members_(count_of(problem_.loops)),
+      rounds_(rounds),
+      stashed_members_(stashed_members),
       dimensions_(problem_.axes) {
   if (is_real(problem_.kind)) dimensions_.back().length = half_spectrum(dimensions_.back().length);
   dimensions_.insert(dimensions_.end(), problem_.loops.begin(), problem_.loops.end());
@@ -163,11 +167,9 @@ std::vector<Part> Chain::parts(const DeviceDescription& device) const {
 Chain Chain::of_part(const Part& part, const Part& largest) const {
   Problem problem = problem_;
   problem.loops = part.loops;
-  Chain chain(std::move(problem), options_);
-  chain.rounds_ =
+  const double rounds =
       static_cast<double>(count_of(problem_.loops)) / static_cast<double>(count_of(part.loops));
-  chain.stashed_members_ = count_of(largest.loops);
-  return chain;
+  return {std::move(problem), options_, rounds, count_of(largest.loops)};
 }
 
 Chain Chain::of_first_part(const DeviceDescription& device) const {

@@ -25,7 +25,7 @@ class Chain {
   };
 
   // The problem must be normalised.
-  Chain(Problem problem, Options options);
+  Chain(const Problem& problem, Options options);
 
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
   [[nodiscard]] Task task(std::size_t first, std::size_t count = 1) const;
@@ -45,6 +45,8 @@ class Chain {
     bool is_only_pairing = false;
   };
 
+  Chain(Problem problem, Options options, double rounds, std::int64_t stashed_members);
+
   void add_steps();
   void lay_out_middle();
   // Of a task that `starts` the chain, `ends` it, or does both or neither.
@@ -56,7 +58,7 @@ class Chain {
 
   Problem problem_;
   Options options_;
-  double rounds_ = 1;
+  double rounds_;                 // how many such parts make up the batch
   std::int64_t stashed_members_;  // that the workspace has room for, in the largest part
   std::vector<Step> steps_;
   std::vector<Dimension> dimensions_;  // axes and then loops, with the lengths of the complex side

@@ -119,7 +119,8 @@ class CudaDevice final : public Device {
       : ordinal_(ordinal),
         description_(describe(ordinal)),
         reads_host_memory_(attribute(ordinal, cudaDevAttrPageableMemoryAccess) != 0),
-        pool_(create_pool(ordinal)) {}
+        pool_(create_pool(ordinal)),
+        anchor_(CudaDevice::allocate(1)) {}
 
   [[nodiscard]] const DeviceDescription& description() const override { return description_; }
 
@@ -278,6 +279,8 @@ class CudaDevice final : public Device {
   DeviceDescription description_;
   bool reads_host_memory_;
   cudaMemPool_t pool_;
+  // Keeps the driver's page of small allocations mapped, which else costs each plan 0.1 ms.
+  DeviceMemory anchor_;
   // Whether they begin by waiting for the kernel before them, and so may be started early.
   std::atomic<bool> kernels_wait_ = false;
 };

@@ -40,7 +40,7 @@ Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
     const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
     add(length, pass.axis);
     add(pass.leaf.length / length * (row + last_bin) / row, pass.box_lanes);
-  } else if (is_only_exchange(schedule) && !pass.leaf.is_sketch()) {
+  } else if (pass.leaf.is_exchange()) {
     runs.push_back({2, std::abs(pass.axis.strides.*side) * unit / 2});
   } else {
     const int more = schedule.arrangement == Arrangement::even ? last_bin : 0;
@@ -68,14 +68,13 @@ std::array<double, 3> footprints(const Task& task, const TypicalSlice& typical) 
 
 PassRequest request_for(const Pass& pass, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
-  const bool is_exchange = is_only_exchange(schedule) && !pass.leaf.is_sketch();
   const auto follows_on = [&](Stride side) {
     return pass.lanes.length == 1 || pass.lanes.strides.*side == pass.axis.length;
   };
   return {.leaf = pass.leaf,
           .traffic = {.transforms = pass.transform_count(),
                       .lanes = pass.lanes.length,
-                      .length = is_exchange ? 2 : pass.leaf.length,
+                      .length = pass.leaf.is_exchange() ? 2 : pass.leaf.length,
                       .columns = pass.columns,
                       .filter_bytes = static_cast<double>(pass.padded_length() *
                                                           element_bytes(schedule.precision)),

@@ -56,7 +56,7 @@ Variant variant_for(const Schedule& outline, const Traffic& traffic) {
 
 // The best of an interpreter's many schedules is the likeliest to be overrated, whereas a fixed
 // kernel has been timed as it is.
-double doubt(const Leaf& leaf) { return is_interpreter(leaf.kernel->family) ? 1.05 : 1; }
+double doubt(const Leaf& leaf) { return is_interpreter(leaf.kernel->family) ? 1.02 : 1; }
 
 // Whether `other` has each of these radices that the interpreter has.
 bool covers(const Repertoire& other, const Repertoire& interpreter, const RadixSet& radices) {
@@ -222,7 +222,15 @@ class LeafChooser::OnePass {
     return outline;
   }
 
-  // Whether direct steps find whole sectors to move, with any radix or with a small one.
+  // A fixed kernel's tile is made for many neighbours, and for enough work to fill the GPU.
+  [[nodiscard]] bool suits_wide_tiles() const {
+    const Traffic& traffic = request_.traffic;
+    return (sketch_.input.order == Order::along || traffic.lanes >= warp_size) &&
+           traffic.transforms * traffic.length >=
+               std::int64_t{max_tile_points} / 2 * contest_.model.device.multiprocessors;
+  }
+
+  // Whether a direct step moves whole sectors, at least with a small radix.
   [[nodiscard]] bool coalesces(const Side& side) const {
     return side.order == Order::across ? request_.traffic.lanes >= warp_size / 2
                                        : request_.leaf.length >= 2 * warp_size;
@@ -234,10 +242,8 @@ class LeafChooser::OnePass {
       return probe(Family::any_transform, with_steps(input, output), request_.leaf.length);
     };
     if (chooser_.purpose_ != Purpose::filter) contest_.offer_fixed_kernels();
-    // A fixed kernel's tile can be far too wide for a few columns.
-    const bool has_few_columns =
-        sketch_.input.order == Order::across && request_.traffic.lanes < warp_size;
-    if (contest_.has_enough() && (!has_few_columns || chooser_.purpose_ != Purpose::speed)) return;
+    if (contest_.has_enough() && (suits_wide_tiles() || chooser_.purpose_ != Purpose::speed))
+      return;
     const double direct = probe_steps(Step::direct, Step::direct);
     if (sketch_.arrangement != Arrangement::even || contest_.has_enough() ||
         (direct < never && coalesces(sketch_.input) && coalesces(sketch_.output)))

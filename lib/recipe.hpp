@@ -26,6 +26,7 @@ struct Leaf {
   // an interpreter's family, and a box has each axis's length for a radix.
   static Leaf sketch(Family family, const Schedule& outline, std::int64_t length);
   [[nodiscard]] bool is_sketch() const { return schedule.threads == 0; }
+  [[nodiscard]] bool is_exchange() const { return kernel->family == Family::exchange; }
 };
 
 enum class Algorithm : std::uint8_t {

@@ -8,6 +8,8 @@ namespace {
 
 // Sketches that are alike but for their lengths seldom differ by more.
 constexpr double sketch_slack = 1.3;
+// Than the shortlist holds, since probes may rank them wrongly.
+constexpr std::size_t more_refined = 3;
 
 }  // namespace
 
@@ -39,7 +41,7 @@ bool RecipeSearch::probe(Recipe sketch) {
 void RecipeSearch::refine(double limit, const Footprint& earlier) {
   limit_ = limit;
   earlier_ = earlier;
-  for (std::size_t turn = 0; turn <= chooser_.count() && !probed_.empty(); ++turn) {
+  for (std::size_t turn = 0; turn < chooser_.count() + more_refined && !probed_.empty(); ++turn) {
     Probed& next = *std::ranges::min_element(probed_, {}, &Probed::microseconds);
     if (next.microseconds >= probe_slack * bar()) return;
     fill_in(next, Effort::refine);

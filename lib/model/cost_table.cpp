@@ -18,7 +18,7 @@ constexpr std::string_view signature = "kilnfft-costs";
 constexpr int format_version = 1;
 constexpr std::size_t most_bytes = 16 << 20;
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
 
 // Calls visit(key, value, least, greatest) for each number that has a line of its own.
 template <class Table, class Visit>
