@@ -40,9 +40,6 @@ struct ComplexTerm {
 };
 
 inline ComplexTerm operator-(ComplexTerm z) { return {-z.re, -z.im}; }
-inline ComplexTerm operator*(long double factor, ComplexTerm z) {
-  return {factor * z.re, factor * z.im};
-}
 inline ComplexTerm times_minus_i(ComplexTerm z) { return {z.im, -z.re}; }
 
 // Operands always precede their users, and equal sums share a node.

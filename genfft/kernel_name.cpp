@@ -12,6 +12,7 @@
 #include "genfft/codelet.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
+#include "lib/model/search.hpp"
 
 namespace genfft {
 namespace {
@@ -41,7 +42,7 @@ void read_tile(Schedule& schedule, const std::string& radices, const std::string
   require(rank == schedule.rank(), fmt::format("its tile must have {} axes", schedule.rank()));
   require(schedule.arrangement != Arrangement::mirrored || schedule.lanes % 2 == 0,
           "mirrored lanes come in pairs");
-  require(points > 0 && points < (1 << 15), "its tile must have 1 to 32767 points");
+  require(points > 0 && points <= max_tile_points, "its tile must have 1 to 32767 points");
 }
 
 void check_buildable(const KernelSpec& kernel) {

@@ -11,6 +11,7 @@
 #include "genfft/catalogue.hpp"
 #include "genfft/print_codelet.hpp"
 #include "genfft/print_sources.hpp"
+#include "genfft/print_tables.hpp"
 
 namespace {
 

@@ -9,6 +9,7 @@ generator_library = static_library(
   'print_codelet.cpp',
   'print_kernel.cpp',
   'print_sources.cpp',
+  'print_tables.cpp',
   include_directories: project_includes,
   dependencies: fmt,
 )

@@ -25,7 +25,4 @@ struct Sharding {
 std::map<std::string, std::string> print_sources(
     const std::vector<kilnfft::detail::KernelSpec>& kernels, const Sharding& sharding);
 
-// The definition of built_in_tables(). Throws std::invalid_argument if a file is not a sound table.
-std::string print_cost_tables(const std::vector<std::string>& paths);
-
 }  // namespace genfft

@@ -178,7 +178,10 @@ class AxisPlanner {
     if (hopes_.fused && std::ranges::count(fixed_fusions_, lengths) == 0 &&
         search_.chooser().can_do_directly(lengths[1]))
       probe_fused(lengths);
-    if (hopes_.plain && search_.may_take({passes})) hopes_.plain = search_.probe(factors(lengths));
+    // A split that ends in a convolution says little about the others.
+    if (hopes_.plain && search_.may_take({passes}))
+      hopes_.plain = search_.probe(factors(lengths)) ||
+                     (passes == 2 && !search_.chooser().can_do_directly(lengths[1]));
   }
 
   // What passes through L2 as a unit is the first two digits of some neighbouring columns, or the

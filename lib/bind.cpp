@@ -96,12 +96,9 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
                     .between = first.writes,
                     .writes = launch.passes.back().writes};
   const KernelSpec& kernel = *first.leaf.kernel;
-  const int most_bytes = free_growth_limit(device, bound.grid.threads, kernel.registers,
-                                           launch.planned_shared_bytes(device));
+  const int planned_bytes = launch.planned_shared_bytes(device);
   for (const Pass& pass : launch.passes) {
-    // A fixed kernel has its layout compiled in.
-    const Layout layout = is_fixed(kernel.family) ? choose_layout(pass.leaf.schedule)
-                                                  : choose_layout(pass.leaf.schedule, most_bytes);
+    const Layout layout = layout_for(kernel, pass.leaf.schedule, planned_bytes, device);
     auto& [arguments, program] =
         &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
     const TileProgram made = make_program(pass.leaf.schedule, layout);

@@ -30,8 +30,8 @@ Chain::Chain(Problem problem, Options options, double rounds, std::int64_t stash
       dimensions_(problem_.axes) {
   if (is_real(problem_.kind)) dimensions_.back().length = half_spectrum(dimensions_.back().length);
   dimensions_.insert(dimensions_.end(), problem_.loops.begin(), problem_.loops.end());
-  add_steps();
   lay_out_middle();
+  add_steps();
 }
 
 // The real axis comes first, and the inverse retraces the steps.
@@ -50,6 +50,14 @@ void Chain::add_steps() {
   for (std::size_t axis = 0; axis < problem_.axes.size() - (has_real_axis ? 1 : 0); ++axis) {
     steps_.push_back({axis, problem_.axes[axis].length});
   }
+  // Within the stash, a long axis would need a row of scratch too. At an end it has two buffers.
+  const auto long_step = std::find_if(steps_.begin(), steps_.end(), [&](const Step& step) {
+    return (!has_real_axis || step.axis != real_axis()) &&
+           step.length * element_bytes(working_precision(problem_.precision)) >
+               workspace_budget_bytes / 2;
+  });
+  if (middle_ == Home::stash && long_step != steps_.end() && long_step != steps_.begin())
+    std::rotate(long_step, long_step + 1, steps_.end());
   if (problem_.kind == Kind::complex_to_real) std::ranges::reverse(steps_);
 }
 

@@ -22,7 +22,7 @@ CostTable default_table_for(const DeviceDescription& device);
 // For the kernels of this build.
 CostModel cost_model_of(const CostTable& table);
 
-// For tests, while no other thread plans. With no model, the GPU gets its usual one again.
+// For later plans. With no model, the GPU gets its usual one again.
 void substitute_cost_model(const DeviceDescription& device, std::shared_ptr<const CostModel> model);
 
 }  // namespace kilnfft::detail

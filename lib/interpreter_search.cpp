@@ -1,6 +1,7 @@
 #include "lib/interpreter_search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "lib/model/number_theory.hpp"

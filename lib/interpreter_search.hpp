@@ -2,7 +2,6 @@
 // then climbs from the best, varying one choice at a time.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
 #include <tuple>

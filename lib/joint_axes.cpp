@@ -1,6 +1,6 @@
 #include "lib/joint_axes.hpp"
 
-#include <algorithm>
+#include <array>
 #include <optional>
 
 #include "lib/model/number_theory.hpp"
@@ -29,7 +29,7 @@ class Geometry {
  public:
   explicit Geometry(const Task& task) : task_(task), rank_(static_cast<int>(task.axes.size())) {
     // A plane's rows in the ring start on whole cache lines. A volume's must stay evenly spaced.
-    const std::int64_t line = rank_ == 2 ? 128 / element_bytes(task.precision) : 1;
+    const std::int64_t line = rank_ == 2 ? line_bytes / element_bytes(task.precision) : 1;
     for (int slower = 0; slower < rank_; ++slower) {
       ring_strides_.at(by_speed(slower)) = slot_elements_;
       slot_elements_ = round_up(slot_elements_ * bins(by_speed(slower)), line);
@@ -61,7 +61,9 @@ class Geometry {
     if (!box_input || !box_output || !input || !output) return {};
 
     pass.axis = {task_.axes[run.first].length,
-                 {stride(run.first, pass.reads), stride(run.end - 1, pass.writes), 1}};
+                 {.input = stride(run.first, pass.reads),
+                  .output = stride(run.end - 1, pass.writes),
+                  .column = 1}};  // by which a cropped end numbers its bins
     pass.box_lanes = {box_input->count, {box_input->stride, box_output->stride}};
     pass.lanes = {input->count, {input->stride, output->stride}};
     for (const Dimension& loop : task_.loops) {
@@ -91,9 +93,7 @@ class Geometry {
 
  private:
   [[nodiscard]] int by_speed(int rank) const {
-    const bool ends_with_rows =
-        task_.pairing == Pairing::merge || task_.conversion.output.form == Form::cropped;
-    return ends_with_rows ? rank_ - 1 - rank : rank;
+    return task_.ends_with_rows() ? rank_ - 1 - rank : rank;
   }
   // The elements along an axis while another is transformed.
   [[nodiscard]] std::int64_t bins(int axis) const {

@@ -1,6 +1,5 @@
 #include "lib/launch_request.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "lib/lower.hpp"

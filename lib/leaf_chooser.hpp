@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "lib/interpreter_search.hpp"
 #include "lib/shortlist.hpp"

@@ -5,7 +5,6 @@ library = static_library(
   'batch.cpp',
   'bind.cpp',
   'chain.cpp',
-  'column_pass.cpp',
   'cost_models.cpp',
   'cuda_device.cpp',
   'entry_points.cpp',

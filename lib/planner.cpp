@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <list>
-#include <span>
 
 #include "kilnfft/error.hpp"
 #include "lib/arrays.hpp"

@@ -59,6 +59,10 @@ struct Task {
   Dimension bundle;  // split off the first loop by a recipe that needs those members together
 
   [[nodiscard]] const Dimension& axis() const { return axes.front(); }
+  // Of several axes: the rows come where the bins are paired or cropped, and first otherwise.
+  [[nodiscard]] bool ends_with_rows() const {
+    return pairing == Pairing::merge || conversion.output.form == Form::cropped;
+  }
   [[nodiscard]] std::int64_t members() const;
   // Of all members, in working precision.
   [[nodiscard]] double bytes() const;

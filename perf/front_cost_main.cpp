@@ -1,13 +1,13 @@
 // kilnfft-front-cost: the host time of one execution, through the native API and through cuFFT's.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 #include <exception>
 #include <stdexcept>
 #include <vector>
 
 #include "lib/device.hpp"
+#include "perf/statistics.hpp"
 #include "tests/workloads/through_cufft.hpp"
 
 namespace {
@@ -22,11 +22,6 @@ double nanoseconds_each(Call call) {
   return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
              .count() /
          calls;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
 }
 
 void check(cufftResult result) {
@@ -50,7 +45,8 @@ int main() try {
     front.push_back(nanoseconds_each(
         [&] { check(cufftXtExec(handle.get(), data.get(), data.get(), CUFFT_FORWARD)); }));
   }
-  fmt::print("Plan::execute {:.0f} ns, cufftXtExec {:.0f} ns\n", median(native), median(front));
+  fmt::print("Plan::execute {:.0f} ns, cufftXtExec {:.0f} ns\n", perf::quantile(native, 0.5),
+             perf::quantile(front, 0.5));
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

@@ -29,7 +29,7 @@ analysis = declare_dependency(
   dependencies: dependency('threads'),
 )
 
-bench = executable(
+executable(
   'kilnfft-bench',
   'bench_main.cpp',
   'cufft_contender.cpp',
@@ -39,7 +39,7 @@ bench = executable(
   link_language: 'cpp',
 )
 
-tune = executable(
+executable(
   'kilnfft-tune',
   'tune/ceilings.cpp',
   'tune/main.cpp',

@@ -8,9 +8,12 @@
 #include <tuple>
 
 #include "lib/arrays.hpp"
-#include "lib/model/cost.hpp"
+#include "lib/cost_models.hpp"
+#include "lib/device.hpp"
 #include "lib/model/number_theory.hpp"
+#include "lib/planner.hpp"
 #include "lib/registry.hpp"
+#include "lib/validate.hpp"
 #include "perf/track.hpp"
 #include "tests/workloads/exercise.hpp"
 
@@ -29,6 +32,10 @@ double median_time(const KernelSpec& kernel, const perf::Track& track) {
     members = exercise.is_interleaved ? std::max(kernel.points(), 256) : 1;
   const Problem problem =
       exercise.problem(exercise.is_interleaved ? round_up<std::int64_t>(members, 32) : members);
+  const DeviceDescription& device = current_device().description();
+  const auto launches = requests_for(normalised(problem), {{exercise.recipe}}, device);
+  if (predict(launches, *cost_model_for(device)) == never)
+    return never;  // it does not fit the card
   return track
       .microseconds(problem, {{exercise.recipe}},
                     kernel.is_for_lone_transforms() ? lone_repeats : repeats)
@@ -43,6 +50,7 @@ void race() {
     if (!is_fixed(kernel.family)) continue;
     const std::pair result(median_time(kernel, track), kernel.name());
     fmt::print(stderr, "{} {:.2f}\n", result.second, result.first);
+    if (result.first == never) continue;
     const std::tuple key(kernel.family, kernel.precision, kernel.variant, kernel.points());
     auto& best = winners.try_emplace(key, result).first->second;
     best = std::min(best, result);

@@ -187,7 +187,7 @@ BOOST_AUTO_TEST_CASE(a_plan_describes_itself) {
 BOOST_AUTO_TEST_CASE(a_row_of_nans_leaves_its_neighbours_bits_alone) {
   for (const char* member :
        {"7", "100", "257", "f64 1021", "65536", "40009", "r2c 7", "r2c 400", "c2r 1023",
-        "r2c f16 254", "c2r 65536", "r2c 8x8", "c2r bf16 6x10x12"}) {
+        "r2c f16 254", "c2r 65536", "r2c 8x8", "r2c 4x3", "c2r 4x3", "c2r bf16 6x10x12"}) {
     const Run run((std::string(member) + " batch=3").c_str());
     const auto result = [&](const GuardedBuffer::Image& signal) {
       return run.output.elements(run.stand.run(support::subject_of(run.problem), signal));

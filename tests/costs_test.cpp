@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "genfft/print_sources.hpp"
+#include "genfft/print_tables.hpp"
 #include "lib/cost_models.hpp"
 #include "lib/planner.hpp"
 #include "lib/registry.hpp"

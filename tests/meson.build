@@ -126,7 +126,8 @@ foreach like : ['c2c f32', 'r2c f32', 'c2r f32', 'c2c f64', 'r2c f64', 'c2r f64'
 endforeach
 sweeps = {
   'every length': ['--every', '--min=1', '--max=20000', '--bytes=1'] + every_kind,
-  'larger problems': ['--mixed', '--count=2000', '--bytes=16777216'],
+  'longer lengths': ['--random=any', '--count=334', '--min=20001', '--max=1048576', '--bytes=1'] + every_kind,
+  'mixed problems': ['--mixed', '--count=1000', '--bytes=16777216'],
   'layouts': ['--layouts', '--count=5000', '--max=300000'],
 }
 foreach name, arguments : sweeps

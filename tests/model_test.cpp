@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(an_interpreters_padding_costs_no_resident_block) {
          candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
       const Schedule schedule{.radices = each, .threads = 128};
       const int planned = planned_shared_bytes(kernel, schedule, h200());
-      const Layout layout = choose_layout(schedule, free_growth_limit(h200(), 128, 64, planned));
+      const Layout layout = layout_for(kernel, schedule, planned, h200());
       BOOST_TEST(resident_blocks(h200(), 128, 64, shared_bytes(schedule, layout)) >=
                      resident_blocks(h200(), 128, 64, planned),
                  to_string(each));

@@ -49,8 +49,10 @@ void check_sound(const Problem& problem, const DeviceDescription& card) {
                                                        : recipe.padded_length() >= 2 * n));
     for (const auto& [kernel, schedule, length] : recipe.leaves) {
       BOOST_TEST(schedule.threads <= kernel->max_threads());
+      const Layout layout =
+          layout_for(*kernel, schedule, planned_shared_bytes(*kernel, schedule, card), card);
       BOOST_TEST(resident_blocks(card, schedule.threads, kernel->registers,
-                                 planned_shared_bytes(*kernel, schedule, card)) > 0);
+                                 shared_bytes(schedule, layout)) > 0);
     }
     for (const Slice& slice : lower(only_task(problem), recipe, card)) {
       for (const Launch& launch : slice.launches)
@@ -112,12 +114,27 @@ BOOST_AUTO_TEST_CASE(plain_rows_prefer_a_plain_kernel_to_a_general_one) {
 
 BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
   std::vector<Problem> problems;
-  for (const char* text :
-       {"c2r 33554432", "c2r f64 16777216 batch=9", "c2r 2147483648", "r2c 1024x1024x1024",
-        "c2r 1024x1024x1024 batch=3", "c2r f16 16777216", "inv bf16 67108864x8", "f16 16777216x2",
-        "r2c f16 16777216x1", "f16 4194304 batch=100", "c2r bf16 100x100x100 batch=5000",
-        "r2c 14348907 batch=7", "16777259", "c2r 33554518", "f16 8975x7 batch=17090 in-place",
-        "r2c f16 42111x1 batch=1593 in-place", "c2r f16 41104 batch=26122 in-place"}) {
+  for (const char* text : {"c2r 33554432",
+                           "c2r f64 16777216 batch=9",
+                           "c2r 2147483648",
+                           "r2c 1024x1024x1024",
+                           "c2r 1024x1024x1024 batch=3",
+                           "c2r f16 16777216",
+                           "inv bf16 67108864x8",
+                           "f16 16777216x2",
+                           "r2c f16 16777216x1",
+                           "f16 4194304 batch=100",
+                           "c2r bf16 100x100x100 batch=5000",
+                           "r2c 14348907 batch=7",
+                           "16777259",
+                           "c2r 33554518",
+                           "f16 8975x7 batch=17090 in-place",
+                           "r2c f16 42111x1 batch=1593 in-place",
+                           "c2r f16 41104 batch=26122 in-place",
+                           "f16 2x16777216x2",
+                           "c2r 2x9437184x2",
+                           "r2c f16 2x16777216x4",
+                           "c2r f64 3x2x8388608x6"}) {
     problems.push_back(parse_problem(text));
   }
   for (const workloads::Workload& each : workloads::random_problems(300, 1 << 28, 1)) {

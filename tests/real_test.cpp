@@ -54,23 +54,25 @@ BOOST_AUTO_TEST_CASE(lengths_at_the_edges_of_the_algorithms) {
   check_lengths({2 * 8191, 57344, 2 * 40009, 177147, 1 << 21});
 }
 
-// The batch that is planned for is large, so that the whole grid goes into one block.
-BOOST_AUTO_TEST_CASE(grids_with_odd_rows) {
+BOOST_AUTO_TEST_CASE(grids_with_odd_rows_in_one_block) {
   const auto model = detail::cost_model_for(support::test_device().description());
-  int turn = 0;
-  for (const std::vector<std::int64_t>& lengths :
-       {std::vector<std::int64_t>{8, 9}, {4, 3}, {3, 15}, {12, 27}, {4, 3, 9}, {8, 4, 3}}) {
-    for (const Precision precision : {Precision::f32, Precision::f64, Precision::bf16}) {
-      for (const Kind kind : {Kind::real_to_complex, Kind::complex_to_real}) {
-        const Placement placement = ++turn % 5 == 0 ? Placement::in_place : Placement::out_of_place;
-        const auto problem = [&](std::int64_t batch) {
-          return Problem::packed(lengths, batch, precision, kind, placement)
-              .with(Normalisation::ortho);
-        };
-        support::check_right(problem(37),
-                             choose_strategy(detail::normalised(problem(1 << 18)), *model));
+  for (const char* text :
+       {"r2c 8x9", "c2r 8x9", "r2c bf16 3x15 in-place", "c2r f16 12x27 in-place norm=ortho",
+        "r2c 4x3x9 norm=ortho", "c2r bf16 8x4x3", "r2c 4@11:7x3@1:1", "c2r 4@-2:3x3@1:1"}) {
+    const auto with_batch = [&](std::int64_t batch) {
+      Problem problem = parse_problem(text);
+      problem.loops = {{batch, 400, 400}};
+      if (problem.placement == Placement::in_place) {
+        (problem.kind == Kind::real_to_complex ? problem.loops[0].input_stride
+                                               : problem.loops[0].output_stride) *= 2;
       }
-    }
+      return problem;
+    };
+    // Only a large batch is sure to be worth it.
+    const detail::Strategy strategy =
+        choose_strategy(detail::normalised(with_batch(1 << 18)), *model);
+    BOOST_TEST(strategy.recipes.size() == 1U, text);
+    support::check_right(with_batch(37), strategy);
   }
 }
 

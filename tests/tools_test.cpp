@@ -1,9 +1,12 @@
 // What kilnfft-verify and kilnfft-bench read, and what the benchmark writes.
+#include <boost/algorithm/string.hpp>
 #include <cmath>
 #include <fstream>
 #include <sstream>
 
+#include "lib/cost_models.hpp"
 #include "lib/model/number_theory.hpp"
+#include "perf/explain.hpp"
 #include "perf/report.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/workloads/random_lengths.hpp"
@@ -102,6 +105,26 @@ BOOST_AUTO_TEST_CASE(the_summary_has_a_geometric_mean_for_each_group) {
 BOOST_AUTO_TEST_CASE(a_groups_name_stays_text_in_the_csv) {
   BOOST_TEST(perf::csv_row(result("g", 10, 20)).starts_with("g,c2c,f32,4x8,3,10.00,20.00,,5.00,"));
   BOOST_TEST(perf::csv_row(result("=a,\"b\"", 10, 20)).starts_with("\"'=a,\"\"b\"\"\",c2c,"));
+}
+
+BOOST_AUTO_TEST_CASE(the_csv_has_the_prediction_in_its_column) {
+  perf::Result predicted = result("g", 10, 20);
+  predicted.measurement.predicted_microseconds = 12.5;
+  std::vector<std::string> names;
+  std::vector<std::string> cells;
+  boost::split(names, perf::csv_header(), boost::is_any_of(","));
+  boost::split(cells, perf::csv_row(predicted), boost::is_any_of(","));
+  BOOST_TEST(cells.at(std::ranges::find(names, "predicted_us") - names.begin()) == "12.50");
+}
+
+BOOST_AUTO_TEST_CASE(an_explanation_has_the_choice_its_costs_and_the_runners_up) {
+  const auto model = kilnfft::detail::cost_model_for(kilnfft::detail::h200());
+  const std::string text = perf::explain(kilnfft::parse_problem("1024 batch=65536"), *model, 3);
+  for (const char* part :
+       {"on the NVIDIA H200", "chosen: 1024 = direct(", "trips through DRAM: 1.0",
+        "workspace: 0 bytes", "predicted: ", "runners-up:"}) {
+    BOOST_TEST(boost::contains(text, part), part << " is not in " << text);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_result_is_a_disagreement) {

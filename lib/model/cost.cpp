@@ -111,8 +111,7 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const double l2 = std::max(1e6 * demand.l2 / ceilings.l2_bytes_per_second,
                              busiest * demand.l2 / prices.port_bytes_per_cycle);
   const double dram = 1e6 * demand.dram / ceilings.dram_bytes_per_second;
-  const double starting =
-      cycle * most_tiles * (prices.block_start + prices.warp_start * threads / warp_size);
+  const double starting = cycle * most_tiles * prices.block_start;
   Overlap overlap;
   for (const double time : {issue, load_store, l2, dram, starting, waves * chain,
                             busiest * demand.l1 * prices.line_latency / l1_bytes}) {
@@ -121,11 +120,10 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   const double steady = overlap.total(prices.friction + prices.friction_of_few / resident);
 
   // The first wave's blocks load, compute and store in step, so little of their work overlaps.
-  const double first_wave =
-      prices.first_wave_latency * chain +
-      (prices.first_wave_issue * issue + prices.first_wave_load_store * load_store +
-       prices.first_wave_l2 * l2 + prices.first_wave_dram * dram) /
-          exact_waves;
+  const double first_wave = prices.first_wave_latency * chain +
+                            (prices.first_wave_issue * issue + prices.first_wave_l2 * l2 +
+                             prices.first_wave_dram * dram) /
+                                exact_waves;
   const double running = first_wave + steady * (1 - std::min(prices.first_wave, 1.0) / exact_waves);
   return with_launches(running, width, occasion) +
          cycle * demand.cold_start * (occasion.follows ? prices.cold_following : 1) *

@@ -1,4 +1,4 @@
-// Predicts how long a launch takes. genfft and the planner both choose by this and by nothing else.
+// Predicts how long a launch takes. genfft and the planner both choose by this.
 //
 // A tile makes demands on instruction issue, the load/store unit, L2, DRAM, room in L1 for its
 // loads in flight, and time itself, as a chain of latencies that only other resident blocks can
@@ -6,7 +6,6 @@
 // and the launch runs at the pace of their soft maximum.
 #pragma once
 
-#include <cstdint>
 #include <limits>
 #include <span>
 #include <vector>

@@ -48,8 +48,7 @@ class TileDemand {
   [[nodiscard]] Demand total() const {
     const KernelFactors& factors = code_.factors;
     const double issue = prices_.cycles_per_instruction * instructions_;
-    const double latency = prices_.start_latency + latency_ + prices_.own_issue * issue +
-                           prices_.own_load_store * load_store_ +
+    const double latency = prices_.start_latency + latency_ + prices_.own_load_store * load_store_ +
                            prices_.own_memory * l2_ / prices_.port_bytes_per_cycle;
     const double tiles = std::round(static_cast<double>(traffic_.transforms) / filled_lanes_);
     const double work = tiles * factors.work;
@@ -308,7 +307,7 @@ class TileDemand {
     const double unprefetched = 1 - traffic_.prefetched;
     load_store_ += bytes * each.load_store;
     l1_ += bytes * each.l1;
-    l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched + prices_.l2_miss * missed);
+    l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched);
     dram_ += bytes * missed * (each.dram + prices_.dram_unprefetched * unprefetched);
     if (port.is_passing) passing_ += bytes * each.dram;
     latency_ +=

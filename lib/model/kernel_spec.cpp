@@ -1,6 +1,5 @@
 #include "lib/model/kernel_spec.hpp"
 
-#include <algorithm>
 #include <tuple>
 
 #include "lib/model/occupancy.hpp"

@@ -141,6 +141,13 @@ int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
   return bound > limit ? bound : likely;
 }
 
+Layout layout_for(const KernelSpec& kernel, const Schedule& schedule, int planned_bytes,
+                  const DeviceDescription& device) {
+  if (is_fixed(kernel.family)) return choose_layout(schedule);  // which is compiled in
+  return choose_layout(
+      schedule, free_growth_limit(device, schedule.threads, kernel.registers, planned_bytes));
+}
+
 int shared_bytes_bound(const Schedule& schedule) {
   const Schedule rows = rows_of(schedule);
   return shared_bytes(rows,

@@ -36,5 +36,8 @@ int shared_bytes(const Schedule& schedule, const Layout& layout);
 // it: room for odd pitches. A fixed kernel's most likely takes it, and fits the device if it does.
 int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
                          const DeviceDescription& device);
+// The layout that the kernel runs with, in a launch that was planned with so many bytes.
+Layout layout_for(const KernelSpec& kernel, const Schedule& schedule, int planned_bytes,
+                  const DeviceDescription& device);
 
 }  // namespace kilnfft::detail

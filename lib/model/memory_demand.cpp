@@ -72,10 +72,9 @@ double fourth_power(double x) { return x * x * x * x; }
 MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& prices) {
   const auto [request, tile] = covers(port, reach);
   return {.load_store = prices.global_access / (warp_size * port.unit) +
-                        prices.loaded_line * request.lines / line_bytes +
-                        prices.loaded_sector * request.sectors / sector_bytes,
+                        prices.loaded_line * request.lines / line_bytes,
           .l1 = tile.lines,
-          .l2 = prices.l2_loaded_sectors * tile.sectors + prices.l2_loaded_lines * tile.lines +
+          .l2 = prices.l2_loaded_lines * tile.lines +
                 prices.l2_reloaded_sectors * excess(request.sectors, tile.sectors),
           .dram = prices.dram_read + prices.dram_read_gaps * (port.dram_bytes - 1) +
                   prices.dram_read_pages *
@@ -95,24 +94,23 @@ MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place
               (prices.stored_sector +
                prices.stored_cut_sector * saturated(request.sectors - 1, prices.most_cut_sectors)) /
                   sector_bytes,
-          .l2 = prices.l2_stored_sectors + prices.l2_stored_lines * request.lines +
+          .l2 = prices.l2_stored_lines * request.lines +
                 prices.l2_cut_sectors * excess(tile.sectors, 1) +
                 prices.l2_recut_sectors *
                     saturated(request.sectors - tile.sectors, prices.most_cut_sectors),
           .dram = prices.dram_write + prices.dram_written_gaps * (port.dram_bytes - 1) +
-                  (is_in_place ? prices.dram_fill_in_place : prices.dram_fill) * port.cut_sectors +
+                  (is_in_place ? 0 : prices.dram_fill * port.cut_sectors) +
                   prices.dram_written_pages *
                       saturated(port.dram_pages - port.dram_bytes, 2 * port.dram_bytes) +
                   prices.dram_cut_written_lines * excess(tile.lines, port.dram_bytes) +
                   (is_in_place
                        ? 0
-                       : prices.dram_cut_sectors * saturated(tile.sectors - port.dram_bytes, 1)) +
-                  prices.dram_scattered_writes * scattering(port, reach)};
+                       : prices.dram_cut_sectors * saturated(tile.sectors - port.dram_bytes, 1))};
 }
 
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {
   const double room = static_cast<double>(device.l2_bytes) / live_bytes;
-  return 1 / (1 + prices.l2_lingering * room + fourth_power(prices.l2_kept * room));
+  return 1 / (1 + fourth_power(prices.l2_kept * room));
 }
 
 double evicted_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {

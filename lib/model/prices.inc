@@ -50,9 +50,8 @@ KILNFFT_PRICE(spill, 2.98)
 KILNFFT_PRICE(fp64_share, 0.746)
 KILNFFT_PRICE(cycles_per_instruction, 0.339)
 
-// Cycles to start a block, and each of its warps.
+// Cycles to start a block.
 KILNFFT_PRICE(block_start, 310)
-KILNFFT_PRICE(warp_start, 0.346)
 
 // Cycles of the load/store unit.
 KILNFFT_PRICE(shared_wavefront, 0.156)
@@ -67,7 +66,6 @@ KILNFFT_PRICE(rader_conflicts, 0.703)
 KILNFFT_PRICE(remote_store, 34.7)
 KILNFFT_PRICE(global_access, 0.171)
 KILNFFT_PRICE(loaded_line, 0.402)
-KILNFFT_PRICE(loaded_sector, 0.0069)
 KILNFFT_PRICE(stored_line, 0.247)
 KILNFFT_PRICE(stored_sector, 2.68)
 KILNFFT_PRICE(stored_cut_sector, 0.758)
@@ -77,17 +75,14 @@ KILNFFT_PRICE(most_cut_sectors, 61.4)
 KILNFFT_PRICE(most_cut_lines, 170)
 
 // Bytes to and from L2.
-KILNFFT_PRICE(l2_loaded_sectors, 0.0133)
 KILNFFT_PRICE(l2_loaded_lines, 0.0693)
 KILNFFT_PRICE(l2_reloaded_sectors, 0.0802)
-KILNFFT_PRICE(l2_stored_sectors, 0.0104)
 KILNFFT_PRICE(l2_stored_lines, 0.614)
 KILNFFT_PRICE(l2_cut_sectors, 1.35)
 KILNFFT_PRICE(l2_recut_sectors, 0.412)
 KILNFFT_PRICE(l2_long_table, 0.51)
 KILNFFT_PRICE(l2_column_twiddles, 0.425)
 KILNFFT_PRICE(l2_prefetch, 0.532)
-KILNFFT_PRICE(l2_miss, 0.0239)
 KILNFFT_PRICE(port_bytes_per_cycle, 62.9)
 
 // Bytes to and from DRAM.
@@ -102,15 +97,11 @@ KILNFFT_PRICE(dram_cut_read_lines, 0.273)
 KILNFFT_PRICE(dram_cut_written_lines, 0.106)
 KILNFFT_PRICE(dram_cut_sectors, 2.78)
 KILNFFT_PRICE(dram_scattered_reads, 0.107)
-KILNFFT_PRICE(dram_scattered_writes, 0.0134)
 KILNFFT_PRICE(dram_fill, 0.125)
-KILNFFT_PRICE(dram_fill_in_place, 0.00899)
 KILNFFT_PRICE(dram_long_table, 1.4)
 
-// Shares of L2: that keeps data for the next launch, some of it even in a flood, and that absorbs
-// writes.
+// Shares of L2: that keeps data for the next launch, and that absorbs writes.
 KILNFFT_PRICE(l2_kept, 0.736)
-KILNFFT_PRICE(l2_lingering, 0.00198)
 KILNFFT_PRICE(l2_absorbed, 0.285)
 
 // Shares of L1: that keeps tables, and of the loads in flight that compete with them.
@@ -128,7 +119,6 @@ KILNFFT_PRICE(table_latency, 42.3)
 KILNFFT_PRICE(table_miss_latency, 375)
 KILNFFT_PRICE(interpreted_latency, 462)
 KILNFFT_PRICE(instruction_latency, 3.27)
-KILNFFT_PRICE(own_issue, 0.00401)
 KILNFFT_PRICE(own_load_store, 0.198)
 KILNFFT_PRICE(own_memory, 0.826)
 
@@ -139,7 +129,6 @@ KILNFFT_PRICE(last_wave, 0.95)
 KILNFFT_PRICE(first_wave, 0.623)
 KILNFFT_PRICE(first_wave_latency, 0.0823)
 KILNFFT_PRICE(first_wave_issue, 0.396)
-KILNFFT_PRICE(first_wave_load_store, 0.0087)
 KILNFFT_PRICE(first_wave_l2, 0.891)
 KILNFFT_PRICE(first_wave_dram, 0.457)
 

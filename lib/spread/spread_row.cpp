@@ -8,10 +8,10 @@
 #include <array>
 #include <cmath>
 
-#include "lib/column_pass.hpp"
 #include "lib/cost_models.hpp"
 #include "lib/leaf_chooser.hpp"
 #include "lib/model/number_theory.hpp"
+#include "lib/spread/column_pass.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {

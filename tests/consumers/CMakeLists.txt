@@ -7,3 +7,6 @@ target_link_libraries(peaks kilnfft::kilnfft)
 
 add_executable(cufft_in_c cufft_in_c.c)
 target_link_libraries(cufft_in_c kilnfft::cufft)
+
+add_executable(hipfft_in_c hipfft_in_c.c)
+target_link_libraries(hipfft_in_c kilnfft::hipfft)

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "kilnfft/kilnfft.hpp"
 #include "lib/recipe.hpp"

@@ -1,4 +1,4 @@
-#include "lib/column_pass.hpp"
+#include "lib/spread/column_pass.hpp"
 
 #include "lib/cost_models.hpp"
 #include "lib/leaf_chooser.hpp"
