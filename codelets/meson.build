@@ -45,7 +45,7 @@ cost_tables = []
 foreach table : get_option('cost_tables')
   cost_tables += files(meson.global_source_root() / table)
 endforeach
-cost_tables += files('h200.costs')
+cost_tables += files('h200.costs', 'h100.costs')
 built_in_tables = custom_target(
   output: 'cost_tables.cpp',
   command: [genfft, '--tables', cost_tables],

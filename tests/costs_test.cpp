@@ -134,6 +134,10 @@ BOOST_AUTO_TEST_CASE(a_table_outlives_its_catalogue) {
 
 BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
   BOOST_TEST(default_table_for(h200()).kernels.size() > 2000U);
+  DeviceDescription h100 = h200();
+  h100.name = "NVIDIA H100 80GB HBM3";
+  BOOST_TEST(default_table_for(h100).ceilings.dram_bytes_per_second ==
+             read_cost_table("codelets/h100.costs").ceilings.dram_bytes_per_second);
   DeviceDescription smaller = h200();
   smaller.multiprocessors /= 2;
   smaller.dram_bytes_per_second /= 2;
