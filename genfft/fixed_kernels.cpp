@@ -50,6 +50,16 @@ struct Choice {
   double microseconds = never;
 };
 
+// Two blocks that are out of step in such long codelets evict each other's instructions: 67 x 67
+// takes 1.6 times as long on an H200.
+bool keeps_its_code_cached(const Choice& choice) {
+  constexpr int largest_shared_radix = 64;
+  const KernelSpec& kernel = choice.kernel;
+  return std::ranges::max(kernel.schedule.radices) <= largest_shared_radix ||
+         resident_blocks(h200(), kernel.schedule.threads, kernel.registers,
+                         choice.demand.shared_bytes) == 1;
+}
+
 // Each candidate kernel like `kernel` that does one pass like `outline`, the best first.
 std::vector<Choice> pass_choices(KernelSpec kernel, const Schedule& outline,
                                  std::span<const int> lengths, const Repertoire& repertoire,
@@ -75,6 +85,7 @@ std::vector<Choice> pass_choices(KernelSpec kernel, const Schedule& outline,
         });
   }
   std::ranges::stable_sort(choices, {}, &Choice::microseconds);
+  std::ranges::stable_partition(choices, keeps_its_code_cached);
   return choices;
 }
 

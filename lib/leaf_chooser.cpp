@@ -246,7 +246,8 @@ class LeafChooser::OnePass {
       return;
     const double direct = probe_steps(Step::direct, Step::direct);
     if (sketch_.arrangement != Arrangement::even || contest_.has_enough() ||
-        (direct < never && coalesces(sketch_.input) && coalesces(sketch_.output)))
+        (direct < never && coalesces(sketch_.input) && coalesces(sketch_.output) &&
+         is_smooth(request_.leaf.length, largest_unpadded_prime)))
       return;
     const double staged = probe_steps(Step::staged, Step::staged);
     if (!sketch_.splits() && !sketch_.merges() &&
