@@ -50,14 +50,15 @@ struct Choice {
   double microseconds = never;
 };
 
-// Two blocks that are out of step in such long codelets evict each other's instructions: 67 x 67
-// takes 1.6 times as long on an H200.
-bool keeps_its_code_cached(const Choice& choice) {
+// The model misses that the longest codelets need their multiprocessor to themselves. On an H200,
+// 67 x 67 takes 1.6 times as long in two blocks as in one.
+double crowding(const KernelSpec& kernel, const Demand& demand) {
   constexpr int largest_shared_radix = 64;
-  const KernelSpec& kernel = choice.kernel;
-  return std::ranges::max(kernel.schedule.radices) <= largest_shared_radix ||
-         resident_blocks(h200(), kernel.schedule.threads, kernel.registers,
-                         choice.demand.shared_bytes) == 1;
+  const Schedule& schedule = kernel.schedule;
+  const bool is_crowded =
+      std::ranges::max(schedule.radices) > largest_shared_radix &&
+      resident_blocks(h200(), schedule.threads, kernel.registers, demand.shared_bytes) > 1;
+  return is_crowded ? 1.6 : 1;
 }
 
 // Each candidate kernel like `kernel` that does one pass like `outline`, the best first.
@@ -81,11 +82,10 @@ std::vector<Choice> pass_choices(KernelSpec kernel, const Schedule& outline,
           kernel.schedule = schedule;
           const Demand demand = model().demand(kernel, schedule, traffic);
           const double time = model().microseconds(kernel, schedule.threads, demand);
-          if (time < never) choices.push_back({kernel, demand, time});
+          if (time < never) choices.push_back({kernel, demand, time * crowding(kernel, demand)});
         });
   }
   std::ranges::stable_sort(choices, {}, &Choice::microseconds);
-  std::ranges::stable_partition(choices, keeps_its_code_cached);
   return choices;
 }
 

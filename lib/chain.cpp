@@ -51,7 +51,7 @@ void Chain::add_steps() {
     steps_.push_back({axis, problem_.axes[axis].length});
   }
   // Within the stash, a long axis would need a row of scratch too. At an end it has two buffers.
-  const auto long_step = std::find_if(steps_.begin(), steps_.end(), [&](const Step& step) {
+  const auto long_step = std::ranges::find_if(steps_, [&](const Step& step) {
     return (!has_real_axis || step.axis != real_axis()) &&
            step.length * element_bytes(working_precision(problem_.precision)) >
                workspace_budget_bytes / 2;
