@@ -95,7 +95,7 @@ subdir('front')
 doc_samples = custom_target(
   output: 'doc_samples.cpp',
   input: ['../README.md', '../docs/api.md', '../docs/architecture.md', '../docs/catalogue.md', '../docs/cufft.md',
-          '../docs/install.md', '../docs/performance.md', '../docs/tools.md', '../docs/tuning.md'],
+          '../docs/install.md', '../docs/limits.md', '../docs/performance.md', '../docs/tools.md', '../docs/tuning.md'],
   command: [find_program('python3'), files('doc_samples.py'), '@INPUT@'],
   capture: true,
 )
