@@ -102,7 +102,7 @@ Layout choose_layout(const Schedule& schedule, int most_bytes) {
       least += ceil_div(static_cast<int>(places.size()), banks);
     for (int lane_padding = 0; lane_padding <= lane_padding_limit(rows); ++lane_padding) {
       const Layout layout = padded_layout(rows, slab_padding, lane_padding);
-      if (layout.lane_pitch * rows.lanes * element_bytes(rows.precision) > most_bytes) break;
+      if (shared_bytes(rows, layout) > most_bytes) break;
       int total = 0;
       for (const SampledPlaces& places : groups) {
         total += cycles(places, layout.lane_pitch, banks);
