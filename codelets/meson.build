@@ -22,6 +22,13 @@ endforeach
 extra_names = ['extra_0.cu', 'extra_1.cu']
 shard_names += extra_names
 
+# A user's table comes first, and so stands in for any other of the same card.
+cost_tables = []
+foreach table : get_option('cost_tables')
+  cost_tables += ['--costs', files(meson.global_source_root() / table)]
+endforeach
+cost_tables += ['--costs', files('h200.costs'), '--costs', files('h100.costs')]
+
 generated = custom_target(
   'kernels',
   input: catalogue,
@@ -33,24 +40,13 @@ generated = custom_target(
     ['--shards', shard_count.to_string()],
     '--extra-radices=' + ','.join(get_option('extra_radices')),
     '--extra-lengths=' + ','.join(get_option('extra_lengths')),
+    cost_tables,
     '@INPUT@',
   ],
 )
 kernel_list = generated[0]
 registry_source = generated[1]
 generated_includes = include_directories('.')
-
-# A user's table comes first, and so stands in for any other of the same card.
-cost_tables = []
-foreach table : get_option('cost_tables')
-  cost_tables += files(meson.global_source_root() / table)
-endforeach
-cost_tables += files('h200.costs', 'h100.costs')
-built_in_tables = custom_target(
-  output: 'cost_tables.cpp',
-  command: [genfft, '--tables', cost_tables],
-  capture: true,
-)
 
 shards = []
 foreach shard : range(shard_names.length())

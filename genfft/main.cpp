@@ -11,7 +11,6 @@
 #include "genfft/catalogue.hpp"
 #include "genfft/print_codelet.hpp"
 #include "genfft/print_sources.hpp"
-#include "genfft/print_tables.hpp"
 
 namespace {
 
@@ -20,7 +19,6 @@ using std::filesystem::path;
 constexpr const char* usage = R"(Usage:
   genfft --report               print each radix's instruction count, as CSV
   genfft --codelets RADIX...    print these radices' codelets
-  genfft --tables [TABLE]...    print these cost tables as a source file
   genfft [OPTION]... CATALOGUE...
                                 list the kernels that these files call for
       --output FOLDER           write their sources here instead
@@ -28,6 +26,7 @@ constexpr const char* usage = R"(Usage:
       --candidates N            with this many kernels for each length (1)
       --extra-radices LIST      with kernels for these radices too, as in 67,71
       --extra-lengths LIST      and for rows of these lengths
+      --costs TABLE             with this cost table built in, after any before it
       --portable                as the copy that a build keeps as PTX
 )";
 
@@ -59,18 +58,12 @@ int count_of(std::string_view text) {
 }
 
 struct Request {
-  enum class Job : std::uint8_t {
-    kernels,
-    report,
-    codelets,
-    tables,
-    help,
-    misuse
-  } job = Job::kernels;
+  enum class Job : std::uint8_t { kernels, report, codelets, help, misuse } job = Job::kernels;
   std::string output;
   genfft::Sharding sharding;
   genfft::Extras extras;
   int candidates = 1;
+  std::vector<kilnfft::detail::CostTable> tables;
   std::vector<std::string> operands;
 };
 
@@ -78,7 +71,7 @@ Request read_request(int argc, char** argv) {
   using Job = Request::Job;
   const option options[] = {{"report", no_argument, nullptr, 'r'},
                             {"codelets", no_argument, nullptr, 'c'},
-                            {"tables", no_argument, nullptr, 't'},
+                            {"costs", required_argument, nullptr, 't'},
                             {"output", required_argument, nullptr, 'o'},
                             {"shards", required_argument, nullptr, 's'},
                             {"candidates", required_argument, nullptr, 'n'},
@@ -92,7 +85,7 @@ Request read_request(int argc, char** argv) {
     switch (found) {
       case 'r': request.job = Job::report; break;
       case 'c': request.job = Job::codelets; break;
-      case 't': request.job = Job::tables; break;
+      case 't': request.tables.push_back(kilnfft::detail::read_cost_table(optarg)); break;
       case 'o': request.output = optarg; break;
       case 's': request.sharding.shards = count_of(optarg); break;
       case 'n': request.candidates = count_of(optarg); break;
@@ -104,8 +97,7 @@ Request read_request(int argc, char** argv) {
     }
   }
   request.operands.assign(argv + optind, argv + argc);
-  if (request.job != Job::tables && request.operands.empty() != (request.job == Job::report))
-    return {Job::misuse};
+  if (request.operands.empty() != (request.job == Job::report)) return {Job::misuse};
   return request;
 }
 
@@ -138,7 +130,7 @@ void generate(const Request& request) {
     for (const auto& usual : genfft::enumerate_kernels(catalogue, request.candidates))
       sharding.extra_names.erase(usual.name());
   }
-  const auto files = genfft::print_sources(kernels, sharding);
+  const auto files = genfft::print_sources(kernels, sharding, request.tables);
   create_directories(path(request.output));
   for (const auto& [name, text] : files) update(path(request.output) / name, text);
 }
@@ -152,9 +144,6 @@ int main(int argc, char** argv) {
       case Request::Job::kernels: generate(request); break;
       case Request::Job::report: print_report(); break;
       case Request::Job::codelets: print_codelets(request.operands); break;
-      case Request::Job::tables:
-        fmt::print("{}", genfft::print_cost_tables(request.operands));
-        break;
       case Request::Job::help: std::fputs(usage, stdout); break;
       case Request::Job::misuse: std::fputs(usage, stderr); return 2;
     }

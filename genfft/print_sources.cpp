@@ -10,6 +10,7 @@
 
 #include "genfft/print_codelet.hpp"
 #include "genfft/print_kernel.hpp"
+#include "genfft/print_tables.hpp"
 
 namespace genfft {
 namespace {
@@ -26,15 +27,18 @@ std::uint32_t stable_hash(const std::string& text) {
   return hash;
 }
 
+// A plan by Bluestein's algorithm loads several of these, which therefore get small shards.
+bool serves_bluestein(Family family) { return family > Family::volume && !is_fused(family); }
+
 // Kernels whose lengths differ by a power of two share codelets, and tend to be used together.
-// Sharing a shard, they compile faster, compress better and load once. So do a convolution's first
-// pass and its last.
+// Sharing a shard, they compile faster, compress better and load once. Bluestein's are too few in
+// kind to fill shards evenly so, but a convolution's first pass and its last stay together.
 std::string kinship(const KernelSpec& kernel) {
   const unsigned length = kernel.points();
   const Family family = kernel.family == Family::chirp_out ? Family::chirp_in : kernel.family;
   return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(family)),
                      static_cast<int>(kernel.variant), element_bytes(kernel.precision),
-                     length >> std::countr_zero(length));
+                     serves_bluestein(family) ? length : length >> std::countr_zero(length));
 }
 
 // An interpreter is as large as dozens of fixed kernels, and a module loads whole, so each has a
@@ -49,14 +53,13 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
     throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", alone + 2));
   }
   shards.resize(shard_count);
-  // A plan by Bluestein's algorithm loads several kernels, which therefore get smaller shards.
   const std::size_t small = (shard_count - alone + 5) / 6;
   const std::size_t large = shard_count - alone - small;
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
     const std::uint32_t hash = stable_hash(kinship(kernel));
-    const bool is_numerous = kernel.family <= Family::volume || is_fused(kernel.family);
-    shards[alone + (is_numerous ? hash % large : large + hash % small)].push_back(kernel);
+    shards[alone + (serves_bluestein(kernel.family) ? large + hash % small : hash % large)]
+        .push_back(kernel);
   }
   return shards;
 }
@@ -113,7 +116,8 @@ std::string print(const Repertoire& repertoire) {
                      fmt::join(inner.list(), ", "), fmt::join(last.list(), ", "));
 }
 
-std::string print_registry(const std::vector<KernelSpec>& kernels, const std::string& inner) {
+std::string print_registry(const std::vector<KernelSpec>& kernels,
+                           std::span<const CostTable> tables, const std::string& inner) {
   std::string specs;
   std::vector<int> instructions(max_radix + 1);
   for (const KernelSpec& kernel : kernels) {
@@ -141,18 +145,22 @@ std::span<const int> codelet_instructions() {{
   return instructions;
 }}
 
+{3}
 }}  // namespace kilnfft::detail{0}
 )",
-                              inner, specs, fmt::join(instructions, ", "));
+                              inner, specs, fmt::join(instructions, ", "),
+                              print_cost_tables(tables, kernels));
 }
 
 }  // namespace
 
 std::map<std::string, std::string> print_sources(const std::vector<KernelSpec>& kernels,
-                                                 const Sharding& sharding) {
+                                                 const Sharding& sharding,
+                                                 std::span<const CostTable> tables) {
   const std::string inner = sharding.is_portable ? "::portable" : "";
-  std::map<std::string, std::string> files{{"kernels.inc", print_entries(kernels)},
-                                           {"registry.cpp", print_registry(kernels, inner)}};
+  std::map<std::string, std::string> files{
+      {"kernels.inc", print_entries(kernels)},
+      {"registry.cpp", print_registry(kernels, tables, inner)}};
   std::vector<KernelSpec> usual;
   std::vector<std::vector<KernelSpec>> extra(2);
   for (const KernelSpec& kernel : kernels) {

@@ -3,9 +3,11 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "lib/model/cost_table.hpp"
 #include "lib/model/kernel_spec.hpp"
 
 namespace genfft {
@@ -23,6 +25,7 @@ struct Sharding {
 //   registry.cpp   the definitions behind lib/registry.hpp
 // A kernel's shard depends on that kernel alone, so a change to the catalogue rebuilds few of them.
 std::map<std::string, std::string> print_sources(
-    const std::vector<kilnfft::detail::KernelSpec>& kernels, const Sharding& sharding);
+    const std::vector<kilnfft::detail::KernelSpec>& kernels, const Sharding& sharding,
+    std::span<const kilnfft::detail::CostTable> tables = {});
 
 }  // namespace genfft

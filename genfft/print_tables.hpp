@@ -1,12 +1,16 @@
-// Builds cost tables into the library.
+// Builds cost tables into the library, as constants: parsing them would slow a first plan.
 #pragma once
 
+#include <span>
 #include <string>
-#include <vector>
+
+#include "lib/model/cost_table.hpp"
+#include "lib/model/kernel_spec.hpp"
 
 namespace genfft {
 
-// The definition of built_in_tables(). Throws std::invalid_argument if a file is not a sound table.
-std::string print_cost_tables(const std::vector<std::string>& paths);
+// The definition of built_in_tables(), for a registry of these kernels.
+std::string print_cost_tables(std::span<const kilnfft::detail::CostTable> tables,
+                              std::span<const kilnfft::detail::KernelSpec> kernels);
 
 }  // namespace genfft

@@ -47,26 +47,28 @@ CostTable read_for(const std::string& path, const DeviceDescription& device,
 }  // namespace
 
 CostModel cost_model_of(const CostTable& table) {
-  const auto [kernels, instructions] = kernels_for(table.card);
-  return {table, instructions, kernels};
+  const Kernels kernels = kernels_for(table.card);
+  return {table, kernels.codelet_instructions, kernels.all};
 }
 
-CostTable default_table_for(const DeviceDescription& device) {
-  // Parsing takes milliseconds, so only a table with the right line is parsed.
-  const auto with_line = [](const std::string& line) {
-    return std::ranges::find_if(built_in_tables(), [&](std::string_view text) {
-      return text.find("\n" + line + "\n") != std::string_view::npos;
-    });
-  };
-  auto text = with_line("card " + device.name);
-  if (text == built_in_tables().end()) {
-    text = with_line("compute_capability " + std::to_string(device.compute_capability));
+CostModel default_model_for(const DeviceDescription& device) {
+  CostModel model = cost_model_of({device});
+  const auto tables = kernels_for(device).tables;
+  auto table = std::ranges::find(tables, device.name, &BuiltInTable::card);
+  if (table == tables.end()) {
+    table = std::ranges::find(tables, device.compute_capability, &BuiltInTable::compute_capability);
   }
-  if (text == built_in_tables().end()) return {device};
-  CostTable table = parse_cost_table(*text);
-  if (!table.is_for(device)) table.ceilings = Ceilings::estimated_for(device);
-  table.card = device;
-  return table;
+  if (table == tables.end()) return model;
+
+  if (table->card == device.name && table->multiprocessors == device.multiprocessors)
+    model.ceilings = table->ceilings;
+  model.prices = table->prices;
+  std::ranges::transform(table->kernels, model.factors.begin(), [](const auto& kernel) {
+    return KernelFactors{kernel.work, kernel.latency, kernel.memory, kernel.start};
+  });
+  for (const auto& [kernel, radix, factors] : table->radices)
+    model.factors[kernel].add_radix(radix, factors);
+  return model;
 }
 
 std::shared_ptr<const CostModel> cost_model_for(const DeviceDescription& device) {
@@ -75,10 +77,9 @@ std::shared_ptr<const CostModel> cost_model_for(const DeviceDescription& device)
     if (model->device == device) return model;
   }
   const char* const path = std::getenv("KILNFFT_COSTS");  // NOLINT(concurrency-mt-unsafe)
-  const CostTable table = path != nullptr && *path != '\0'
-                              ? read_for(path, device, "KILNFFT_COSTS: ")
-                              : default_table_for(device);
-  return models().in_use.emplace_back(std::make_shared<const CostModel>(cost_model_of(table)));
+  return models().in_use.emplace_back(std::make_shared<const CostModel>(
+      path != nullptr && *path != '\0' ? cost_model_of(read_for(path, device, "KILNFFT_COSTS: "))
+                                       : default_model_for(device)));
 }
 
 void use_cost_table(const std::string& path, const DeviceDescription& device) {

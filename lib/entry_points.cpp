@@ -20,9 +20,10 @@ namespace kilnfft::detail {
 
 Kernels kernels_for([[maybe_unused]] const DeviceDescription& device) {
 #if KILNFFT_HAS_PTX
-  if (device.lacks_machine_code) return {portable::registry(), portable::codelet_instructions()};
+  if (device.lacks_machine_code)
+    return {portable::registry(), portable::codelet_instructions(), portable::built_in_tables()};
 #endif
-  return {registry(), codelet_instructions()};
+  return {registry(), codelet_instructions(), built_in_tables()};
 }
 
 const void* entry_point(const KernelSpec& kernel) {

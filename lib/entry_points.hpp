@@ -4,13 +4,14 @@
 #include <span>
 
 #include "lib/model/device_description.hpp"
-#include "lib/model/kernel_spec.hpp"
+#include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 
 struct Kernels {
   std::span<const KernelSpec> all;
   std::span<const int> codelet_instructions;
+  std::span<const BuiltInTable> tables;
 };
 
 // The registry's, or else those kept as PTX if the GPU needs them and the build has any.

@@ -29,7 +29,6 @@ library = static_library(
   'tables.cpp',
   'task.cpp',
   'validate.cpp',
-  built_in_tables,
   kernel_list,
   portable_list,
   registry_source,

@@ -133,18 +133,20 @@ BOOST_AUTO_TEST_CASE(a_table_outlives_its_catalogue) {
 }
 
 BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
-  BOOST_TEST(default_table_for(h200()).kernels.size() > 2000U);
-  DeviceDescription h100 = h200();
-  h100.name = "NVIDIA H100 80GB HBM3";
-  BOOST_TEST(default_table_for(h100).ceilings.dram_bytes_per_second ==
-             read_cost_table("codelets/h100.costs").ceilings.dram_bytes_per_second);
+  for (const char* path : {"codelets/h200.costs", "codelets/h100.costs"}) {
+    const CostTable table = read_cost_table(path);
+    BOOST_TEST((to_string(default_model_for(table.card).table()) ==
+                to_string(cost_model_of(table).table())),
+               path);
+  }
   DeviceDescription smaller = h200();
   smaller.multiprocessors /= 2;
   smaller.dram_bytes_per_second /= 2;
-  BOOST_TEST(!default_table_for(smaller).kernels.empty());
-  BOOST_TEST(default_table_for(smaller).ceilings.dram_bytes_per_second <
-             smaller.dram_bytes_per_second);
-  BOOST_TEST(default_table_for(rtx_5090()).kernels.empty());
+  const CostModel related = default_model_for(smaller);
+  BOOST_TEST(related.factors.front().work == default_model_for(h200()).factors.front().work);
+  BOOST_TEST(related.ceilings.dram_bytes_per_second < smaller.dram_bytes_per_second);
+  BOOST_TEST((to_string(default_model_for(rtx_5090()).table()) ==
+              to_string(cost_model_of({rtx_5090()}).table())));
 }
 
 BOOST_AUTO_TEST_CASE(a_loaded_table_changes_later_plans) {
@@ -197,8 +199,8 @@ BOOST_AUTO_TEST_CASE(the_environment_may_name_a_table) {
 BOOST_AUTO_TEST_CASE(a_cards_name_stays_text_when_it_is_built_in) {
   CostTable table = small_table();
   table.card.name = R"(A "B" \ */)";
-  BOOST_TEST(boost::contains(genfft::print_cost_tables({TableFile(to_string(table)).path}),
-                             R"("card A \042B\042 \134 \052\057\n")"));
+  BOOST_TEST(boost::contains(genfft::print_cost_tables({&table, 1}, registry()),
+                             R"({"A \042B\042 \134 \052\057", 10})"));
 }
 
 BOOST_AUTO_TEST_CASE(no_table_makes_a_result_wrong) {

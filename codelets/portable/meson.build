@@ -8,7 +8,14 @@ portable_sources = custom_target(
   'portable_kernels',
   input: '../minimal.catalogue',
   output: ['kernels.inc', 'registry.cpp'] + portable_names + extra_names,
-  command: [genfft, '--portable', '--output', '@OUTDIR@', '--shards', minimal_shard_count.to_string(), '@INPUT@'],
+  command: [
+    genfft,
+    '--portable',
+    ['--output', '@OUTDIR@'],
+    ['--shards', minimal_shard_count.to_string()],
+    cost_tables,
+    '@INPUT@',
+  ],
 )
 
 portable_shards = []

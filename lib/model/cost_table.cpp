@@ -177,8 +177,7 @@ class Reader {
     if (kernel_ == nullptr) refuse("a radix must follow its kernel");
     const int radix = line.number<int>(2, max_radix);
     if (radix < std::ssize(kernel_->stages)) refuse("a kernel's radices must increase");
-    kernel_->stages.resize(radix, {1, 1, 1});
-    kernel_->stages.push_back({line.factor(), line.factor(), line.factor()});
+    kernel_->add_radix(radix, {line.factor(), line.factor(), line.factor()});
   }
 
   CostTable table_;

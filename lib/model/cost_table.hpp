@@ -53,6 +53,12 @@ struct KernelFactors {
   double memory = 1;                 // in L2 and DRAM
   double start = 1;                  // once a launch
   std::vector<StageFactors> stages;  // of an interpreter's instructions, indexed by radix
+
+  // It must be larger than any before.
+  void add_radix(int radix, const StageFactors& factors) {
+    stages.resize(radix, {1, 1, 1});
+    stages.push_back(factors);
+  }
 };
 
 struct CostTable {
