@@ -8,8 +8,14 @@
 
 namespace kilnfft::detail {
 
+// Two samples would leave a transform of length 1, which no box has.
+bool is_halved(const Problem& problem) {
+  const std::int64_t samples = problem.axes.back().length;
+  return is_real(problem.kind) && samples % 2 == 0 && samples > 2;
+}
+
 bool has_pairs(const Problem& problem) {
-  if (!is_real(problem.kind) || problem.axes.back().length % 2 != 0) return false;
+  if (!is_halved(problem)) return false;
   Array samples =
       problem.kind == Kind::real_to_complex ? input_array(problem) : output_array(problem);
   const bool has_neighbours = samples.indices.back().stride == 1;
@@ -39,9 +45,9 @@ void Chain::add_steps() {
   const bool has_real_axis = is_real(problem_.kind);
   if (has_real_axis) {
     const std::int64_t samples = problem_.axes.back().length;
-    Step step{real_axis(), samples % 2 == 0 ? samples / 2 : samples};
+    Step step{real_axis(), is_halved(problem_) ? samples / 2 : samples};
     if (options_.pairs_apart) steps_.push_back(step);
-    if (samples % 2 == 0) {
+    if (is_halved(problem_)) {
       step.pairing = problem_.kind == Kind::real_to_complex ? Pairing::split : Pairing::merge;
     }
     step.is_only_pairing = options_.pairs_apart;
@@ -107,8 +113,10 @@ Task Chain::task(std::size_t first, std::size_t count) const {
     task.axes.back().length = step.length;
     dimensions[step.axis].length = 1;
   }
-  // A box can crop an odd length's bins only where they meet global memory.
-  if (task.conversion.bins > 0) std::ranges::reverse(task.axes);
+  // A box can crop an odd length's bins only where they meet global memory, so rows
+  // that end up real come first.
+  if (task.conversion.bins > 0 || task.conversion.output.form == Form::real)
+    std::ranges::reverse(task.axes);
   task.loops = simplified_loops(std::move(dimensions));
   return task;
 }
@@ -143,15 +151,16 @@ Conversion Chain::conversion_of(bool starts, bool ends) const {
   return conversion;
 }
 
-// An even length's samples go in pairs. An odd one's are the real parts of a complex signal, half
-// of whose bins are never stored.
+// A halved length's samples go in pairs. Any other's are the real parts of a complex signal, half
+// of whose bins are never stored if it is odd.
 void Chain::convert_real_end(Conversion& conversion, std::vector<Dimension>& dimensions) const {
   const bool is_input = problem_.kind == Kind::real_to_complex;
   Format& samples = is_input ? conversion.input : conversion.output;
   const auto stride = is_input ? &Dimension::input_stride : &Dimension::output_stride;
   Dimension& axis = dimensions[real_axis()];
-  if (problem_.axes.back().length % 2 != 0) {
+  if (!is_halved(problem_)) {
     samples.form = Form::real;
+    if (problem_.axes.back().length == 2) return;
     (is_input ? conversion.output : conversion.input).form = Form::cropped;
     conversion.bins = axis.length;
     if (!is_input) conversion.scale *= 2;

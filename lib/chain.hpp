@@ -14,7 +14,9 @@
 
 namespace kilnfft::detail {
 
-// Whether the real array's strides let it be read or written two samples at a time.
+// Whether the real axis is done as a complex one of half its length.
+bool is_halved(const Problem& problem);
+// Whether, besides, the real array's strides let it be read or written two samples at a time.
 bool has_pairs(const Problem& problem);
 
 class Chain {

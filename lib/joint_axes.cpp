@@ -138,8 +138,10 @@ void sketch_joint_axes(RecipeSearch& search) {
       unit_bytes > task.most_unit_bytes(search.device())) {
     return;
   }
+  const bool has_real_parts =
+      task.conversion.input.form == Form::real || task.conversion.output.form == Form::real;
   for (const Family family : {Family::any_transform, Family::any_fused}) {
-    if (is_fused(family) && (task.conversion.bins > 0 || !search.may_take({2, true}))) return;
+    if (is_fused(family) && (has_real_parts || !search.may_take({2, true}))) return;
     Recipe recipe{.algorithm = Algorithm::joint_axes, .length = count_of(task.axes)};
     bool is_possible = true;
     for (const Axes run : geometry.runs(is_fused(family))) {

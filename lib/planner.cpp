@@ -67,8 +67,7 @@ class ChainPlanner {
       consider_cuts(chain.of_first_part(device),
                     std::min<std::size_t>(steps - 1, device::max_box_axes));
     }
-    const std::int64_t samples = problem_.axes.back().length;
-    if (is_real(problem_.kind) && samples % 2 == 0 && samples > 2 && may_take(steps + 1)) {
+    if (is_halved(problem_) && may_take(steps + 1)) {
       consider_cuts(Chain(problem_, {moves_pairs, true}).of_first_part(device), 1);
     }
     if (chooser_.purpose() == Purpose::speed) refine_cuts();
