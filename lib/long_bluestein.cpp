@@ -33,16 +33,17 @@ void add_fixed(const Task& task, const CostModel& model, const KernelSpec& core,
   }
 }
 
+Leaf sketch(const Task& task, Flow flow, Step input, Step output, std::int64_t length) {
+  const Order order = flow == Flow::round_trip ? Order::along : Order::across;
+  return Leaf::sketch(Family::any_convolution,
+                      {task.precision, flow, {order, input}, {order, output}}, length);
+}
+
 // With outer lengths that are smooth and nearly equal.
 void add_interpreted(const Task& task, std::int64_t core, int descents, Recipes& recipes) {
-  const auto sketch = [&](Flow flow, Step input, Step output, std::int64_t length) {
-    const Order order = flow == Flow::round_trip ? Order::along : Order::across;
-    return Leaf::sketch(Family::any_convolution,
-                        {task.precision, flow, {order, input}, {order, output}}, length);
-  };
   Recipe recipe{Algorithm::long_bluestein,
                 task.axis().length,
-                {sketch(Flow::round_trip, Step::staged, Step::staged, core)}};
+                {sketch(task, Flow::round_trip, Step::staged, Step::staged, core)}};
   for (int left = descents; left > 0; --left) {
     const std::int64_t rest = ceil_div(2 * recipe.length, recipe.padded_length());
     const auto least =
@@ -50,8 +51,9 @@ void add_interpreted(const Task& task, std::int64_t core, int descents, Recipes&
     if (least > longest_column) return;
     const std::int64_t length = smooth_numbers(least, 2 * least, 5).front();
     const Step end = left == 1 ? Step::staged_chirp : Step::staged;
-    recipe.leaves.insert(recipe.leaves.begin(), sketch(Flow::descend, end, Step::staged, length));
-    recipe.leaves.push_back(sketch(Flow::ascend, Step::staged, end, length));
+    recipe.leaves.insert(recipe.leaves.begin(),
+                         sketch(task, Flow::descend, end, Step::staged, length));
+    recipe.leaves.push_back(sketch(task, Flow::ascend, Step::staged, end, length));
   }
   recipes.push_back(std::move(recipe));
 }
@@ -89,6 +91,18 @@ void sketch_long_bluestein(RecipeSearch& search) {
       add_interpreted(task, core, descents, sketches);
     probe_in_turn(sketches, search);
   }
+}
+
+void resketch_long_bluestein(const Recipe& recipe, RecipeSearch& search) {
+  const Task& task = search.task();
+  std::vector<Leaf> leaves = recipe.leaves;
+  const std::int64_t length = leaves.front().length;
+  if (task.conversion.input.form == Form::apart) {
+    leaves.front() = sketch(task, Flow::descend, Step::staged_chirp, Step::staged, length);
+  } else {
+    leaves.back() = sketch(task, Flow::ascend, Step::staged, Step::staged_chirp, length);
+  }
+  search.probe({recipe.algorithm, recipe.length, std::move(leaves)});
 }
 
 }  // namespace kilnfft::detail

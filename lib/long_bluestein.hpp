@@ -12,4 +12,7 @@ namespace kilnfft::detail {
 
 void sketch_long_bluestein(RecipeSearch& search);
 
+// Like `recipe`, but with an interpreter at the end where the task's samples lie apart.
+void resketch_long_bluestein(const Recipe& recipe, RecipeSearch& search);
+
 }  // namespace kilnfft::detail

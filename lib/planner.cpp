@@ -8,6 +8,7 @@
 #include "lib/axis_planner.hpp"
 #include "lib/chain.hpp"
 #include "lib/joint_axes.hpp"
+#include "lib/long_bluestein.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -175,13 +176,30 @@ Shortlist<Strategy> search(const Problem& problem, const CostModel& model, Purpo
   return ChainPlanner(problem, chooser).choose(purpose != Purpose::fallback && has_pairs(problem));
 }
 
+// A long convolution keeps all passes but one, since others would need a filter of their own.
+Recipes unaligned_recipes(const Problem& problem, const CostModel& model, Recipes usual) {
+  const bool is_first = problem.kind == Kind::real_to_complex;
+  Recipe& real_end = is_first ? usual.front() : usual.back();
+  if (real_end.algorithm == Algorithm::long_bluestein) {
+    const Chain chain = Chain(problem, {.pairs_apart = true}).of_first_part(model.device);
+    LeafChooser chooser(working_precision(problem.precision), model, Purpose::fallback);
+    RecipeSearch alike(chain.task(is_first ? 0 : chain.size() - 1), chooser, never, {});
+    resketch_long_bluestein(real_end, alike);
+    if (alike.has_any()) {
+      real_end = alike.best().best();
+      return usual;
+    }
+  }
+  return search(problem, model, Purpose::fallback, 1).best().recipes;
+}
+
 }  // namespace
 
 Strategy choose_strategy(const Problem& problem, const CostModel& model, Purpose purpose) {
   if (problem.axes.empty()) return {};
   Strategy strategy = search(problem, model, purpose, 1).best();
   if (has_pairs(problem) && problem.placement == Placement::out_of_place) {
-    strategy.unaligned = search(problem, model, Purpose::fallback, 1).best().recipes;
+    strategy.unaligned = unaligned_recipes(problem, model, strategy.recipes);
   }
   return strategy;
 }
