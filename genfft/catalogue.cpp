@@ -128,7 +128,7 @@ std::vector<int> read_lengths(Settings& settings) {
 }
 
 auto sort_key(const KernelSpec& kernel, int points) {
-  return std::tuple(kernel.family, kernel.precision, points, kernel.variant);
+  return std::tuple(kernel.family, kernel.precision, points, kernel.variant, kernel.is_lone);
 }
 
 auto sort_key(const KernelSpec& kernel) { return sort_key(kernel, kernel.points()); }
@@ -184,13 +184,17 @@ class Catalogue {
       return;
     }
     KernelSpec kernel{.family = parse_family(first), .precision = parse_precision(second)};
+    const bool is_lone = std::erase(rest, "lone") > 0;
+    if (is_lone) check_may_be_lone(kernel.family);
     if (!rest.empty() && rest.front().find('=') == std::string::npos) {
       kernel.variant = parse_variant(rest.front(), kernel.family, kernel.precision);
       rest.erase(rest.begin());
     }
     Settings settings(rest);
     if (is_fixed(kernel.family)) {
-      add_fixed(kernel_outline(kernel.family, kernel.precision, kernel.variant), settings);
+      kernel = kernel_outline(kernel.family, kernel.precision, kernel.variant);
+      kernel.is_lone = is_lone;
+      add_fixed(kernel, settings);
     } else {
       kernel.registers = settings.single("registers", 24, 255);
       kernel.repertoire = read_repertoire(settings);
@@ -288,7 +292,7 @@ class Catalogue {
 
   std::size_t candidates_;
   std::vector<KernelSpec> kernels_;
-  std::set<std::tuple<Family, Precision, int, Variant>> settled_;
+  std::set<std::tuple<Family, Precision, int, Variant, bool>> settled_;
 };
 
 }  // namespace

@@ -136,7 +136,7 @@ Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) 
   const bool is_near = has_columns && kernel.family != Family::columns;
   std::int64_t neighbours =
       is_near ? typical_columns : round_up<std::int64_t>(batch_points / product(lengths), 64);
-  if (kernel.is_for_lone_transforms()) neighbours = std::max(lengths[0], 256);
+  if (kernel.is_for_lone_transforms()) neighbours = has_columns ? std::max(lengths[0], 256) : 1;
   // A padded signal's length is any at all, so its rows are not aligned.
   const int signal[] = {lengths[0] / 2 - 1};
   Traffic traffic = packed_traffic(outline, kernel.family == Family::bluestein ? signal : lengths,

@@ -100,6 +100,10 @@ Variant parse_variant(const std::string& word, Family family, kilnfft::Precision
       fmt::format("'{}' is not one of this family's variants, {}", word, fmt::join(offered, ", ")));
 }
 
+void check_may_be_lone(Family family) {
+  require(family == Family::rows || family == Family::columns, "only rows and columns can be lone");
+}
+
 kilnfft::Precision parse_precision(const std::string& word) {
   require(word == "f32" || word == "f64", fmt::format("'{}' is not f32 or f64", word));
   return word == "f32" ? kilnfft::Precision::f32 : kilnfft::Precision::f64;
@@ -107,8 +111,9 @@ kilnfft::Precision parse_precision(const std::string& word) {
 
 KernelSpec parse_kernel_name(const std::string& name) {
   static const std::string tile = R"(_((?:\d{1,3}(?:x|by))*\d{1,3})_l(\d{1,5}))";
-  static const std::regex form(R"(([a-z_]+)_(f32|f64)_(?:([a-z][a-z2_]*[a-z])_)?\d+)" + tile +
-                               "(?:" + tile + R"()?_t(\d{1,4})_r(\d{1,3})(_packed)?)");
+  static const std::regex form(
+      R"(([a-z_]+)_(f32|f64)_(?:(?!lone)([a-z][a-z2_]*?[a-z])_)?(lone_)?\d+)" + tile +
+      "(?:" + tile + R"()?_t(\d{1,4})_r(\d{1,3})(_packed)?)");
   std::smatch part;
   require(name.size() < 100 && std::regex_match(name, part, form),
           fmt::format("'{}' is not a kernel's name, such as rows_f32_256_16x16_l8_t128_r64", name));
@@ -118,13 +123,15 @@ KernelSpec parse_kernel_name(const std::string& name) {
   require(is_fixed(family), "only a kernel of a fixed family can be pinned");
   KernelSpec kernel = kernel_outline(
       family, precision, parse_variant(part[3].matched ? part.str(3) : "plain", family, precision));
-  kernel.registers = std::stoi(part[9]);
-  kernel.schedule.threads = std::stoi(part[8]);
-  if (part[10].matched) kernel.schedule = with_packed_steps(kernel.schedule);
-  read_tile(kernel.schedule, part[4], part[5]);
-  if (part[6].matched) {
+  kernel.is_lone = part[4].matched;
+  if (kernel.is_lone) check_may_be_lone(family);
+  kernel.registers = std::stoi(part[10]);
+  kernel.schedule.threads = std::stoi(part[9]);
+  if (part[11].matched) kernel.schedule = with_packed_steps(kernel.schedule);
+  read_tile(kernel.schedule, part[5], part[6]);
+  if (part[7].matched) {
     kernel.consumer.threads = kernel.schedule.threads;
-    read_tile(kernel.consumer, part[6], part[7]);
+    read_tile(kernel.consumer, part[7], part[8]);
   }
   check_buildable(kernel);
   require(kernel.name() == name, fmt::format("its radices make it {}", kernel.name()));

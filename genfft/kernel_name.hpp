@@ -14,6 +14,7 @@ kilnfft::detail::Family parse_family(const std::string& word);
 // It must be one that the family has.
 kilnfft::detail::Variant parse_variant(const std::string& word, kilnfft::detail::Family family,
                                        kilnfft::Precision precision);
+void check_may_be_lone(kilnfft::detail::Family family);
 kilnfft::Precision parse_precision(const std::string& word);
 
 }  // namespace genfft

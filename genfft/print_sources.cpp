@@ -53,7 +53,7 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
     throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", alone + 2));
   }
   shards.resize(shard_count);
-  const std::size_t small = (shard_count - alone + 5) / 6;
+  const std::size_t small = (2 * (shard_count - alone) + 6) / 7;
   const std::size_t large = shard_count - alone - small;
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
@@ -121,11 +121,11 @@ std::string print_registry(const std::vector<KernelSpec>& kernels,
   std::string specs;
   std::vector<int> instructions(max_radix + 1);
   for (const KernelSpec& kernel : kernels) {
-    specs += fmt::format("      {{Family::{}, {}, {}, {}, {}, {}, Variant::{}}},\n",
-                         family_names.at(static_cast<std::size_t>(kernel.family)),
-                         print(kernel.precision), kernel.registers, print(kernel.schedule),
-                         print(kernel.consumer), print(kernel.repertoire),
-                         variant_names.at(static_cast<std::size_t>(kernel.variant)));
+    specs += fmt::format(
+        "      {{Family::{}, {}, {}, {}, {}, {}, Variant::{}, {}}},\n",
+        family_names.at(static_cast<std::size_t>(kernel.family)), print(kernel.precision),
+        kernel.registers, print(kernel.schedule), print(kernel.consumer), print(kernel.repertoire),
+        variant_names.at(static_cast<std::size_t>(kernel.variant)), kernel.is_lone);
     for (const CodeletKey key : codelets_of(kernel)) {
       instructions[key.radix] = codelet_for({key.radix}).instructions();
     }

@@ -75,6 +75,10 @@ double relative_difference(const std::byte* a, const std::byte* b, std::size_t b
 
 double cold_microseconds(const std::function<void()>& work) {
   static const Stopwatch watch;
+  // On Hopper every fourth launch in a stream takes 0.9 us more if its arguments are long. With a
+  // fixed number of launches a run, a series would be slow half the time or never.
+  static unsigned calls = 0;
+  for (unsigned skipped = ++calls % 4; skipped > 0; --skipped) launch_nothing();
   launch_read(watch.zeros.get(), watch.bytes);
   check(cudaEventRecord(watch.start));
   work();

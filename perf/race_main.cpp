@@ -45,13 +45,15 @@ double median_time(const KernelSpec& kernel, const perf::Track& track) {
 void race() {
   const std::string card = perf::gpu_name();
   const perf::Track track;
-  std::map<std::tuple<Family, Precision, Variant, int>, std::pair<double, std::string>> winners;
+  std::map<std::tuple<Family, Precision, Variant, bool, int>, std::pair<double, std::string>>
+      winners;
   for (const KernelSpec& kernel : registry()) {
     if (!is_fixed(kernel.family)) continue;
     const std::pair result(median_time(kernel, track), kernel.name());
     fmt::print(stderr, "{} {:.2f}\n", result.second, result.first);
     if (result.first == never) continue;
-    const std::tuple key(kernel.family, kernel.precision, kernel.variant, kernel.points());
+    const std::tuple key(kernel.family, kernel.precision, kernel.variant, kernel.is_lone,
+                         kernel.points());
     auto& best = winners.try_emplace(key, result).first->second;
     best = std::min(best, result);
   }

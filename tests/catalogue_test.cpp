@@ -123,6 +123,7 @@ BOOST_AUTO_TEST_CASE(a_catalogue_that_misses_lengths_is_refused) {
 
 BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
   const std::pair<const char*, const char*> cases[] = {
+      {"plane f32 lone lengths=8 radices=8", "only rows and columns can be lone"},
       {"rows f64 narrow lengths=8 radices=8", "'narrow' is not one of this family's variants"},
       {"pin plane_f32_64_8x8_l1_t32_r32", "must have 2 axes"},
       {"pin fused_f32_r2c_4096_8x8_l4_8x8_l3_t32_r32", "lanes come in pairs"},

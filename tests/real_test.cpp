@@ -54,11 +54,12 @@ BOOST_AUTO_TEST_CASE(lengths_at_the_edges_of_the_algorithms) {
   check_lengths({2 * 8191, 57344, 2 * 40009, 177147, 1 << 21});
 }
 
-BOOST_AUTO_TEST_CASE(grids_with_odd_rows_in_one_block) {
+BOOST_AUTO_TEST_CASE(grids_whose_rows_are_not_halved_in_one_block) {
   const auto model = detail::cost_model_for(support::test_device().description());
   for (const char* text :
        {"r2c 8x9", "c2r 8x9", "r2c bf16 3x15 in-place", "c2r f16 12x27 in-place norm=ortho",
-        "r2c 4x3x9 norm=ortho", "c2r bf16 8x4x3", "r2c 4@11:7x3@1:1", "c2r 4@-2:3x3@1:1"}) {
+        "r2c 4x3x9 norm=ortho", "c2r bf16 8x4x3", "r2c 4@11:7x3@1:1", "c2r 4@-2:3x3@1:1", "r2c 4x2",
+        "c2r f64 3x2", "c2r f16 4x3x2 in-place"}) {
     const auto with_batch = [&](std::int64_t batch) {
       Problem problem = parse_problem(text);
       problem.loops = {{batch, 400, 400}};
@@ -73,6 +74,20 @@ BOOST_AUTO_TEST_CASE(grids_with_odd_rows_in_one_block) {
         choose_strategy(detail::normalised(with_batch(1 << 18)), *model);
     BOOST_TEST(strategy.recipes.size() == 1U, text);
     support::check_right(with_batch(37), strategy);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_misaligned_long_convolution_keeps_its_padded_length) {
+  const auto model = detail::cost_model_for(support::test_device().description());
+  for (const char* text : {"r2c 65498 batch=3", "c2r 65498", "r2c f64 40006", "c2r f16 3x65498"}) {
+    const Problem problem = parse_problem(text);
+    const detail::Strategy strategy = choose_strategy(detail::normalised(problem), *model);
+    BOOST_TEST_REQUIRE(strategy.unaligned.size() == strategy.recipes.size(), text);
+    for (std::size_t i = 0; i < strategy.recipes.size(); ++i)
+      BOOST_TEST(strategy.unaligned[i].padded_length() == strategy.recipes[i].padded_length(),
+                 text);
+    const bool is_forward = problem.kind == Kind::real_to_complex;
+    support::check_right(problem, support::Offsets{is_forward ? 1 : 0, is_forward ? 0 : 1});
   }
 }
 

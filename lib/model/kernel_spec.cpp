@@ -76,16 +76,16 @@ std::vector<int> RadixSet::list() const {
 
 bool has_variant(Family family, Variant variant) {
   switch (family) {
-    case Family::rows: return variant != Variant::lone;
+    case Family::rows: return true;
     case Family::columns:
-      return variant <= Variant::lone || variant == Variant::r2c || variant == Variant::general;
+      return variant == Variant::plain || variant == Variant::r2c || variant == Variant::general;
     case Family::opening:
       return variant == Variant::plain || variant == Variant::c2r || variant == Variant::general;
     case Family::plane:
     case Family::volume:
     case Family::fused:
     case Family::fused_plane:
-    case Family::fused_volume: return variant != Variant::lone && variant != Variant::general;
+    case Family::fused_volume: return variant != Variant::general;
     case Family::cluster:
     case Family::convolve:
     case Family::any_convolution: return variant == Variant::plain;
@@ -112,6 +112,7 @@ std::string KernelSpec::name() const {
   if (variant != Variant::plain) {
     text += std::string(variant_names.at(static_cast<std::size_t>(variant))) + "_";
   }
+  if (is_lone) text += "lone_";
   if (!is_fixed(family)) {
     RadixSet radices = repertoire.first;
     return text + "to_" +

@@ -101,7 +101,6 @@ constexpr bool is_fused(Family family) {
 // What a kernel does beyond complex data in its own precision.
 enum class Variant : std::uint8_t {
   plain,
-  lone,    // nothing, but its small tiles spread one transform over the GPU
   narrow,  // it reads and writes 16-bit data instead
   r2c,     // it splits
   c2r,     // it merges
@@ -110,8 +109,8 @@ enum class Variant : std::uint8_t {
   general,  // it takes its formats at run time, and an interpreter its arrangement too
 };
 
-inline constexpr std::array<std::string_view, 8> variant_names = {
-    "plain", "lone", "narrow", "r2c", "c2r", "narrow_r2c", "narrow_c2r", "general"};
+inline constexpr std::array<std::string_view, 7> variant_names = {
+    "plain", "narrow", "r2c", "c2r", "narrow_r2c", "narrow_c2r", "general"};
 
 constexpr bool splits(Variant variant) {
   return variant == Variant::r2c || variant == Variant::narrow_r2c;
@@ -136,6 +135,7 @@ struct KernelSpec {
   Schedule consumer;
   Repertoire repertoire;  // of the other families
   Variant variant = Variant::plain;
+  bool is_lone = false;  // its small tiles or radices spread one transform over many threads
 
   // The complex points that a fixed kernel transforms together.
   [[nodiscard]] int points() const { return schedule.length() * consumer.length(); }
@@ -146,7 +146,7 @@ struct KernelSpec {
   }
   // Whether it is tuned for one transform at a time, as an opening always is: a batch would fuse.
   [[nodiscard]] bool is_for_lone_transforms() const {
-    return variant == Variant::lone || (family == Family::opening && variant != Variant::general);
+    return is_lone || (family == Family::opening && variant != Variant::general);
   }
   // Whether its direct steps can read the one format at its start and write the other at its end.
   [[nodiscard]] bool converts(Format input, Format output) const;
