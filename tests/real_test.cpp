@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(grids_whose_rows_are_not_halved_in_one_block) {
   for (const char* text :
        {"r2c 8x9", "c2r 8x9", "r2c bf16 3x15 in-place", "c2r f16 12x27 in-place norm=ortho",
         "r2c 4x3x9 norm=ortho", "c2r bf16 8x4x3", "r2c 4@11:7x3@1:1", "c2r 4@-2:3x3@1:1", "r2c 4x2",
-        "c2r f64 3x2", "c2r f16 4x3x2 in-place"}) {
+        "c2r f64 3x2", "c2r f16 4x3x2", "r2c 6x2 in-place"}) {
     const auto with_batch = [&](std::int64_t batch) {
       Problem problem = parse_problem(text);
       problem.loops = {{batch, 400, 400}};
