@@ -119,6 +119,7 @@ class LeafChooser::Contest {
   }
 
   void offer_fixed_kernels() {
+    if (!chooser.has_fixed_kernels_) return;
     const PassRequest& first = launch.passes[0];
     const PassRequest& last = launch.passes.back();
     const bool is_fused = launch.passes.size() == 2;
@@ -263,7 +264,8 @@ class LeafChooser::OnePass {
     };
     const bool is_plain =
         request_.traffic.input.format.is_plain() && request_.traffic.output.format.is_plain();
-    if (goes_along(sketch_) && (!is_plain || has_contiguous_rows(request_))) {
+    if (chooser_.has_fixed_kernels_ && goes_along(sketch_) &&
+        (!is_plain || has_contiguous_rows(request_))) {
       const auto kernels = contest_.model.kernels_of(Family::bluestein, chooser_.precision_);
       std::size_t tries_left = padded_candidates;
       for (auto kernel = std::ranges::lower_bound(kernels, 2 * n, {}, &KernelSpec::points);

@@ -48,8 +48,11 @@ class LeafChooser {
   [[nodiscard]] Purpose purpose() const { return purpose_; }
   [[nodiscard]] std::size_t count() const { return count_; }
 
-  // From now on, uses no interpreter but this one.
-  void keep_to(const KernelSpec& interpreter) { only_interpreter_ = &interpreter; }
+  // From now on, uses no interpreter but this one, and if it is to work `alone`, no fixed kernel.
+  void keep_to(const KernelSpec& interpreter, bool alone) {
+    only_interpreter_ = &interpreter;
+    has_fixed_kernels_ = !alone;
+  }
 
   [[nodiscard]] bool can_do_directly(std::int64_t length);
   // Empty if no kernel can do it. Leaves that are not sketches stay as they are. It prefers kernels
@@ -68,6 +71,7 @@ class LeafChooser {
   std::size_t count_;
   RadixRanking ranking_;
   const KernelSpec* only_interpreter_ = nullptr;
+  bool has_fixed_kernels_ = true;
 };
 
 }  // namespace kilnfft::detail

@@ -28,8 +28,9 @@ class ChainPlanner {
                       chooser_.model().device.name);
     }
     // Each launch has chosen for itself, but all of them may gain by sharing an interpreter.
-    for (const KernelSpec* interpreter : rival_interpreters(best_.best())) {
-      chooser_.keep_to(*interpreter);
+    const std::vector<const KernelSpec*> interpreters = crowded_interpreters(best_.best());
+    for (const KernelSpec* interpreter : interpreters) {
+      chooser_.keep_to(*interpreter, interpreters.size() == 1);
       consider_chains(moves_pairs);
     }
     return std::move(best_);
@@ -38,19 +39,23 @@ class ChainPlanner {
  private:
   using Cut = std::vector<RecipeSearch*>;  // for each of its tasks
 
-  [[nodiscard]] std::vector<const KernelSpec*> rival_interpreters(const Strategy& strategy) const {
+  // Those that vie with other kernels for the instruction cache.
+  [[nodiscard]] std::vector<const KernelSpec*> crowded_interpreters(
+      const Strategy& strategy) const {
     constexpr double negligible = 0.02;
     std::vector<const KernelSpec*> found;
     if (chooser_.purpose() != Purpose::speed ||
         strategy.footprint.microseconds() < negligible * strategy.microseconds)
       return found;
+    bool has_fixed = false;
     for (const Recipe& recipe : strategy.recipes) {
       for (const Leaf& leaf : recipe.leaves) {
+        has_fixed = has_fixed || is_fixed(leaf.kernel->family);
         if (is_interpreter(leaf.kernel->family) && std::ranges::count(found, leaf.kernel) == 0)
           found.push_back(leaf.kernel);
       }
     }
-    if (found.size() == 1) found.clear();
+    if (found.size() == 1 && !has_fixed) found.clear();
     return found;
   }
 

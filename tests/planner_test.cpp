@@ -216,6 +216,13 @@ BOOST_AUTO_TEST_CASE(each_algorithm_is_chosen_where_it_is_fastest) {
   BOOST_TEST(recipe_for("67108864").leaves.size() == 3U);
 }
 
+BOOST_AUTO_TEST_CASE(a_fixed_kernel_yields_to_an_interpreter_that_the_plan_loads_anyway) {
+  const Strategy strategy =
+      choose_strategy(normalised(parse_problem("116x87 batch=47")), *cost_model_for(h200()));
+  BOOST_TEST_REQUIRE(strategy.recipes.size() == 2U);
+  BOOST_TEST(strategy.recipes[0].leaves[0].kernel == strategy.recipes[1].leaves[0].kernel);
+}
+
 BOOST_AUTO_TEST_CASE(less_shared_memory_means_more_passes) {
   const Problem problem = Problem::packed({16384}, 4096);
   BOOST_TEST(recipe_for(problem, h200()).leaves.size() == 1U);
