@@ -30,15 +30,18 @@ std::uint32_t stable_hash(const std::string& text) {
 // A plan by Bluestein's algorithm loads several of these, which therefore get small shards.
 bool serves_bluestein(Family family) { return family > Family::volume && !is_fused(family); }
 
-// Kernels whose lengths differ by a power of two share codelets, and tend to be used together.
-// Sharing a shard, they compile faster, compress better and load once. Bluestein's are too few in
-// kind to fill shards evenly so, but a convolution's first pass and its last stay together.
+// Kernels whose lengths differ by a power of two share codelets, and tend to be used together, as
+// do a transform and its inverse. Sharing a shard, they compile faster, compress better and load
+// once. A long convolution's passes are too few in kind to fill shards evenly so.
 std::string kinship(const KernelSpec& kernel) {
   const unsigned length = kernel.points();
   const Family family = kernel.family == Family::chirp_out ? Family::chirp_in : kernel.family;
+  Variant variant = kernel.variant;
+  if (merges(variant)) variant = is_narrow(variant) ? Variant::narrow_r2c : Variant::r2c;
+  const bool keeps_length = family == Family::chirp_in || family == Family::convolve;
   return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(family)),
-                     static_cast<int>(kernel.variant), element_bytes(kernel.precision),
-                     serves_bluestein(family) ? length : length >> std::countr_zero(length));
+                     static_cast<int>(variant), element_bytes(kernel.precision),
+                     keeps_length ? length : length >> std::countr_zero(length));
 }
 
 // An interpreter is as large as dozens of fixed kernels, and a module loads whole, so each has a
