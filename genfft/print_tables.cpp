@@ -5,6 +5,8 @@
 
 #include <cctype>
 
+#include "lib/model/cost.hpp"
+
 namespace genfft {
 namespace {
 
@@ -22,13 +24,12 @@ std::string string_view_of(const std::string& text) {
 
 std::string print_factors(const CostTable& table, std::span<const KernelSpec> kernels,
                           std::size_t number) {
+  const CostModel model(table, {}, kernels);
   std::string own;
   std::string radices;
   int radix_count = 0;
   for (std::size_t i = 0; i < kernels.size(); ++i) {
-    const auto entry = table.kernels.find(kernels[i].name());
-    const auto& [work, latency, memory, start, stages] =
-        entry != table.kernels.end() ? entry->second : KernelFactors{};
+    const auto& [work, latency, memory, start, stages] = model.factors[i];
     own += fmt::format("      {{{}, {}, {}, {}}},\n", work, latency, memory, start);
     for (std::size_t radix = 0; radix < stages.size(); ++radix) {
       if (stages[radix] == StageFactors{1, 1, 1}) continue;
