@@ -37,9 +37,12 @@ const char* argument_name(const KernelSpec& kernel) {
   return is_fixed(kernel.family) ? "pass" : "arguments";
 }
 
-const char* first_pass(const KernelSpec& kernel) {
-  if (is_fused(kernel.family)) return "fused.producer.pass";
-  return is_fixed(kernel.family) ? "pass" : "arguments.pass";
+std::string print_beginning(const KernelSpec& kernel) {
+  const char* const owner = is_fused(kernel.family) ? "fused.producer." : "arguments.";
+  if (!is_fixed(kernel.family))
+    return fmt::format("begin_pass({0}pass, {0}program.shape.threads);", owner);
+  return fmt::format("begin_pass({}pass, {});", is_fused(kernel.family) ? owner : "",
+                     kernel.schedule.threads);
 }
 
 std::string print(const Walk<>& walk) {
@@ -254,8 +257,10 @@ std::string print_kernel(const KernelSpec& kernel) {
   const int warps = kernel.max_threads() / warp_size;
   const int blocks = std::clamp(std::min(resident_warps(kernel.registers), 48) / warps, 1, 16);
   Lines body = print_body(kernel);
-  if (kernel.family != Family::tables)
-    body.insert(body.begin(), fmt::format("begin_pass({});", first_pass(kernel)));
+  if (kernel.family != Family::tables) {
+    body.insert(body.begin(), print_beginning(kernel));
+    if (kernel.family != Family::any_convolution) body.emplace_back("await_l1_prefetches();");
+  }
   return fmt::format("KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n{}\n}}\n",
                      kernel.max_threads(), blocks, kernel.name(), argument_type(kernel),
                      argument_name(kernel), fmt::join(indented(body), "\n"));

@@ -13,8 +13,6 @@ using device::WideDivisor;
 
 std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(count); }
 
-device::Factor factor(double value) { return {value, static_cast<float>(value)}; }
-
 void bind_conversion(const Conversion& conversion, int working_bytes,
                      device::PassArguments& arguments) {
   arguments.input_format = conversion.input;
@@ -30,8 +28,9 @@ void bind_conversion(const Conversion& conversion, int working_bytes,
   arguments.input_gain[1] = conversion.conjugates_input ? -gain : gain;
   const double scale = conversion.scale;
   arguments.scale_output = conversion.conjugates_output || scale != 1;
-  arguments.real_scale = factor(scale);
-  arguments.imaginary_scale = factor(conversion.conjugates_output ? -scale : scale);
+  const double imaginary = conversion.conjugates_output ? -scale : scale;
+  arguments.scale = {{scale, imaginary},
+                     {static_cast<float>(scale), static_cast<float>(imaginary)}};
 }
 
 device::PassArguments pass_arguments(const Pass& pass, const device::Program& program) {
@@ -97,6 +96,7 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
                     .writes = launch.passes.back().writes};
   const KernelSpec& kernel = *first.leaf.kernel;
   const int planned_bytes = launch.planned_shared_bytes(device);
+  ShortTables short_tables;
   for (const Pass& pass : launch.passes) {
     const Layout layout = layout_for(kernel, pass.leaf.schedule, planned_bytes, device);
     auto& [arguments, program] =
@@ -104,11 +104,11 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     const TileProgram made = make_program(pass.leaf.schedule, layout);
     program = made.program;
     arguments = pass_arguments(pass, program);
-    tables.attach(pass, layout, made.lane_positions, arguments);
+    const ShortTables own = tables.attach(pass, layout, made.lane_positions, arguments);
+    if (&pass == &first) short_tables = own;
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }
-  tables.list_used(bound.arguments.producer.pass.warmed);
   if (kernel.family == Family::cluster) {
     bound.grid.cluster_blocks = cluster_blocks(first.leaf.schedule, launch.passes[1].leaf.schedule);
   }
@@ -118,6 +118,8 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   } else {
     bound.arguments.producer.pass.prefetch = plan_prefetch(first, device);
   }
+  bound.arguments.producer.pass.warming =
+      plan_warming(first.leaf.schedule, short_tables, device, bound.grid);
   return bound;
 }
 

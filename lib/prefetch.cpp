@@ -1,7 +1,9 @@
 #include "lib/prefetch.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "lib/model/occupancy.hpp"
 #include "lib/model/tile_program.hpp"
 
 namespace kilnfft::detail {
@@ -48,6 +50,13 @@ InputStream input_stream(const Pass& pass, device::Moment moment, const DeviceDe
   return {streamed_elements(pass) * unit, (spacing > 1 ? interleaved : 0) + margin};
 }
 
+// Of two plain stages, only the first has twiddles, and they travel with its input.
+bool reads_tables_late(const Schedule& schedule) {
+  return schedule.radices.size() > 2 || schedule.flow != Flow::descend || schedule.is_box() ||
+         schedule.splits() || schedule.merges() || is_swept(schedule.input.step) ||
+         is_swept(schedule.output.step);
+}
+
 }  // namespace
 
 device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device) {
@@ -56,6 +65,27 @@ device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device
   if (piece <= 0) return {};
   return {static_cast<std::uint32_t>(std::max<std::int64_t>(bytes - lead, 0) / piece),
           static_cast<std::uint32_t>(piece), lead};
+}
+
+// Only a launch of one wave has shared memory to spare, or much to gain, by warming L1.
+device::Warming plan_warming(const Schedule& schedule, ShortTables tables,
+                             const DeviceDescription& device, Grid& grid) {
+  constexpr int most_l1_bytes = 32 << 10;
+  constexpr int word_bytes = sizeof(std::uint32_t);
+  const int sectors =
+      std::min(tables.of_every_tile, most_l1_bytes) / int{device::Warming::sector_bytes};
+  const int grown = grid.shared_bytes + sectors * word_bytes;
+  const int wave =
+      device.multiprocessors * resident_blocks(device, grid.threads, grid.kernel->registers, grown);
+  if (!reads_tables_late(schedule) || std::cmp_greater(grid.blocks, wave))
+    return {.l2_bytes = static_cast<std::uint32_t>(tables.all)};
+
+  const bool l1_takes_all =
+      grid.blocks == 1 && tables.all <= std::min(tables.of_every_tile, most_l1_bytes);
+  return {
+      .l2_bytes = static_cast<std::uint32_t>(l1_takes_all ? 0 : tables.all),
+      .l1_sectors = static_cast<std::uint16_t>(sectors),
+      .landing = static_cast<std::uint16_t>(std::exchange(grid.shared_bytes, grown) / word_bytes)};
 }
 
 double prefetched_share(const Pass& pass, const DeviceDescription& device) {

@@ -1,13 +1,21 @@
-// How a pass that is not fused fetches its input into L2, ahead of the tiles that read it.
+// What a pass fetches before it needs it: its input, ahead of the tiles that read it, and its
+// tables.
 #pragma once
 
+#include "lib/device.hpp"
 #include "lib/pass.hpp"
+#include "lib/tables.hpp"
 
 namespace kilnfft::detail {
 
+// For a pass that is not fused.
 device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device);
 
 // About how much of the input that covers, whatever the pass's leaf.
 double prefetched_share(const Pass& pass, const DeviceDescription& device);
+
+// Gives the grid the shared memory that this takes.
+device::Warming plan_warming(const Schedule& schedule, ShortTables tables,
+                             const DeviceDescription& device, Grid& grid);
 
 }  // namespace kilnfft::detail

@@ -15,8 +15,6 @@ namespace {
 using device::StoredPowers;
 using device::TableKind;
 
-constexpr std::size_t longest_warmed_table = 256 << 10;
-
 // Rader's algorithm, for a prime p with primitive root g, is the cyclic convolution
 //     y[g^-m] = x[0] + sum over q of x[g^q] * w^(g^-(m-q)).
 std::vector<std::uint16_t> inverse_powers(const std::vector<int>& powers) {
@@ -43,111 +41,120 @@ TableBuilder::TableBuilder(Device& device) : device_(device), stream_(device.cre
 
 void TableBuilder::await() { device_.synchronise(stream_.get()); }
 
-void TableBuilder::list_used(std::span<device::Table> warmed) {
-  std::copy_n(used_.begin(), std::min(used_.size(), warmed.size()), warmed.begin());
-  used_.clear();
-}
-
-void TableBuilder::attach(const Pass& pass, const Layout& layout,
-                          const std::vector<std::uint16_t>& lane_positions,
-                          device::PassArguments& arguments) {
+ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
+                                 const std::vector<std::uint16_t>& lane_positions,
+                                 device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
-  arguments.twiddles = twiddles(schedule, 0);
-  arguments.lane_positions = upload(lane_positions);
+  PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lane_positions = list(lane_positions)};
+  add_positions(pass, layout, tables);
+  if (schedule.splits() || schedule.merges()) add_exchange(pass, layout, tables);
   if (pass.first_column) {
-    attach_some_columns(pass, arguments);
+    tables.column_twiddles = some_column_twiddles(pass);
+    arguments.padded_columns = round_up<std::int64_t>(pass.lanes.length, StoredPowers::group);
   } else if (pass.columns > 1) {
-    arguments.column_twiddles = twiddles(schedule, pass.columns);
+    tables.column_twiddles = twiddles(schedule, pass.columns);
     arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
   }
-  if (schedule.flow == Flow::round_trip) arguments.filter = filter(pass);
+  if (schedule.flow == Flow::round_trip) tables.filter = filter(pass);
   if (has_chirp(schedule.input.step) || has_chirp(schedule.output.step)) {
-    arguments.chirp = chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2);
+    arguments.chirp = once(chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2));
     arguments.signal_length = pass.signal_length;
   }
+  return build(tables, arguments);
+}
 
-  if (schedule.splits() || schedule.merges()) attach_exchange(pass, layout, arguments);
+const std::byte* TableBuilder::once(const Blueprint& table) {
+  if (table.bytes == 0) return nullptr;
+  const std::byte*& start = built_[table.key];
+  if (start == nullptr) {
+    std::byte* const memory = memory_->emplace_back(device_.allocate(table.bytes)).get();
+    table.build(memory);
+    start = memory;
+  }
+  return start;
+}
 
+ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArguments& arguments) {
+  constexpr std::size_t line_bytes = 128;
+  constexpr std::size_t longest_short_table = 256 << 10;
+  std::map<const Blueprint*, std::size_t> offsets;
+  Blueprint together{.build = [&](std::byte* memory) {
+    for (const auto& [table, offset] : offsets) table->build(memory + offset);
+  }};
+  const auto gather = [&](std::initializer_list<const Blueprint*> some) {
+    for (const Blueprint* table : some) {
+      if (table->bytes == 0 || (table->bytes > longest_short_table && table != &tables.twiddles))
+        continue;
+      offsets[table] = together.bytes;
+      together.bytes += round_up(table->bytes, line_bytes);
+      together.key += std::to_string(table->bytes) + " bytes of " + table->key;
+    }
+    return static_cast<int>(together.bytes);
+  };
+  const ShortTables gathered{
+      .of_every_tile = gather({&tables.twiddles, &tables.pair_twiddles, &tables.input_positions,
+                               &tables.output_positions, &tables.lane_positions,
+                               &tables.fine_twiddles, &tables.coarse_twiddles}),
+      .all = gather({&tables.column_twiddles, &tables.filter})};
+
+  const std::byte* const start = once(together);
+  const auto point = [&]<class Entry>(const Entry*& pointer, const Blueprint& table) {
+    pointer = reinterpret_cast<const Entry*>(offsets.contains(&table) ? start + offsets[&table]
+                                                                      : once(table));
+  };
+  arguments.twiddles = start;
+  point(arguments.pair_twiddles, tables.pair_twiddles);
+  point(arguments.input_positions, tables.input_positions);
+  point(arguments.output_positions, tables.output_positions);
+  point(arguments.lane_positions, tables.lane_positions);
+  point(arguments.fine_twiddles, tables.fine_twiddles);
+  point(arguments.coarse_twiddles, tables.coarse_twiddles);
+  point(arguments.column_twiddles, tables.column_twiddles);
+  point(arguments.filter, tables.filter);
+  return gathered;
+}
+
+void TableBuilder::add_positions(const Pass& pass, const Layout& layout, PassBlueprints& tables) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const auto positions = [&](bool holds_frequencies) {
+    return TileMap(schedule, layout).row_positions(holds_frequencies);
+  };
   if (schedule.input.step == Step::rader) {
     const std::vector<int> powers = primitive_root_powers(static_cast<int>(pass.signal_length));
-    const std::vector<std::uint16_t> times = TileMap(schedule, layout).row_positions(false);
-    arguments.input_positions = upload(rader_positions(powers, times, layout));
-    arguments.output_positions = upload(rader_positions(inverse_powers(powers), times, layout));
+    const std::vector<std::uint16_t> times = positions(false);
+    tables.input_positions = list(rader_positions(powers, times, layout));
+    tables.output_positions = list(rader_positions(inverse_powers(powers), times, layout));
     return;
   }
-  const auto positions = [&](bool holds_frequencies) {
-    return upload(TileMap(schedule, layout).row_positions(holds_frequencies));
-  };
-  if (is_swept(schedule.input.step)) {
-    arguments.input_positions = positions(schedule.flow == Flow::ascend);
-  }
-  if (is_swept(schedule.output.step)) {
-    arguments.output_positions = positions(schedule.flow == Flow::descend);
-  }
+  if (is_swept(schedule.input.step))
+    tables.input_positions = list(positions(schedule.flow == Flow::ascend));
+  if (is_swept(schedule.output.step))
+    tables.output_positions = list(positions(schedule.flow == Flow::descend));
 }
 
-// Cuts them out of the table for all columns, which is then dropped.
-void TableBuilder::attach_some_columns(const Pass& pass, device::PassArguments& arguments) {
-  const Schedule& schedule = pass.leaf.schedule;
-  const int bytes = element_bytes(schedule.precision);
-  const std::int64_t first = pass.first_column.value_or(0);
-  std::int64_t entries = 0;
-  for (const int radix : schedule.radices)
-    entries += StoredPowers(radix).table_size(pass.lanes.length);
-  const std::string key = "twiddles from column " + std::to_string(first);
-  arguments.padded_columns = round_up<std::int64_t>(pass.lanes.length, StoredPowers::group);
-  arguments.column_twiddles = once(key, entries * bytes, [&](std::byte* memory) {
-    TableBuilder whole(device_);
-    const auto* source = static_cast<const std::byte*>(whole.twiddles(schedule, pass.columns));
-    for (const int radix : schedule.radices) {
-      const StoredPowers powers(radix);
-      const std::int64_t wanted = powers.table_size(pass.lanes.length) * bytes;
-      device_.copy(memory, source + powers.table_size(first) * bytes, wanted, whole.stream_.get());
-      memory += wanted;
-      source += powers.table_size(pass.columns) * bytes;
-    }
-    whole.await();
-  });
-}
-
-void TableBuilder::attach_exchange(const Pass& pass, const Layout& layout,
-                                   device::PassArguments& arguments) {
+void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlueprints& tables) {
   const Schedule& schedule = pass.leaf.schedule;
   const Schedule rows = rows_of(schedule);
   const std::int64_t columns = pass.lanes.length;
   if (is_only_exchange(schedule) || schedule.arrangement == Arrangement::mirrored) {
     constexpr std::int64_t fine = device::fine_columns;
     const std::int64_t samples = 2 * pass.axis.length * pass.axis.strides.column;
-    arguments.fine_twiddles = roots(schedule.precision, samples, 1, std::min(columns, fine));
-    arguments.coarse_twiddles = roots(schedule.precision, samples, fine, ceil_div(columns, fine));
+    tables.fine_twiddles = roots(schedule.precision, samples, 1, std::min(columns, fine));
+    tables.coarse_twiddles = roots(schedule.precision, samples, fine, ceil_div(columns, fine));
   }
   if (is_only_exchange(schedule)) return;
 
-  arguments.pair_twiddles =
+  tables.pair_twiddles =
       roots(schedule.precision, 2 * std::int64_t{rows.length()}, 1, rows.length() / 2 + 1);
   // The last bin has a place of its own only in a box.
   std::vector<std::uint16_t> positions = TileMap(schedule, layout).row_positions(schedule.splits());
   positions.push_back(schedule.is_box() ? layout.lane_pitch - 1 : 0);
-  (schedule.splits() ? arguments.output_positions : arguments.input_positions) = upload(positions);
-}
-
-template <class Build>
-const std::byte* TableBuilder::once(const std::string& key, std::size_t bytes, Build build) {
-  if (bytes == 0) return nullptr;
-  const std::byte*& table = built_[key];
-  if (table == nullptr) {
-    memory_->push_back(device_.allocate(bytes));
-    std::byte* const memory = memory_->back().get();
-    build(memory);
-    table = memory;
-  }
-  if (bytes <= longest_warmed_table) used_.push_back({table, static_cast<std::uint32_t>(bytes)});
-  return table;
+  (schedule.splits() ? tables.output_positions : tables.input_positions) = list(positions);
 }
 
 // One block of StoredPowers for each stage: by time if `columns` is zero, and else by column.
-const void* TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns) {
-  const int bytes = element_bytes(schedule.precision);
+TableBuilder::Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns) {
+  const std::size_t bytes = element_bytes(schedule.precision);
   std::vector<device::TableArguments> stages;
   std::int64_t entries = 0;
   for (const Schedule& axis : axis_schedules(schedule)) {
@@ -163,49 +170,67 @@ const void* TableBuilder::twiddles(const Schedule& schedule, std::int64_t column
       length /= radix;
     }
   }
-  const std::string key = "twiddles " + radices_text(schedule, " ") + " " + std::to_string(columns);
-  return once(key, entries * bytes, [&](std::byte* memory) {
-    for (device::TableArguments& stage : stages) {
-      stage.output = memory;
-      fill(stage);
-      memory += stage.count * bytes;
-    }
-  });
+  return {"twiddles " + radices_text(schedule, " ") + " " + std::to_string(columns),
+          entries * bytes, [this, stages, bytes](std::byte* memory) {
+            for (device::TableArguments stage : stages) {
+              stage.output = memory;
+              fill(stage);
+              memory += stage.count * bytes;
+            }
+          }};
 }
 
-const void* TableBuilder::roots(Precision precision, std::int64_t modulus, std::int64_t step,
-                                std::int64_t count) {
+// Cuts them out of the table for all columns, which is then dropped.
+TableBuilder::Blueprint TableBuilder::some_column_twiddles(const Pass& pass) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const std::size_t bytes = element_bytes(schedule.precision);
+  const std::int64_t first = pass.first_column.value_or(0);
+  std::int64_t entries = 0;
+  for (const int radix : schedule.radices)
+    entries += StoredPowers(radix).table_size(pass.lanes.length);
+  const auto make = [this, &pass, &schedule, bytes, first](std::byte* memory) {
+    TableBuilder whole(device_);
+    const std::byte* source = whole.once(whole.twiddles(schedule, pass.columns));
+    for (const int radix : schedule.radices) {
+      const StoredPowers powers(radix);
+      const std::size_t wanted = powers.table_size(pass.lanes.length) * bytes;
+      device_.copy(memory, source + powers.table_size(first) * bytes, wanted, whole.stream_.get());
+      memory += wanted;
+      source += powers.table_size(pass.columns) * bytes;
+    }
+    whole.await();
+  };
+  return {"twiddles from column " + std::to_string(first), entries * bytes, make};
+}
+
+TableBuilder::Blueprint TableBuilder::roots(Precision precision, std::int64_t modulus,
+                                            std::int64_t step, std::int64_t count) {
   std::string key = "roots";
   for (const std::int64_t number : {modulus, step, count}) key += " " + std::to_string(number);
-  return once(key, count * element_bytes(precision), [&](std::byte* memory) {
-    fill({.kind = TableKind::roots,
-          .is_f32 = precision == Precision::f32,
-          .count = count,
-          .modulus = modulus,
-          .step = step,
-          .output = memory});
-  });
+  return filled(key, {.kind = TableKind::roots,
+                      .is_f32 = precision == Precision::f32,
+                      .count = count,
+                      .modulus = modulus,
+                      .step = step});
 }
 
-const void* TableBuilder::chirp(Precision precision, std::int64_t length, std::int64_t count) {
-  const std::string key = "chirp " + std::to_string(length) + " " + std::to_string(count);
-  return once(key, count * element_bytes(precision), [&](std::byte* memory) {
-    fill({.kind = TableKind::chirp,
-          .is_f32 = precision == Precision::f32,
-          .count = count,
-          .modulus = length,
-          .output = memory});
-  });
+TableBuilder::Blueprint TableBuilder::chirp(Precision precision, std::int64_t length,
+                                            std::int64_t count) {
+  return filled("chirp " + std::to_string(length) + " " + std::to_string(count),
+                {.kind = TableKind::chirp,
+                 .is_f32 = precision == Precision::f32,
+                 .count = count,
+                 .modulus = length});
 }
 
 // The spectrum of what the signal is convolved with, transformed in fp64 by the library itself.
-const void* TableBuilder::filter(const Pass& pass) {
+TableBuilder::Blueprint TableBuilder::filter(const Pass& pass) {
   const Schedule& schedule = pass.leaf.schedule;
   const std::int64_t length = pass.padded_length();
   std::string key = "filter " + std::to_string(pass.signal_length);
   for (const std::int64_t digit : pass.convolution) key += " " + std::to_string(digit);
 
-  return once(key, length * element_bytes(schedule.precision), [&](std::byte* memory) {
+  const auto make = [this, &pass, &schedule, length](std::byte* memory) {
     const std::int64_t wide_bytes = length * element_bytes(Precision::f64);
     const DeviceMemory wide = device_.allocate(2 * wide_bytes);
     device::TableArguments response{.kind = TableKind::wrapped_chirp,
@@ -215,7 +240,7 @@ const void* TableBuilder::filter(const Pass& pass) {
     if (schedule.input.step == Step::rader) {
       response.kind = TableKind::listed;
       response.source =
-          upload(inverse_powers(primitive_root_powers(static_cast<int>(pass.signal_length))));
+          once(list(inverse_powers(primitive_root_powers(static_cast<int>(pass.signal_length)))));
     }
     fill(response);
 
@@ -233,16 +258,24 @@ const void* TableBuilder::filter(const Pass& pass) {
     std::ranges::copy(pass.convolution, narrowed.digits);
     fill(narrowed);
     device_.synchronise(stream_.get());
-  });
+  };
+  return {key, static_cast<std::size_t>(length * element_bytes(schedule.precision)), make};
 }
 
-const std::uint16_t* TableBuilder::upload(const std::vector<std::uint16_t>& values) {
-  const std::size_t bytes = values.size() * sizeof(std::uint16_t);
-  const std::string key =
-      "list " + std::string(reinterpret_cast<const char*>(values.data()), bytes);
-  return reinterpret_cast<const std::uint16_t*>(once(key, bytes, [&](std::byte* memory) {
-    device_.copy(memory, values.data(), bytes, stream_.get());
-  }));
+TableBuilder::Blueprint TableBuilder::list(const std::vector<std::uint16_t>& values) {
+  const std::string bytes(reinterpret_cast<const char*>(values.data()),
+                          values.size() * sizeof(std::uint16_t));
+  return {"list " + bytes, bytes.size(), [this, bytes](std::byte* memory) {
+            device_.copy(memory, bytes.data(), bytes.size(), stream_.get());
+          }};
+}
+
+TableBuilder::Blueprint TableBuilder::filled(const std::string& key, device::TableArguments table) {
+  const std::size_t entry_bytes = element_bytes(table.is_f32 ? Precision::f32 : Precision::f64);
+  return {key, table.count * entry_bytes, [this, table](std::byte* memory) mutable {
+            table.output = memory;
+            fill(table);
+          }};
 }
 
 void TableBuilder::fill(const device::TableArguments& table) {

@@ -25,10 +25,10 @@ struct Loop {
   Strides strides;
 };
 
-// One number in both precisions, so that no thread converts it.
-struct Factor {
-  double f64 = 1;
-  float f32 = 1;
+// Of the real and the imaginary part, in both precisions so that no thread converts it.
+struct Scale {
+  double f64[2] = {1, 1};
+  float f32[2] = {1, 1};
 };
 
 // What an array's elements are to the complex transform that reads or writes them.
@@ -66,26 +66,20 @@ struct Prefetch {
   std::int64_t lead_bytes = 0;
 };
 
-struct Table {
-  const void* start = nullptr;
-  std::uint32_t bytes = 0;
-};
+// A pass's short tables lie together, from its twiddles on. It asks for them before it needs them.
+struct Warming {
+  static constexpr std::uint32_t sector_bytes = 32;
 
-inline constexpr int max_warmed_tables = 6;
+  std::uint32_t l2_bytes = 0;
+  std::uint16_t l1_sectors = 0;
+  std::uint16_t landing = 0;  // the first spare word of shared memory; there is one for each sector
+};
 
 struct PassArguments {
   const std::byte* input = nullptr;
   std::byte* output = nullptr;
-  Strides element;
-  Strides lane;                // in a box, from one member to the next
-  Strides box_lane;            // within a member
-  std::int32_t input_leg = 0;  // elements between the legs of a butterfly that reads the input
-  std::int32_t output_leg = 0;
-
-  Loop tiles;  // that cover the lanes
-  std::uint32_t last_tile_lanes = 0;
-  std::uint32_t loop_count = 0;
-  Prefetch prefetch;
+  const void* twiddles = nullptr;
+  Warming warming;
 
   Format input_format;
   Format output_format;
@@ -93,29 +87,43 @@ struct PassArguments {
   bool adjust_input = false;
   bool scale_output = false;
   float input_gain[2] = {1, 1};  // of each part; a wider input is only ever conjugated
-  Factor real_scale;
-  Factor imaginary_scale;
+  Scale scale;
 
-  const void* twiddles = nullptr;
+  Loop tiles;  // that cover the lanes
+  std::uint32_t last_tile_lanes = 0;
+  std::uint32_t loop_count = 0;
+  Prefetch prefetch;
+
+  Strides element;
+  Strides lane;                // in a box, from one member to the next
+  std::int32_t input_leg = 0;  // elements between the legs of a butterfly that reads the input
+  std::int32_t output_leg = 0;
+
+  const void* pair_twiddles = nullptr;
+  const std::uint16_t* input_positions = nullptr;
+  const std::uint16_t* output_positions = nullptr;
   const void* column_twiddles = nullptr;  // null unless the pass is part of a longer transform
   std::int64_t padded_columns = 0;        // in whole groups of StoredPowers
+
+  Strides box_lane;  // within a member
+  const std::uint16_t* lane_positions = nullptr;
+
   const void* filter = nullptr;
   const void* chirp = nullptr;
   std::int64_t signal_length = 0;  // before Bluestein's padding
-  const std::uint16_t* input_positions = nullptr;
-  const std::uint16_t* output_positions = nullptr;
-  const std::uint16_t* lane_positions = nullptr;
 
   std::int64_t imaginary_offset = 0;  // in bytes, between samples that are apart
   std::int64_t bins = 0;              // that a cropped side holds
   std::int64_t mirrored_columns = 0;
-  const void* pair_twiddles = nullptr;
   const void* fine_twiddles = nullptr;
   const void* coarse_twiddles = nullptr;
 
   Loop loops[max_loops];
-  Table warmed[max_warmed_tables];  // some of those above
 };
+
+// On Hopper, a launch waits about 0.15 us for each 256 bytes of arguments that it reads beyond
+// these. Rows and columns need no others.
+static_assert(offsetof(PassArguments, box_lane) <= 240);
 
 struct ProgramArguments {
   PassArguments pass;

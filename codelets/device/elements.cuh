@@ -6,7 +6,7 @@
 // The choice of format is made once for all of them, and not at all if the tile's traits settle it.
 //
 // An inverse transform is a forward one between two conjugations. The second is the sign of
-// `imaginary_scale`, which also undoes the conjugation in the middle of a convolution.
+// the imaginary scale, which also undoes the conjugation in the middle of a convolution.
 #pragma once
 
 #include <type_traits>
@@ -212,9 +212,9 @@ KILNFFT_INLINE void make_real_if_bin_zero(const Tile<Real, traits>& tile, std::i
 template <class Real>
 KILNFFT_INLINE Complex<Real> scaled(const PassArguments& pass, Complex<Real> z) {
   if constexpr (is_f32<Real>) {
-    return {z.re * pass.real_scale.f32, z.im * pass.imaginary_scale.f32};
+    return {z.re * pass.scale.f32[0], z.im * pass.scale.f32[1]};
   } else {
-    return {z.re * pass.real_scale.f64, z.im * pass.imaginary_scale.f64};
+    return {z.re * pass.scale.f64[0], z.im * pass.scale.f64[1]};
   }
 }
 

@@ -160,6 +160,7 @@ KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
   } else {
     copy_in<false>(tile, program.staged_input);
   }
+  await_l1_prefetches();  // at the kernel's end, this would make ptxas spill
   barrier();
   prefetch_ahead(tile, Moment::after_loading);
   KILNFFT_ROLLED

@@ -169,15 +169,22 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
           .lanes = is_full ? shape.lanes : pass.last_tile_lanes};
 }
 
-// Every pass begins with this. A short launch would wait on DRAM for each of its tables in turn, so
-// its first block asks for them all, while the previous launch may still be running.
-KILNFFT_INLINE void begin_pass(const PassArguments& pass) {
+// Every launch begins with this. A short one would wait on DRAM for each of its tables in turn, so
+// it asks for them all at once: into L2 while the previous launch may still be running, and then
+// into L1.
+KILNFFT_INLINE void begin_pass(const PassArguments& pass, std::uint32_t threads) {
+  const auto* const tables = static_cast<const std::byte*>(pass.twiddles);
+  const auto& [l2_bytes, l1_sectors, landing] = pass.warming;
   release_next_launch();
-  if (block_index() == 0 && thread_index() < max_warmed_tables) {
-    const Table& table = pass.warmed[thread_index()];
-    if (table.bytes > 0) prefetch_to_l2(table.start, table.bytes);
-  }
+  if (l2_bytes > 0 && block_index() == 0 && thread_index() == 0) prefetch_to_l2(tables, l2_bytes);
   await_previous_launch();
+  // From the last thread, which is the likeliest to have no butterfly to load.
+  KILNFFT_ROLLED
+  for (std::uint32_t sector = threads - 1 - thread_index(); sector < l1_sectors;
+       sector += threads) {
+    prefetch_to_l1(tables + std::size_t{sector} * Warming::sector_bytes,
+                   shared_memory<std::uint32_t>() + (landing + sector));
+  }
 }
 
 // Asks for the input of blocks that will start soon. DRAM then stays busy while blocks compute,

@@ -98,6 +98,11 @@ inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
   emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1);
 }
 
+inline void prefetch_to_l1(const void* address, std::uint32_t* landing) {
+  load_scalar(address, *landing, false);
+}
+inline void await_l1_prefetches() {}
+
 inline void release_next_launch() {}
 inline void await_previous_launch() {}
 
