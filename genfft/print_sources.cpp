@@ -27,8 +27,11 @@ std::uint32_t stable_hash(const std::string& text) {
   return hash;
 }
 
-// A plan by Bluestein's algorithm loads several of these, which therefore get small shards.
-bool serves_bluestein(Family family) { return family > Family::volume && !is_fused(family); }
+// A plan that has one of these loads several modules, so they get small shards.
+bool comes_with_others(Family family) {
+  return family == Family::columns || family == Family::opening ||
+         (family > Family::volume && !is_fused(family));
+}
 
 // Kernels whose lengths differ by a power of two share codelets, and tend to be used together, as
 // do a transform and its inverse. Sharing a shard, they compile faster, compress better and load
@@ -56,12 +59,12 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
     throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", alone + 2));
   }
   shards.resize(shard_count);
-  const std::size_t small = (2 * (shard_count - alone) + 6) / 7;
+  const std::size_t small = (2 * (shard_count - alone) + 4) / 5;
   const std::size_t large = shard_count - alone - small;
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
     const std::uint32_t hash = stable_hash(kinship(kernel));
-    shards[alone + (serves_bluestein(kernel.family) ? large + hash % small : hash % large)]
+    shards[alone + (comes_with_others(kernel.family) ? large + hash % small : hash % large)]
         .push_back(kernel);
   }
   return shards;
