@@ -73,7 +73,7 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   if (has_columns && kernel.rank() == 1 && kernel.family != Family::columns) {
     if (is_first) {
       traits.emplace_back(".in_columns = InColumns::always");
-    } else if (kernel.family == Family::fused && kernel.variant == Variant::plain) {
+    } else if (kernel.family == Family::fused && (kernel.variant == Variant::plain || is_general)) {
       traits.emplace_back(".in_columns = InColumns::maybe");
     }
   }

@@ -142,9 +142,18 @@ class AxisPlanner {
       }
       Lengths lengths{kernel.schedule.length(), kernel.consumer.length(), rest};
       lengths.resize(passes);
+      if (std::ranges::count(fixed_fusions_, lengths) > 0) continue;
       probe_fused(lengths);
       fixed_fusions_.push_back(std::move(lengths));
     }
+  }
+
+  // The first of `passes`. A mirrored pass has half as many neighbouring lanes, so it should be
+  // shorter.
+  [[nodiscard]] double ideal_factor(std::int64_t rest, int passes) const {
+    const double skew = task_.pairing == Pairing::split ? 2 : 0.5;
+    const bool has_mirror = passes == 2 && task_.pairing != Pairing::none;
+    return std::pow(static_cast<double>(rest) * (has_mirror ? skew : 1), 1.0 / passes);
   }
 
   // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.
@@ -161,8 +170,7 @@ class AxisPlanner {
     const int total_passes = passes + static_cast<int>(chosen.size());
     int tries_left = total_passes == 2 ? 8 : 6 - total_passes;
     chosen.push_back(0);
-    for (const std::int64_t factor :
-         nearest(factors, std::pow(rest, 1.0 / passes), factors.size())) {
+    for (const std::int64_t factor : nearest(factors, ideal_factor(rest, passes), factors.size())) {
       if (!search_.chooser().can_do_directly(factor)) continue;
       chosen.back() = factor;
       probe_splits(chosen, rest / factor, passes - 1);

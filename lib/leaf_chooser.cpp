@@ -124,13 +124,17 @@ class LeafChooser::Contest {
     const PassRequest& last = launch.passes.back();
     const bool is_fused = launch.passes.size() == 2;
     const std::int64_t points = first.leaf.length * (is_fused ? last.leaf.length : 1);
+    // A general kernel, which comes last, is shaped for its conversions.
+    bool has_better = false;
     for (const KernelSpec& kernel :
          std::ranges::equal_range(model.kernels_of(fixed_family(launch), chooser.precision_),
                                   points, {}, &KernelSpec::points)) {
+      if (has_better && kernel.variant == Variant::general) continue;
       if (matches(kernel.schedule, first) && (!is_fused || matches(kernel.consumer, last)) &&
           kernel.converts(first.traffic.input.format, last.traffic.output.format)) {
         const Leaf consumer = Leaf::consumer_of(kernel);
         offer(Leaf::of(kernel), is_fused ? &consumer : nullptr);
+        has_better = !is_empty() && (has_better || !kernel.is_for_lone_transforms());
       }
     }
   }

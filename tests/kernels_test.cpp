@@ -218,4 +218,20 @@ BOOST_AUTO_TEST_CASE(fused_passes_with_others_after_them) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(short_fixed_fusions_with_a_pass_after_them) {
+  for_each_kernel(Family::fused, [](const KernelSpec& kernel) {
+    if (kernel.points() > 65536) return;
+    for_each_kernel(Family::any_transform, [&](const KernelSpec& other) {
+      if (other.precision != kernel.precision || other.variant != kernel.variant ||
+          other.repertoire.inner.contains(17))
+        return;
+      Recipe recipe{.leaves = {Leaf::of(kernel), Leaf::consumer_of(kernel),
+                               leaf(other, {2, 2}, across, across)},
+                    .fused_width = 2};
+      recipe.length = recipe.padded_length();
+      check_recipe(recipe, 1);
+    });
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -9,6 +9,7 @@
 #include "lib/lower.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/model/occupancy.hpp"
+#include "lib/prefetch.hpp"
 #include "lib/validate.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/workloads/random_lengths.hpp"
@@ -104,6 +105,23 @@ BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
       BOOST_TEST(workspace_bytes(problem) <= std::max(workspace_budget_bytes, padded_row));
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(only_a_launch_of_one_wave_gives_shared_memory_to_warm_l1) {
+  const Leaf leaf = recipe_for("r2c 1024").leaves.at(0);
+  constexpr int tile_bytes = 5000;
+  constexpr ShortTables tables{.of_every_tile = 4096, .all = 8192};
+
+  Grid few{leaf.kernel, 100, leaf.schedule.threads, tile_bytes};
+  const device::Warming warming = plan_warming(leaf.schedule, tables, h200(), few);
+  BOOST_TEST(warming.l2_bytes == 8192U);
+  BOOST_TEST(warming.l1_sectors == 128);
+  BOOST_TEST(4 * warming.landing == tile_bytes);
+  BOOST_TEST(few.shared_bytes == tile_bytes + 4 * 128);
+
+  Grid many{leaf.kernel, 100'000, leaf.schedule.threads, tile_bytes};
+  BOOST_TEST(plan_warming(leaf.schedule, tables, h200(), many).l1_sectors == 0);
+  BOOST_TEST(many.shared_bytes == tile_bytes);
 }
 
 BOOST_AUTO_TEST_CASE(plain_rows_prefer_a_plain_kernel_to_a_general_one) {
@@ -221,6 +239,16 @@ BOOST_AUTO_TEST_CASE(a_fixed_kernel_yields_to_an_interpreter_that_the_plan_loads
       choose_strategy(normalised(parse_problem("116x87 batch=47")), *cost_model_for(h200()));
   BOOST_TEST_REQUIRE(strategy.recipes.size() == 2U);
   BOOST_TEST(strategy.recipes[0].leaves[0].kernel == strategy.recipes[1].leaves[0].kernel);
+}
+
+BOOST_AUTO_TEST_CASE(a_very_long_16_bit_row_fuses_its_first_two_passes) {
+  BOOST_TEST(is_fixed(recipe_for("f16 16777216 batch=8").leaves.at(0).kernel->family));
+  BOOST_TEST(recipe_for("f16 16777216 batch=8").is_fused());
+}
+
+BOOST_AUTO_TEST_CASE(plain_columns_and_long_rows_keep_to_plain_kernels) {
+  for (const char* text : {"512@131072:131072 batch=131072@1:1", "65536 batch=1024"})
+    BOOST_TEST((recipe_for(text).leaves.at(0).kernel->variant == Variant::plain), text);
 }
 
 BOOST_AUTO_TEST_CASE(less_shared_memory_means_more_passes) {

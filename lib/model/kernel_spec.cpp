@@ -76,14 +76,14 @@ std::vector<int> RadixSet::list() const {
 
 bool has_variant(Family family, Variant variant) {
   switch (family) {
-    case Family::rows: return true;
+    case Family::rows:
+    case Family::fused: return true;
     case Family::columns:
       return variant == Variant::plain || variant == Variant::r2c || variant == Variant::general;
     case Family::opening:
       return variant == Variant::plain || variant == Variant::c2r || variant == Variant::general;
     case Family::plane:
     case Family::volume:
-    case Family::fused:
     case Family::fused_plane:
     case Family::fused_volume: return variant != Variant::general;
     case Family::cluster:
