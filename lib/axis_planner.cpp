@@ -148,8 +148,8 @@ class AxisPlanner {
     }
   }
 
-  // The first of `passes`. A mirrored pass has half as many neighbouring lanes, so it should be
-  // shorter.
+  // For the next pass. A split mirrors the last pass and a merge the first, and a mirrored one
+  // should be the shorter, as only half of its lanes are neighbours.
   [[nodiscard]] double ideal_factor(std::int64_t rest, int passes) const {
     const double skew = task_.pairing == Pairing::split ? 2 : 0.5;
     const bool has_mirror = passes == 2 && task_.pairing != Pairing::none;

@@ -105,7 +105,7 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     program = made.program;
     arguments = pass_arguments(pass, program);
     const ShortTables own = tables.attach(pass, layout, made.lane_positions, arguments);
-    if (&pass == &first) short_tables = own;
+    if (&pass == &first) short_tables = own;  // two passes take too long to gain much by more
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }

@@ -124,7 +124,7 @@ class LeafChooser::Contest {
     const PassRequest& last = launch.passes.back();
     const bool is_fused = launch.passes.size() == 2;
     const std::int64_t points = first.leaf.length * (is_fused ? last.leaf.length : 1);
-    // A general kernel, which comes last, is shaped for its conversions.
+    // A general kernel comes last. It pays for its formats, but is mostly timed on 16-bit data.
     bool has_better = false;
     for (const KernelSpec& kernel :
          std::ranges::equal_range(model.kernels_of(fixed_family(launch), chooser.precision_),

@@ -57,6 +57,7 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
   }
   if (schedule.flow == Flow::round_trip) tables.filter = filter(pass);
   if (has_chirp(schedule.input.step) || has_chirp(schedule.output.step)) {
+    // It is first read with the input, so warming it would gain nothing.
     arguments.chirp = once(chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2));
     arguments.signal_length = pass.signal_length;
   }
@@ -80,10 +81,14 @@ ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArgume
   std::map<const Blueprint*, std::size_t> offsets;
   Blueprint together{.build = [&](std::byte* memory) {
     for (const auto& [table, offset] : offsets) table->build(memory + offset);
+    // It takes a transform to build, so a later pass shares it.
+    if (offsets.contains(&tables.filter))
+      built_[tables.filter.key] = memory + offsets[&tables.filter];
   }};
   const auto gather = [&](std::initializer_list<const Blueprint*> some) {
     for (const Blueprint* table : some) {
-      if (table->bytes == 0 || (table->bytes > longest_short_table && table != &tables.twiddles))
+      const bool is_long = table->bytes > longest_short_table && table != &tables.twiddles;
+      if (table->bytes == 0 || is_long || (table == &tables.filter && built_.contains(table->key)))
         continue;
       offsets[table] = together.bytes;
       together.bytes += round_up(table->bytes, line_bytes);

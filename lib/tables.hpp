@@ -22,8 +22,8 @@ struct ShortTables {
   int all = 0;            // with its filter or its columns' twiddles
 };
 
-// Builds tables on a stream of its own. Passes share their long tables, and their short ones if all
-// of those are the same.
+// Builds tables on a stream of its own. Passes share their long tables and filters, and their short
+// ones if all of those are the same.
 class TableBuilder {
  public:
   explicit TableBuilder(Device& device);

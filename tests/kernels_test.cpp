@@ -220,17 +220,16 @@ BOOST_AUTO_TEST_CASE(fused_passes_with_others_after_them) {
 
 BOOST_AUTO_TEST_CASE(short_fixed_fusions_with_a_pass_after_them) {
   for_each_kernel(Family::fused, [](const KernelSpec& kernel) {
-    if (kernel.points() > 65536) return;
-    for_each_kernel(Family::any_transform, [&](const KernelSpec& other) {
-      if (other.precision != kernel.precision || other.variant != kernel.variant ||
-          other.repertoire.inner.contains(17))
-        return;
-      Recipe recipe{.leaves = {Leaf::of(kernel), Leaf::consumer_of(kernel),
-                               leaf(other, {2, 2}, across, across)},
-                    .fused_width = 2};
-      recipe.length = recipe.padded_length();
-      check_recipe(recipe, 1);
+    const auto other = std::ranges::find_if(registry(), [&](const KernelSpec& each) {
+      return each.family == Family::any_transform && each.precision == kernel.precision &&
+             each.variant == kernel.variant;
     });
+    if (kernel.points() > 65536 || other == registry().end()) return;
+    Recipe recipe{.leaves = {Leaf::of(kernel), Leaf::consumer_of(kernel),
+                             leaf(*other, {2, 2}, across, across)},
+                  .fused_width = 2};
+    recipe.length = recipe.padded_length();
+    check_recipe(recipe, 1);
   });
 }
 

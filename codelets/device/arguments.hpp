@@ -122,7 +122,7 @@ struct PassArguments {
 };
 
 // On Hopper, a launch waits about 0.15 us for each 256 bytes of arguments that it reads beyond
-// these. Rows and columns need no others.
+// these. Complex rows and columns, and even real rows, need no others for one batch dimension.
 static_assert(offsetof(PassArguments, box_lane) <= 240);
 
 struct ProgramArguments {

@@ -49,6 +49,7 @@ struct Block {
 struct Launch {
   const Allocations* allocations = nullptr;
   std::size_t shared_bytes = 0;
+  std::size_t usable_bytes = 0;  // of those, below any that were given up
   std::vector<Block> cluster;
   fiber scheduler;
   int at_cluster_barrier = 0;
@@ -91,7 +92,7 @@ void run_cluster(std::uint32_t first_block, int threads, const std::function<voi
                  std::minstd_rand& random) {
   std::uint32_t stack = 0;
   for (Block& block : launch.cluster) {
-    std::fill_n(block.shared.begin(), launch.shared_bytes, poison);
+    std::fill_n(block.shared.begin(), launch.usable_bytes, poison);
     block.fibers.resize(threads);
     for (fiber& thread : block.fibers) {
       thread = fiber(std::allocator_arg, StackOf{stack++}, [&kernel](fiber&& scheduler) {
@@ -122,7 +123,7 @@ std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& alloc
                      const std::function<void()>& kernel) {
   static std::minstd_rand random;  // unseeded, so that a failure repeats
   launch.allocations = &allocations;
-  launch.shared_bytes = grid.shared_bytes;
+  launch.shared_bytes = launch.usable_bytes = grid.shared_bytes;
   launch.first_fault.clear();
   launch.cluster.resize(grid.cluster_blocks);
   for (Block& block : launch.cluster) {
@@ -134,7 +135,7 @@ std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& alloc
     run_cluster(cluster * grid.cluster_blocks, grid.threads, kernel, random);
   }
   for (const Block& block : launch.cluster) {
-    const auto guard = std::span(block.shared).subspan(grid.shared_bytes);
+    const auto guard = std::span(block.shared).subspan(launch.usable_bytes);
     if (std::ranges::count(guard, poison) != std::ssize(guard)) {
       fault("a write went past the end of shared memory");
     }
@@ -156,7 +157,7 @@ void cluster_barrier() {
 
 void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes) {
   const auto offset = static_cast<std::size_t>(static_cast<std::byte*>(place) - running.shared);
-  if (rank >= launch.cluster.size() || offset + bytes > launch.shared_bytes) {
+  if (rank >= launch.cluster.size() || offset + bytes > launch.usable_bytes) {
     fault("an access is outside the cluster's shared memory");
   } else if (Block& block = launch.cluster[rank]; block.is_running) {
     std::memcpy(&block.shared[offset], value, bytes);
@@ -164,6 +165,13 @@ void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes)
   } else {
     fault("an access is to a block that has not started, or has ended");
   }
+}
+
+void give_up_shared(const void* place, std::size_t bytes) {
+  const auto offset =
+      static_cast<std::size_t>(static_cast<const std::byte*>(place) - running.shared);
+  if (offset + bytes > launch.shared_bytes) fault("a prefetch lands outside shared memory");
+  launch.usable_bytes = std::min(launch.usable_bytes, offset);
 }
 
 std::int64_t& awaited_bytes() {

@@ -35,6 +35,9 @@ void barrier();
 void cluster_barrier();
 void fault(const char* what);
 
+// From here on, shared memory counts as past its end.
+void give_up_shared(const void* place, std::size_t bytes);
+
 // Reports a fault unless the access is aligned to its size and inside one allocation.
 bool check_access(const void* address, std::size_t bytes);
 

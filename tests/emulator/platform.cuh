@@ -98,8 +98,9 @@ inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
   emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1);
 }
 
-inline void prefetch_to_l1(const void* address, std::uint32_t* landing) {
-  load_scalar(address, *landing, false);
+inline void prefetch_to_l1(const void* address, const std::uint32_t* landing) {
+  emulator::check_access(address, sizeof *landing);
+  emulator::give_up_shared(landing, sizeof *landing);
 }
 inline void await_l1_prefetches() {}
 
