@@ -60,7 +60,7 @@ class AxisPlanner {
     const bool may_convert =
         search_.chooser().purpose() != Purpose::filter && task_.pairing == Pairing::none;
     if (n_ <= max_tile_points) probe_one_pass();
-    if (may_convert) probe_clusters();
+    if (may_convert && search_.chooser().means().clusters) probe_clusters();
     // A split of a length that a few radices cover would leave its tiles next to no work.
     if (n_ <= 8 * warp_size && search_.has_any()) return;
     // The columns of a first pass can be mirrored only while they are one digit.

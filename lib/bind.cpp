@@ -13,8 +13,9 @@ using device::WideDivisor;
 
 std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(count); }
 
-void bind_conversion(const Conversion& conversion, int working_bytes,
+void bind_conversion(const Conversion& conversion, const Schedule& schedule,
                      device::PassArguments& arguments) {
+  const int working_bytes = element_bytes(schedule.precision);
   arguments.input_format = conversion.input;
   arguments.output_format = conversion.output;
   arguments.is_bf16 = conversion.is_bf16;
@@ -26,7 +27,8 @@ void bind_conversion(const Conversion& conversion, int working_bytes,
   arguments.adjust_input = conversion.conjugates_input || gain != 1;
   arguments.input_gain[0] = gain;
   arguments.input_gain[1] = conversion.conjugates_input ? -gain : gain;
-  const double scale = conversion.scale;
+  // A split to global memory halves by its scale; see codelets/device/real.cuh.
+  const double scale = conversion.scale / (schedule.splits() && !schedule.is_box() ? 2 : 1);
   arguments.scale_output = conversion.conjugates_output || scale != 1;
   const double imaginary = conversion.conjugates_output ? -scale : scale;
   arguments.scale = {{scale, imaginary},
@@ -65,7 +67,7 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
     arguments.loops[arguments.loop_count++] = {WideDivisor(narrow(loop.length)),
                                                in_bytes(loop.strides)};
   }
-  bind_conversion(pass.conversion, working_bytes, arguments);
+  bind_conversion(pass.conversion, schedule, arguments);
   return arguments;
 }
 
@@ -81,7 +83,6 @@ void bind_fusion(const Launch& launch, BoundLaunch& bound) {
   arguments.head_start = narrow(fusion.head_start);
   arguments.ring_slots = WideDivisor(narrow(fusion.ring_slots));
   arguments.slot_bytes = fusion.slot_elements * element_bytes(bound.grid.kernel->precision);
-  bound.grid.blocks = narrow(fusion.head_start + fusion.units * (producers + consumers));
 }
 
 }  // namespace
@@ -89,7 +90,7 @@ void bind_fusion(const Launch& launch, BoundLaunch& bound) {
 BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables) {
   const Pass& first = launch.passes.front();
   BoundLaunch bound{.grid = {.kernel = first.leaf.kernel,
-                             .blocks = narrow(first.tile_count()),
+                             .blocks = narrow(launch.blocks()),
                              .threads = first.leaf.schedule.threads},
                     .reads = first.reads,
                     .between = first.writes,
@@ -123,11 +124,12 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   return bound;
 }
 
-void share_carve_out(std::span<Grid* const> grids, const DeviceDescription& device) {
-  if (grids.size() < 2) return;
+void share_carve_out(std::span<BoundLaunch> launches, const DeviceDescription& device) {
+  if (launches.size() < 2) return;
   std::vector<Grid*> in_one_wave;
   int most_bytes = 0;
-  for (Grid* grid : grids) {
+  for (BoundLaunch& launch : launches) {
+    Grid* const grid = &launch.grid;
     const int room =
         resident_blocks(device, grid->threads, grid->kernel->registers, grid->shared_bytes);
     const auto blocks =

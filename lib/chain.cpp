@@ -1,12 +1,34 @@
 #include "lib/chain.hpp"
 
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <numeric>
 
 #include "lib/arrays.hpp"
+#include "lib/model/number_theory.hpp"
 #include "lib/validate.hpp"
 
 namespace kilnfft::detail {
+namespace {
+
+// bf16 has the whole range of fp32, and a sum on the way may exceed the result: by a little in a
+// codelet, and by the square root of the length in a convolution. So the data is kept that far
+// below the result from its load to its store.
+double bf16_gain(const Problem& problem) {
+  constexpr int codelet_bits = 6;
+  int convolution_bits = 0;
+  for (const Dimension& axis : problem.axes) {
+    if (!is_smooth(axis.length, 5))
+      convolution_bits = std::max(convolution_bits, std::ilogb(axis.length) / 2 + 1);
+  }
+  // No input exceeds the largest unscaled result, so a large scale may come first too.
+  const int scale_bits = problem.scale != 0 ? std::ilogb(problem.scale) : -FLT_MAX_EXP;
+  return std::max<double>(std::ldexp(1.0, scale_bits - codelet_bits - convolution_bits),
+                          FLT_TRUE_MIN);
+}
+
+}  // namespace
 
 // Two samples would leave a transform of length 1, which no box has.
 bool is_halved(const Problem& problem) {
@@ -137,17 +159,19 @@ Task Chain::homes_of(bool starts, bool ends) const {
   return task;
 }
 
-// bf16 has the whole range of fp32, so whatever shrinks it must come before any sum.
 Conversion Chain::conversion_of(bool starts, bool ends) const {
   Conversion conversion{.input = {.is_narrow = starts && is_narrow(problem_.precision)},
                         .output = {.is_narrow = ends && is_narrow(problem_.precision)},
                         .is_bf16 = problem_.precision == Precision::bf16,
                         .conjugates_input = is_inverse(problem_.kind),
                         .conjugates_output = is_inverse(problem_.kind)};
-  const bool ever_splits = std::ranges::count(steps_, Pairing::split, &Step::pairing) > 0;
-  const double scale = problem_.scale / (ever_splits ? 2 : 1);
-  if (starts)
-    (conversion.is_bf16 && std::abs(scale) < 1 ? conversion.input_gain : conversion.scale) = scale;
+  if (conversion.is_bf16) {
+    const double gain = bf16_gain(problem_);
+    if (starts) conversion.input_gain = gain;
+    if (ends) conversion.scale = problem_.scale / gain;
+  } else if (starts) {
+    conversion.scale = problem_.scale;
+  }
   return conversion;
 }
 
@@ -163,7 +187,9 @@ void Chain::convert_real_end(Conversion& conversion, std::vector<Dimension>& dim
     if (problem_.axes.back().length == 2) return;
     (is_input ? conversion.output : conversion.input).form = Form::cropped;
     conversion.bins = axis.length;
-    if (!is_input) conversion.scale *= 2;
+    // Each bin stands for its conjugate too. Twice a large scale might overflow.
+    if (!is_input)
+      (std::abs(conversion.scale) > 0x1p64 ? conversion.input_gain : conversion.scale) *= 2;
   } else if (options_.moves_pairs) {
     for (Dimension& dimension : dimensions) dimension.*stride /= 2;
     axis.*stride = 1;

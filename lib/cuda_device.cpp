@@ -1,64 +1,24 @@
-// The seam's real side: the CUDA runtime.
-#include <cuda_runtime_api.h>
+#include "lib/cuda_device.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <utility>
 
-#include "lib/device.hpp"
+#include "lib/cuda_context.hpp"
 #include "lib/entry_points.hpp"
 #include "lib/registry.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
-ErrorCode code_of(cudaError_t status) {
-  switch (status) {
-    case cudaErrorMemoryAllocation: return ErrorCode::out_of_memory;
-    case cudaErrorNoDevice:
-    case cudaErrorInsufficientDriver:
-    case cudaErrorStubLibrary: return ErrorCode::no_device;
-    default: return ErrorCode::device_failure;
-  }
-}
-
-[[noreturn]] void fail(cudaError_t status, const std::string& task) {
-  cudaGetLastError();  // the exception reports it; the caller's next check should not
-  throw Error(code_of(status), "cannot " + task + ": " + cudaGetErrorString(status));
-}
-
-void check(cudaError_t status, const char* task) {
-  if (status != cudaSuccess) fail(status, task);
-}
-
 void check_allocation(cudaError_t status, std::size_t bytes) {
   if (status != cudaSuccess)
     fail(status, "allocate " + std::to_string(bytes) + " bytes on the GPU");
 }
-
-// Makes a GPU current for one call, and lets that call go on beside a graph capture.
-class Visit {
- public:
-  explicit Visit(int ordinal) : ordinal_(ordinal), previous_(ordinal) {
-    cudaGetDevice(&previous_);
-    if (previous_ != ordinal_) cudaSetDevice(ordinal_);
-    cudaThreadExchangeStreamCaptureMode(&mode_);
-  }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
-  ~Visit() {
-    cudaThreadExchangeStreamCaptureMode(&mode_);
-    if (previous_ != ordinal_) cudaSetDevice(previous_);
-  }
-
- private:
-  int ordinal_;
-  int previous_;
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 int attribute(int ordinal, cudaDeviceAttr which) {
   int value = 0;
@@ -78,8 +38,9 @@ std::optional<cudaFuncAttributes> load(const KernelSpec& kernel) {
   return attributes;
 }
 
-DeviceDescription describe(int ordinal) {
-  const Visit visit(ordinal);
+DeviceDescription describe(const Context& context) {
+  const Visit visit(context, Visit::To::create);
+  const int ordinal = context.ordinal();
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "query the GPU");
   const double transfers_per_second = 2e3 * attribute(ordinal, cudaDevAttrMemoryClockRate);
@@ -95,76 +56,90 @@ DeviceDescription describe(int ordinal) {
       .clock_hertz = 1e3 * attribute(ordinal, cudaDevAttrClockRate),
       .dram_bytes_per_second = transfers_per_second * properties.memoryBusWidth / 8,
       .fp32_to_fp64_ratio = attribute(ordinal, cudaDevAttrSingleToDoublePrecisionPerfRatio),
+      .lacks_clusters = properties.clusterLaunch == 0,
+      .lacks_pools = properties.memoryPoolsSupported == 0,
       .lacks_machine_code = !load(registry().back())};
 }
 
-// The default pool returns its memory at every synchronisation, and the next execution would pay
-// to map it again.
-cudaMemPool_t create_pool(int ordinal) {
-  const Visit visit(ordinal);
-  cudaMemPoolProps properties{};
-  properties.allocType = cudaMemAllocationTypePinned;
-  properties.location = {cudaMemLocationTypeDevice, ordinal};
-  cudaMemPool_t pool = nullptr;
-  check(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
-  std::uint64_t kept_bytes = std::uint64_t{256} << 20;
-  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes),
-        "configure a memory pool");
-  return pool;
-}
+// A grid in the runtime's terms.
+class Configuration {
+ public:
+  // Kernels that begin by waiting for the one before them may be started early.
+  Configuration(const Grid& grid, Stream stream, bool starts_early) {
+    if (grid.shared_percent > 0) {
+      attributes_.push_back({.id = cudaLaunchAttributePreferredSharedMemoryCarveout,
+                             .val = {.sharedMemCarveout = unsigned(grid.shared_percent)}});
+    }
+    if (starts_early) {
+      attributes_.push_back({.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                             .val = {.programmaticStreamSerializationAllowed = 1}});
+    }
+    if (grid.cluster_blocks > 1) {
+      attributes_.push_back({.id = cudaLaunchAttributeClusterDimension,
+                             .val = {.clusterDim = {unsigned(grid.cluster_blocks), 1, 1}}});
+    }
+    whole_ = {.gridDim = dim3(grid.blocks),
+              .blockDim = dim3(grid.threads),
+              .dynamicSmemBytes = std::size_t(grid.shared_bytes),
+              .stream = stream,
+              .attrs = attributes_.begin(),
+              .numAttrs = unsigned(attributes_.size())};
+  }
+  Configuration(const Configuration&) = delete;
+  Configuration& operator=(const Configuration&) = delete;
+
+  [[nodiscard]] const cudaLaunchConfig_t* get() const { return &whole_; }
+
+ private:
+  SmallList<cudaLaunchAttribute, 3> attributes_;
+  cudaLaunchConfig_t whole_{};
+};
 
 class CudaDevice final : public Device {
  public:
-  explicit CudaDevice(int ordinal)
-      : ordinal_(ordinal),
-        description_(describe(ordinal)),
-        reads_host_memory_(attribute(ordinal, cudaDevAttrPageableMemoryAccess) != 0),
-        pool_(create_pool(ordinal)),
-        anchor_(CudaDevice::allocate(1)) {}
-
-  [[nodiscard]] const DeviceDescription& description() const override { return description_; }
-
-  DeviceMemory allocate(std::size_t bytes) override {
-    const Visit visit(ordinal_);
-    void* memory = nullptr;
-    check_allocation(cudaMalloc(&memory, bytes), bytes);
-    return {static_cast<std::byte*>(memory), [ordinal = ordinal_](std::byte* owned) {
-              const Visit again(ordinal);
-              cudaFree(owned);
-            }};
+  explicit CudaDevice(const Context& context)
+      : context_(context),
+        description_(describe(context)),
+        reads_host_memory_(attribute(context.ordinal(), cudaDevAttrPageableMemoryAccess) != 0) {
+    context_.drop_anchor();
   }
 
+  [[nodiscard]] bool is_alive() const { return context_.is_alive(); }
+  [[nodiscard]] const DeviceDescription& description() const override { return description_; }
+
   DeviceMemory allocate_on(Stream stream, std::size_t bytes) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     void* memory = nullptr;
-    check_allocation(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream), bytes);
-    return {static_cast<std::byte*>(memory), [ordinal = ordinal_, stream](std::byte* owned) {
-              const Visit again(ordinal);
-              cudaFreeAsync(owned, stream);
-            }};
+    check_allocation(cudaMallocAsync(&memory, bytes, stream), bytes);
+    return own(static_cast<std::byte*>(memory),
+               [stream](std::byte* owned) { cudaFreeAsync(owned, stream); });
+  }
+
+  [[nodiscard]] std::size_t free_bytes() const noexcept override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    if_alive([&] { cudaMemGetInfo(&free, &total); });
+    return free;
   }
 
   [[nodiscard]] bool can_access(const void* address, Stream stream) const override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, address), "look up a pointer");
     // Another GPU's memory has no address here without peer access.
     if (attributes.type != cudaMemoryTypeUnregistered) return attributes.devicePointer != nullptr;
-    if (reads_host_memory_) return true;
     // Memory that a graph will allocate does not exist yet.
-    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(stream, &capture), "query a stream");
-    return capture != cudaStreamCaptureStatusNone;
+    return reads_host_memory_ || capture_of(stream);
   }
 
   void copy(void* target, const void* source, std::size_t bytes, Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream), "copy memory");
   }
 
   void copy_rows(PitchedMemory target, PitchedMemory source, std::size_t width, std::size_t rows,
                  Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     // A strided copy's pitch has only 31 bits, but rows that far apart are few.
     const bool is_one_run = rows == 1 || (target.pitch == width && source.pitch == width);
     if (is_one_run || std::max(target.pitch, source.pitch) > INT32_MAX) {
@@ -188,18 +163,19 @@ class CudaDevice final : public Device {
 
   // If this fails, or was done before, copies still work.
   void connect(const Device& peer) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     if (&peer != this && cudaDeviceEnablePeerAccess(ordinal_of(peer), 0) != cudaSuccess)
       cudaGetLastError();
   }
 
   void fill(void* target, std::byte value, std::size_t bytes, Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     check(cudaMemsetAsync(target, static_cast<int>(value), bytes, stream), "fill memory");
   }
 
   void prepare(const KernelSpec& kernel) override {
-    const Visit visit(ordinal_);
+    if (const std::scoped_lock lock(mutex_); prepared_.contains(&kernel)) return;
+    const Visit visit(context_, Visit::To::create);
     const std::optional<cudaFuncAttributes> attributes = load(kernel);
     if (!attributes) {
       throw Error(ErrorCode::unsupported_device,
@@ -213,108 +189,162 @@ class CudaDevice final : public Device {
     check(cudaFuncSetAttribute(entry_point(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                dynamic_bytes),
           "give a kernel its shared memory");
+    const std::scoped_lock lock(mutex_);
+    prepared_.insert(&kernel);
+  }
+
+  [[nodiscard]] bool can_launch(const Grid& grid, Stream stream) const override {
+    if (grid.cluster_blocks == 1) return true;
+    const Visit visit(context_);
+    int clusters = 0;
+    check(cudaOccupancyMaxActiveClusters(&clusters, entry_point(*grid.kernel),
+                                         Configuration(grid, stream, false).get()),
+          "find room for a cluster");
+    return clusters > 0;
   }
 
   void launch(const Grid& grid, const void* arguments, Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     void* parameters[] = {const_cast<void*>(arguments)};
-    SmallList<cudaLaunchAttribute, 3> attributes;
-    if (grid.shared_percent > 0) {
-      attributes.push_back({.id = cudaLaunchAttributePreferredSharedMemoryCarveout,
-                            .val = {.sharedMemCarveout = unsigned(grid.shared_percent)}});
-    }
-    if (kernels_wait_) {
-      attributes.push_back({.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                            .val = {.programmaticStreamSerializationAllowed = 1}});
-    }
-    if (grid.cluster_blocks > 1) {
-      attributes.push_back({.id = cudaLaunchAttributeClusterDimension,
-                            .val = {.clusterDim = {unsigned(grid.cluster_blocks), 1, 1}}});
-    }
-    const cudaLaunchConfig_t configuration{.gridDim = dim3(grid.blocks),
-                                           .blockDim = dim3(grid.threads),
-                                           .dynamicSmemBytes = std::size_t(grid.shared_bytes),
-                                           .stream = stream,
-                                           .attrs = attributes.begin(),
-                                           .numAttrs = unsigned(attributes.size())};
-    check(cudaLaunchKernelExC(&configuration, entry_point(*grid.kernel), parameters),
+    check(cudaLaunchKernelExC(Configuration(grid, stream, kernels_wait_).get(),
+                              entry_point(*grid.kernel), parameters),
           "launch a kernel");
   }
 
   OwnedStream create_stream() override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_, Visit::To::create);
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-    return {stream, [](cudaStream_t owned) { cudaStreamDestroy(owned); }};
+    return own(stream, cudaStreamDestroy);
   }
 
   void synchronise(Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     check(cudaStreamSynchronize(stream), "finish a stream's work");
   }
 
+  [[nodiscard]] std::uint64_t identity_of(Stream stream) const override {
+    const Visit visit(context_);
+    unsigned long long identity = 0;
+    check(cudaStreamGetId(stream, &identity), "query a stream");
+    return identity;
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> capture_of(Stream stream) const override {
+    const Visit visit(context_);
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    unsigned long long identity = 0;
+    check(cudaStreamGetCaptureInfo(stream, &status, &identity), "query a stream");
+    if (status == cudaStreamCaptureStatusNone) return {};
+    return identity;
+  }
+
+  void after_graph(Stream stream, std::function<void()> action) override {
+    using Action = std::function<void()>;
+    const Visit visit(context_);
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph), "query a stream");
+    const auto act = [](void* address) {
+      (*std::unique_ptr<Action>(static_cast<Action*>(address)))();
+    };
+    cudaUserObject_t object = nullptr;
+    check(cudaUserObjectCreate(&object, new Action(std::move(action)), act, 1,
+                               cudaUserObjectNoDestructorSync),
+          "tie a plan to a graph");
+    const cudaError_t retained = cudaGraphRetainUserObject(graph, object);
+    cudaUserObjectRelease(object);
+    check(retained, "tie a plan to a graph");
+  }
+
   OwnedEvent create_event() override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_, Visit::To::create);
     cudaEvent_t event = nullptr;
     check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
-    return {event, [](cudaEvent_t owned) { cudaEventDestroy(owned); }};
+    return own(event, cudaEventDestroy);
   }
 
   void record(Event event, Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     check(cudaEventRecord(event, stream), "record an event");
   }
 
   void await(Event event, Stream stream) override {
-    const Visit visit(ordinal_);
+    const Visit visit(context_);
     check(cudaStreamWaitEvent(stream, event), "wait for an event");
   }
 
- private:
-  static int ordinal_of(const Device& device) {
-    return dynamic_cast<const CudaDevice&>(device).ordinal_;
+  void await_on_host(Event event) override {
+    const Visit visit(context_);
+    check(cudaEventSynchronize(event), "wait for an event");
   }
 
-  int ordinal_;
+  [[nodiscard]] bool has_happened(Event event) const override {
+    const Visit visit(context_);
+    return has_completed(event);
+  }
+
+ private:
+  DeviceMemory allocate_if_free(std::size_t bytes) override {
+    const Visit visit(context_, Visit::To::create);
+    void* memory = nullptr;
+    check_allocation(cudaMalloc(&memory, bytes), bytes);
+    return own(static_cast<std::byte*>(memory), cudaFree);
+  }
+
+  template <class Call>
+  void if_alive(Call call) const noexcept {
+    try {
+      const Visit visit(context_);
+      call();
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): all that it had went with it
+    }
+  }
+
+  // Once the context is gone, the same address may be another's.
+  template <class T, class Release>
+  Owned<T> own(T* thing, Release release) const {
+    return {thing, [this, release](T* owned) { if_alive([&] { release(owned); }); }};
+  }
+
+  static int ordinal_of(const Device& device) {
+    return dynamic_cast<const CudaDevice&>(device).context_.ordinal();
+  }
+
+  Context context_;
   DeviceDescription description_;
   bool reads_host_memory_;
-  cudaMemPool_t pool_;
-  // Keeps the driver's page of small allocations mapped, which else costs each plan 0.1 ms.
-  DeviceMemory anchor_;
-  // Whether they begin by waiting for the kernel before them, and so may be started early.
+  std::mutex mutex_;
+  std::set<const KernelSpec*> prepared_;
   std::atomic<bool> kernels_wait_ = false;
 };
 
-std::vector<Device*>& substitutes() {
-  static auto& devices = *new std::vector<Device*>;
-  return devices;
-}
-
 }  // namespace
 
-int device_count() {
-  auto count = static_cast<int>(substitutes().size());
-  if (count == 0) check(cudaGetDeviceCount(&count), "find a GPU");
+int cuda_device_count() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "find a GPU");
   return count;
 }
 
-Device& device_at(int ordinal) {
-  if (!substitutes().empty()) return *substitutes().at(ordinal);
-  // Never destroyed: a user's static plan may outlive this file's statics.
-  static auto& devices = *new std::map<int, CudaDevice>;
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  return devices.try_emplace(ordinal, ordinal).first->second;
-}
-
-Device& current_device() {
+int current_cuda_ordinal() {
   int ordinal = 0;
-  if (substitutes().empty()) check(cudaGetDevice(&ordinal), "find a GPU");
-  return device_at(ordinal);
+  check(cudaGetDevice(&ordinal), "find a GPU");
+  return ordinal;
 }
 
-std::vector<Device*> substitute_devices(std::vector<Device*> devices) {
-  return std::exchange(substitutes(), std::move(devices));
+Device& cuda_device(int ordinal) {
+  // Never destroyed: a user's plan may outlive its context, and this file's statics.
+  static auto& devices = *new std::map<std::uint64_t, CudaDevice>;
+  static std::mutex mutex;
+  const Context context = Context::on(ordinal);
+  const std::scoped_lock lock(mutex);
+  const auto [found, is_new] = devices.try_emplace(context.identity(), context);
+  if (!is_new) return found->second;
+  for (auto& [identity, device] : devices) {
+    if (!device.is_alive()) device.caches().empty();
+  }
+  return found->second;
 }
 
 }  // namespace kilnfft::detail

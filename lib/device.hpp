@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "kilnfft/kilnfft.hpp"
+#include "lib/caches.hpp"
 #include "lib/model/device_description.hpp"
 #include "lib/model/kernel_spec.hpp"
 
@@ -41,8 +43,8 @@ using DeviceMemory = Owned<std::byte>;
 using OwnedStream = Owned<CUstream_st>;
 using OwnedEvent = Owned<CUevent_st>;
 
-// Every call throws Error if it fails, leaves the thread's current GPU as it was, and may be made
-// while any stream is being captured into a graph.
+// One GPU in one CUDA context. Every call throws Error if it fails, leaves the thread's current
+// context as it was, and may be made while any stream is being captured into a graph.
 class Device {
  public:
   Device() = default;
@@ -52,10 +54,13 @@ class Device {
 
   [[nodiscard]] virtual const DeviceDescription& description() const = 0;
 
-  // Freeing this waits for all the GPU's work.
-  virtual DeviceMemory allocate(std::size_t bytes) = 0;
-  // This is allocated and freed in the stream's order.
+  [[nodiscard]] Caches& caches() { return caches_; }
+
+  // The caches give way if they must. Freeing this waits for all the GPU's work.
+  DeviceMemory allocate(std::size_t bytes);
+  // This is allocated and freed in the stream's order, on a GPU that has memory pools.
   virtual DeviceMemory allocate_on(Stream stream, std::size_t bytes) = 0;
+  [[nodiscard]] virtual std::size_t free_bytes() const noexcept = 0;
   [[nodiscard]] virtual bool can_access(const void* address, Stream stream) const = 0;
 
   // Either side may be pageable host memory, and such a source is free again on return.
@@ -68,19 +73,37 @@ class Device {
 
   // Loads a kernel, so that launching it can neither stall nor find it missing.
   virtual void prepare(const KernelSpec& kernel) = 0;
+  // A stream may have too few multiprocessors for a prepared grid's clusters.
+  [[nodiscard]] virtual bool can_launch(const Grid& grid, Stream stream) const = 0;
   virtual void launch(const Grid& grid, const void* arguments, Stream stream) = 0;
 
   // The stream does not synchronise with the default one.
   virtual OwnedStream create_stream() = 0;
   virtual void synchronise(Stream stream) = 0;
+  // Unlike its address, this is never another stream's. The stream must not be capturing.
+  [[nodiscard]] virtual std::uint64_t identity_of(Stream stream) const = 0;
+
+  // A number for the capture that the stream is part of, if any.
+  [[nodiscard]] virtual std::optional<std::uint64_t> capture_of(Stream stream) const = 0;
+  // Calls `action` once the graph that the stream is capturing, and every copy of it, is destroyed
+  // and has finished. It may not call the device.
+  virtual void after_graph(Stream stream, std::function<void()> action) = 0;
 
   // An event is recorded on its own GPU, and may be awaited on any.
   virtual OwnedEvent create_event() = 0;
   virtual void record(Event event, Stream stream) = 0;
   virtual void await(Event event, Stream stream) = 0;
+  virtual void await_on_host(Event event) = 0;
+  [[nodiscard]] virtual bool has_happened(Event event) const = 0;
+
+ private:
+  virtual DeviceMemory allocate_if_free(std::size_t bytes) = 0;
+
+  Caches caches_{*this};
 };
 
-// CUDA's devices, unless substitutes are set. The first of those is always the current one.
+// CUDA's devices, each in the thread's current context if that is on it, and else in its primary
+// one. If substitutes are set, the first of those is always the current one.
 int device_count();
 Device& device_at(int ordinal);
 Device& current_device();

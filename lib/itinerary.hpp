@@ -1,7 +1,6 @@
 // All the launches of a strategy, and the workspace that they need. Still no GPU.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -23,27 +22,15 @@ struct Round {
   Repetition repetition;  // in bytes
 };
 
-// The parts of the workspace, in this order.
-struct WorkspaceSizes {
-  std::size_t scratch = 0;
-  std::size_t stash = 0;
-  std::size_t counters = 0;
-
-  [[nodiscard]] std::size_t total() const { return scratch + stash + counters; }
-};
-
-struct Route {
-  std::vector<Round> rounds;
-  WorkspaceSizes workspace;
-};
-
 struct Itinerary {
-  Route usual;
-  Route unaligned;  // see Strategy
+  std::vector<Round> rounds;
+  // The workspace holds these two, in this order.
+  std::size_t scratch_bytes = 0;
+  std::size_t stash_bytes = 0;
+  // These lie apart, where no caller's mistake can leave a block waiting on them for ever.
+  std::size_t counter_bytes = 0;
 
-  [[nodiscard]] std::size_t workspace_bytes() const {
-    return std::max(usual.workspace.total(), unaligned.workspace.total());
-  }
+  [[nodiscard]] std::size_t workspace_bytes() const { return scratch_bytes + stash_bytes; }
 };
 
 // The problem must be normalised.

@@ -29,6 +29,12 @@ enum class Purpose : std::uint8_t {
   filter,
 };
 
+// What a plan may rely on.
+struct Means {
+  bool clusters = true;
+  bool workspace = true;
+};
+
 struct Choice {
   SmallList<Leaf, 2> leaves;
   double microseconds = never;
@@ -41,12 +47,18 @@ class LeafChooser {
  public:
   // Each of its shortlists has room for `count`.
   LeafChooser(Precision precision, const CostModel& model, Purpose purpose = Purpose::speed,
-              std::size_t count = 1)
-      : precision_(precision), model_(model), purpose_(purpose), count_(count), ranking_(model) {}
+              std::size_t count = 1, Means means = {})
+      : precision_(precision),
+        model_(model),
+        purpose_(purpose),
+        count_(count),
+        means_(means),
+        ranking_(model) {}
 
   [[nodiscard]] const CostModel& model() const { return model_; }
   [[nodiscard]] Purpose purpose() const { return purpose_; }
   [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] Means means() const { return means_; }
 
   // From now on, uses no interpreter but this one, and if it is to work `alone`, no fixed kernel.
   void keep_to(const KernelSpec& interpreter, bool alone) {
@@ -69,6 +81,7 @@ class LeafChooser {
   const CostModel& model_;
   Purpose purpose_;
   std::size_t count_;
+  Means means_;
   RadixRanking ranking_;
   const KernelSpec* only_interpreter_ = nullptr;
   bool has_fixed_kernels_ = true;

@@ -1,4 +1,4 @@
-// Whether two elements of a strided array share an address.
+// Whether elements of strided arrays share an address.
 #pragma once
 
 #include <cstdint>
@@ -15,5 +15,9 @@ enum class Overlap : std::uint8_t {
 };
 
 Overlap overlap_of(Array array);
+
+// The second array's pointer is `distance` bytes past the first's. A search that gives up says no,
+// since such a call may well be sound.
+bool share_a_byte(const Array& first, const Array& second, std::int64_t distance);
 
 }  // namespace kilnfft::detail

@@ -39,6 +39,11 @@ void Pass::take_lanes(Order input, Order output, std::size_t candidates) {
   loops.erase(closest);
 }
 
+std::int64_t Launch::blocks() const {
+  const std::int64_t first = passes[0].tile_count();
+  return fusion.units > 0 ? fusion.head_start + first + passes[1].tile_count() : first;
+}
+
 int Launch::planned_shared_bytes(const DeviceDescription& device) const {
   int most = 0;
   for (const Pass& pass : passes) {

@@ -58,6 +58,7 @@ struct Launch {
   SmallList<Pass, 2> passes;  // two if fused
   Fusion fusion;
 
+  [[nodiscard]] std::int64_t blocks() const;
   // Of each block, as the cost model has it.
   [[nodiscard]] int planned_shared_bytes(const DeviceDescription& device) const;
   // Sets a fusion's head start and ring, from its units and its leaves.

@@ -25,7 +25,8 @@ class ChainPlanner {
     if (best_.empty()) {
       throw Error(ErrorCode::unsupported_device,
                   to_string(problem_) + ": this build's catalogue has no kernels for it on the " +
-                      chooser_.model().device.name);
+                      chooser_.model().device.name +
+                      (chooser_.means().workspace ? "" : " that need no workspace"));
     }
     // Each launch has chosen for itself, but all of them may gain by sharing an interpreter.
     const std::vector<const KernelSpec*> interpreters = crowded_interpreters(best_.best());
@@ -130,6 +131,7 @@ class ChainPlanner {
   }
 
   void consider_cuts(const Chain& chain, std::size_t most_joined) {
+    if (!chooser_.means().workspace && chain.stash_bytes() > 0) return;
     std::vector<Task> tasks;
     std::vector<double> times;  // the least that each could take, and then what it does
     tasks.reserve(chain.size());
@@ -175,14 +177,15 @@ class ChainPlanner {
   std::vector<Cut> cuts_;
 };
 
-Shortlist<Strategy> search(const Problem& problem, const CostModel& model, Purpose purpose,
-                           std::size_t count) {
-  LeafChooser chooser(working_precision(problem.precision), model, purpose, count);
+Shortlist<Strategy> search(const Problem& problem, const CostModel& model, Means means,
+                           Purpose purpose, std::size_t count) {
+  LeafChooser chooser(working_precision(problem.precision), model, purpose, count, means);
   return ChainPlanner(problem, chooser).choose(purpose != Purpose::fallback && has_pairs(problem));
 }
 
 // A long convolution keeps all passes but one, since others would need a filter of their own.
-Recipes unaligned_recipes(const Problem& problem, const CostModel& model, Recipes usual) {
+Recipes unaligned_recipes(const Problem& problem, const CostModel& model, Means means,
+                          Recipes usual) {
   const bool is_first = problem.kind == Kind::real_to_complex;
   Recipe& real_end = is_first ? usual.front() : usual.back();
   if (real_end.algorithm == Algorithm::long_bluestein) {
@@ -195,28 +198,36 @@ Recipes unaligned_recipes(const Problem& problem, const CostModel& model, Recipe
       return usual;
     }
   }
-  return search(problem, model, Purpose::fallback, 1).best().recipes;
+  return search(problem, model, means, Purpose::fallback, 1).best().recipes;
 }
 
 }  // namespace
 
-Strategy choose_strategy(const Problem& problem, const CostModel& model, Purpose purpose) {
+Strategy choose_strategy(const Problem& problem, const CostModel& model, Means means,
+                         Purpose purpose) {
   if (problem.axes.empty()) return {};
-  Strategy strategy = search(problem, model, purpose, 1).best();
-  if (has_pairs(problem) && problem.placement == Placement::out_of_place) {
-    strategy.unaligned = unaligned_recipes(problem, model, strategy.recipes);
-  }
-  return strategy;
+  return search(problem, model, means, purpose, 1).best();
+}
+
+// In place, a pointer is always aligned for the bins.
+bool may_be_unaligned(const Problem& problem) {
+  return !problem.axes.empty() && has_pairs(problem) &&
+         problem.placement == Placement::out_of_place;
+}
+
+Strategy unaligned_strategy(const Problem& problem, const CostModel& model, const Strategy& usual,
+                            Means means) {
+  return {.recipes = unaligned_recipes(problem, model, means, usual.recipes),
+          .is_for_unaligned = true};
 }
 
 std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& model,
                                       std::size_t count) {
   std::vector<Strategy> strategies{choose_strategy(problem, model)};
   if (problem.axes.empty()) return strategies;
-  for (const Strategy& other : search(problem, model, Purpose::speed, count)) {
+  for (const Strategy& other : search(problem, model, {}, Purpose::speed, count)) {
     if (strategies.size() == count || is_alike(other, strategies.front())) continue;
-    strategies.push_back(
-        {other.recipes, strategies.front().unaligned, other.microseconds, other.footprint});
+    strategies.push_back(other);
   }
   return strategies;
 }

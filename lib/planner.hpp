@@ -10,10 +10,16 @@
 
 namespace kilnfft::detail {
 
-Strategy choose_strategy(const Problem& problem, const CostModel& model,
+Strategy choose_strategy(const Problem& problem, const CostModel& model, Means means = {},
                          Purpose purpose = Purpose::speed);
 
-// That one and then the runners-up, up to `count` in all.
+// Whether the usual strategy moves a real array's samples in pairs, which its pointer may forbid;
+// and what to do then.
+bool may_be_unaligned(const Problem& problem);
+Strategy unaligned_strategy(const Problem& problem, const CostModel& model, const Strategy& usual,
+                            Means means = {});
+
+// The usual one and then the runners-up, up to `count` in all.
 std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& model,
                                       std::size_t count);
 

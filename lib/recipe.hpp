@@ -74,10 +74,9 @@ bool has_exchange(const Recipes& recipes);
 
 struct Strategy {
   Recipes recipes;
-  // If those move a real array's samples in pairs: what to do when its pointer forbids that.
-  Recipes unaligned;
   double microseconds = 0;  // predicted
   Footprint footprint;
+  bool is_for_unaligned = false;  // so moves a real array's samples singly, whatever its strides
 };
 
 // Whether two differ in no more than the shapes of their blocks.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lib/lower.hpp"
+
 namespace kilnfft::detail {
 
 namespace {
@@ -10,6 +12,10 @@ namespace {
 constexpr double sketch_slack = 1.3;
 // Than the shortlist holds, since probes may rank them wrongly.
 constexpr std::size_t more_refined = 3;
+
+bool needs_scratch(const Slice& slice) {
+  return slice.scratch_elements > 0 || slice.launches.front().fusion.slot_elements > 0;
+}
 
 }  // namespace
 
@@ -21,6 +27,8 @@ bool RecipeSearch::may_take(Passes passes) const {
 
 // Short slices stay in L2 from one launch to the next; long ones share their tables and launches.
 bool RecipeSearch::probe(Recipe sketch) {
+  if (!chooser_.means().workspace && needs_scratch(typical_slice(task_, sketch, device()).slice))
+    return true;
   std::vector<LaunchRequest> launches = requests_for(task_, sketch, device());
   const double times = launches.front().occasion.times;
   const bool may_overflow = launches.size() > 1 && task_.members() > 1 &&

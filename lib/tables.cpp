@@ -1,6 +1,7 @@
 #include "lib/tables.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "lib/cost_models.hpp"
 #include "lib/entry_points.hpp"
@@ -8,6 +9,7 @@
 #include "lib/model/number_theory.hpp"
 #include "lib/model/tile_map.hpp"
 #include "lib/planner.hpp"
+#include "lib/workspace_pool.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -35,11 +37,19 @@ std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
   return positions;
 }
 
+template <class... Numbers>
+std::string key_of(std::string kind, Numbers... numbers) {
+  return ((kind += " " + std::to_string(static_cast<std::int64_t>(numbers))), ..., kind);
+}
+
 }  // namespace
 
-TableBuilder::TableBuilder(Device& device) : device_(device), stream_(device.create_stream()) {}
+TableBuilder::TableBuilder(Device& device)
+    : device_(device), cache_(device.caches().get<TableCache>()), lock_(cache_.mutex()) {}
 
-void TableBuilder::await() { device_.synchronise(stream_.get()); }
+std::shared_ptr<const Tables> TableBuilder::finish() && {
+  return std::make_shared<const Tables>(std::move(held_), device_, cache_.stream());
+}
 
 ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
                                  const std::vector<std::uint16_t>& lane_positions,
@@ -66,13 +76,7 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
 
 const std::byte* TableBuilder::once(const Blueprint& table) {
   if (table.bytes == 0) return nullptr;
-  const std::byte*& start = built_[table.key];
-  if (start == nullptr) {
-    std::byte* const memory = memory_->emplace_back(device_.allocate(table.bytes)).get();
-    table.build(memory);
-    start = memory;
-  }
-  return start;
+  return held_.emplace_back(cache_.find_or_build(table))->memory.get();
 }
 
 ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArguments& arguments) {
@@ -81,15 +85,11 @@ ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArgume
   std::map<const Blueprint*, std::size_t> offsets;
   Blueprint together{.build = [&](std::byte* memory) {
     for (const auto& [table, offset] : offsets) table->build(memory + offset);
-    // It takes a transform to build, so a later pass shares it.
-    if (offsets.contains(&tables.filter))
-      built_[tables.filter.key] = memory + offsets[&tables.filter];
   }};
   const auto gather = [&](std::initializer_list<const Blueprint*> some) {
     for (const Blueprint* table : some) {
       const bool is_long = table->bytes > longest_short_table && table != &tables.twiddles;
-      if (table->bytes == 0 || is_long || (table == &tables.filter && built_.contains(table->key)))
-        continue;
+      if (table->bytes == 0 || is_long) continue;
       offsets[table] = together.bytes;
       together.bytes += round_up(table->bytes, line_bytes);
       together.key += std::to_string(table->bytes) + " bytes of " + table->key;
@@ -158,7 +158,7 @@ void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlue
 }
 
 // One block of StoredPowers for each stage: by time if `columns` is zero, and else by column.
-TableBuilder::Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns) {
+Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns) {
   const std::size_t bytes = element_bytes(schedule.precision);
   std::vector<device::TableArguments> stages;
   std::int64_t entries = 0;
@@ -175,7 +175,7 @@ TableBuilder::Blueprint TableBuilder::twiddles(const Schedule& schedule, std::in
       length /= radix;
     }
   }
-  return {"twiddles " + radices_text(schedule, " ") + " " + std::to_string(columns),
+  return {key_of("twiddles " + radices_text(schedule, " by "), schedule.precision, columns),
           entries * bytes, [this, stages, bytes](std::byte* memory) {
             for (device::TableArguments stage : stages) {
               stage.output = memory;
@@ -186,7 +186,7 @@ TableBuilder::Blueprint TableBuilder::twiddles(const Schedule& schedule, std::in
 }
 
 // Cuts them out of the table for all columns, which is then dropped.
-TableBuilder::Blueprint TableBuilder::some_column_twiddles(const Pass& pass) {
+Blueprint TableBuilder::some_column_twiddles(const Pass& pass) {
   const Schedule& schedule = pass.leaf.schedule;
   const std::size_t bytes = element_bytes(schedule.precision);
   const std::int64_t first = pass.first_column.value_or(0);
@@ -199,45 +199,42 @@ TableBuilder::Blueprint TableBuilder::some_column_twiddles(const Pass& pass) {
     for (const int radix : schedule.radices) {
       const StoredPowers powers(radix);
       const std::size_t wanted = powers.table_size(pass.lanes.length) * bytes;
-      device_.copy(memory, source + powers.table_size(first) * bytes, wanted, whole.stream_.get());
+      device_.copy(memory, source + powers.table_size(first) * bytes, wanted, cache_.stream());
       memory += wanted;
       source += powers.table_size(pass.columns) * bytes;
     }
-    whole.await();
   };
-  return {"twiddles from column " + std::to_string(first), entries * bytes, make};
+  return {key_of("some twiddles " + to_string(schedule.radices), schedule.precision, pass.columns,
+                 first, pass.lanes.length),
+          entries * bytes, make};
 }
 
-TableBuilder::Blueprint TableBuilder::roots(Precision precision, std::int64_t modulus,
-                                            std::int64_t step, std::int64_t count) {
-  std::string key = "roots";
-  for (const std::int64_t number : {modulus, step, count}) key += " " + std::to_string(number);
-  return filled(key, {.kind = TableKind::roots,
-                      .is_f32 = precision == Precision::f32,
-                      .count = count,
-                      .modulus = modulus,
-                      .step = step});
+Blueprint TableBuilder::roots(Precision precision, std::int64_t modulus, std::int64_t step,
+                              std::int64_t count) {
+  return filled({.kind = TableKind::roots,
+                 .is_f32 = precision == Precision::f32,
+                 .count = count,
+                 .modulus = modulus,
+                 .step = step});
 }
 
-TableBuilder::Blueprint TableBuilder::chirp(Precision precision, std::int64_t length,
-                                            std::int64_t count) {
-  return filled("chirp " + std::to_string(length) + " " + std::to_string(count),
-                {.kind = TableKind::chirp,
+Blueprint TableBuilder::chirp(Precision precision, std::int64_t length, std::int64_t count) {
+  return filled({.kind = TableKind::chirp,
                  .is_f32 = precision == Precision::f32,
                  .count = count,
                  .modulus = length});
 }
 
 // The spectrum of what the signal is convolved with, transformed in fp64 by the library itself.
-TableBuilder::Blueprint TableBuilder::filter(const Pass& pass) {
+Blueprint TableBuilder::filter(const Pass& pass) {
   const Schedule& schedule = pass.leaf.schedule;
   const std::int64_t length = pass.padded_length();
-  std::string key = "filter " + std::to_string(pass.signal_length);
+  std::string key = key_of("filter", schedule.precision, pass.signal_length);
   for (const std::int64_t digit : pass.convolution) key += " " + std::to_string(digit);
 
   const auto make = [this, &pass, &schedule, length](std::byte* memory) {
     const std::int64_t wide_bytes = length * element_bytes(Precision::f64);
-    const DeviceMemory wide = device_.allocate(2 * wide_bytes);
+    const Loan wide = device_.caches().get<WorkspacePool>().borrow(2 * wide_bytes, cache_.stream());
     device::TableArguments response{.kind = TableKind::wrapped_chirp,
                                     .count = length,
                                     .modulus = pass.signal_length,
@@ -251,9 +248,10 @@ TableBuilder::Blueprint TableBuilder::filter(const Pass& pass) {
 
     const Problem problem = Problem::packed({length}, 1, Precision::f64);
     const Executable transform(
-        problem, choose_strategy(problem, *cost_model_for(device_.description()), Purpose::filter),
+        problem,
+        choose_strategy(problem, *cost_model_for(device_.description()), {}, Purpose::filter),
         device_);
-    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, stream_.get());
+    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, cache_.stream());
 
     device::TableArguments narrowed{.kind = TableKind::filter,
                                     .is_f32 = schedule.precision == Precision::f32,
@@ -262,22 +260,22 @@ TableBuilder::Blueprint TableBuilder::filter(const Pass& pass) {
                                     .output = memory};
     std::ranges::copy(pass.convolution, narrowed.digits);
     fill(narrowed);
-    device_.synchronise(stream_.get());
   };
   return {key, static_cast<std::size_t>(length * element_bytes(schedule.precision)), make};
 }
 
-TableBuilder::Blueprint TableBuilder::list(const std::vector<std::uint16_t>& values) {
+Blueprint TableBuilder::list(const std::vector<std::uint16_t>& values) {
   const std::string bytes(reinterpret_cast<const char*>(values.data()),
                           values.size() * sizeof(std::uint16_t));
   return {"list " + bytes, bytes.size(), [this, bytes](std::byte* memory) {
-            device_.copy(memory, bytes.data(), bytes.size(), stream_.get());
+            device_.copy(memory, bytes.data(), bytes.size(), cache_.stream());
           }};
 }
 
-TableBuilder::Blueprint TableBuilder::filled(const std::string& key, device::TableArguments table) {
+Blueprint TableBuilder::filled(device::TableArguments table) {
   const std::size_t entry_bytes = element_bytes(table.is_f32 ? Precision::f32 : Precision::f64);
-  return {key, table.count * entry_bytes, [this, table](std::byte* memory) mutable {
+  return {key_of("table", table.kind, table.is_f32, table.count, table.modulus, table.step),
+          table.count * entry_bytes, [this, table](std::byte* memory) mutable {
             table.output = memory;
             fill(table);
           }};
@@ -288,7 +286,7 @@ void TableBuilder::fill(const device::TableArguments& table) {
   device_.prepare(kernel);
   const auto blocks = ceil_div<std::int64_t>(table.count, table_kernel_threads);
   device_.launch({&kernel, static_cast<std::uint32_t>(blocks), table_kernel_threads, 0}, &table,
-                 stream_.get());
+                 cache_.stream());
 }
 
 }  // namespace kilnfft::detail

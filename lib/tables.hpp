@@ -2,19 +2,17 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "codelets/device/arguments.hpp"
-#include "lib/device.hpp"
 #include "lib/model/layout.hpp"
 #include "lib/pass.hpp"
+#include "lib/table_cache.hpp"
 
 namespace kilnfft::detail {
-
-using Tables = std::shared_ptr<const std::vector<DeviceMemory>>;
 
 // The bytes of a pass's tables that lie together, from its twiddles on.
 struct ShortTables {
@@ -22,8 +20,8 @@ struct ShortTables {
   int all = 0;            // with its filter or its columns' twiddles
 };
 
-// Builds tables on a stream of its own. Passes share their long tables and filters, and their short
-// ones if all of those are the same.
+// Passes of any plans share their long tables, and their short ones if all of those are the same.
+// A device has one thread's builders at a time.
 class TableBuilder {
  public:
   explicit TableBuilder(Device& device);
@@ -33,17 +31,9 @@ class TableBuilder {
                      const std::vector<std::uint16_t>& lane_positions,
                      device::PassArguments& arguments);
 
-  // Keeps all of them alive, those still to be built too.
-  [[nodiscard]] Tables tables() const { return memory_; }
-  // Waits until they are ready.
-  void await();
+  [[nodiscard]] std::shared_ptr<const Tables> finish() &&;
 
  private:
-  struct Blueprint {
-    std::string key;  // the same for the same contents
-    std::size_t bytes = 0;
-    std::function<void(std::byte*)> build;
-  };
   struct PassBlueprints {
     Blueprint twiddles, pair_twiddles, input_positions, output_positions, lane_positions,
         fine_twiddles, coarse_twiddles, column_twiddles, filter;
@@ -60,14 +50,13 @@ class TableBuilder {
   Blueprint chirp(Precision precision, std::int64_t length, std::int64_t count);
   Blueprint filter(const Pass& pass);
   Blueprint list(const std::vector<std::uint16_t>& values);
-  Blueprint filled(const std::string& key, device::TableArguments table);
+  Blueprint filled(device::TableArguments table);
   void fill(const device::TableArguments& table);
 
   Device& device_;
-  OwnedStream stream_;
-  std::shared_ptr<std::vector<DeviceMemory>> memory_ =
-      std::make_shared<std::vector<DeviceMemory>>();
-  std::map<std::string, const std::byte*> built_;
+  TableCache& cache_;
+  std::unique_lock<std::recursive_mutex> lock_;
+  Tables::List held_;
 };
 
 }  // namespace kilnfft::detail

@@ -10,7 +10,7 @@
 
 namespace kilnfft::detail {
 
-// Workspace stays within this, counters included, beyond what one member of the batch needs.
+// Workspace and counters together stay within this, beyond what one member of the batch needs.
 inline constexpr std::int64_t workspace_budget_bytes = std::int64_t{64} << 20;
 inline constexpr std::int64_t counter_room_bytes = 1 << 20;
 
@@ -38,7 +38,7 @@ struct Conversion {
   std::int64_t bins = 0;              // that a cropped end holds
   bool conjugates_input = false;
   bool conjugates_output = false;
-  double input_gain = 1;  // only a bf16 input has one
+  double input_gain = 1;  // a power of two; a plain input has none
   double scale = 1;
 };
 

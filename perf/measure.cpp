@@ -176,15 +176,20 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
   }
   const auto model = cost_model_for(kilnfft::detail::current_device().description());
   double predicted = 0;
-  // Nothing is remembered from one choice to the next.
+  // The planner remembers nothing from one choice to the next.
   const double choosing = median_of(3, [&] {
     return milliseconds_of([&] { predicted = choose_strategy(sound, *model).microseconds; });
   });
   const Arena arena(workload);
   std::optional<kilnfft::Plan> plan;
   GpuMemory workspace = gpu_memory(0);
+  // Planning is timed with no table at hand, and until its tables are built.
+  kilnfft::detail::Device& device = kilnfft::detail::current_device();
+  device.caches().empty();
   Entrant ours = enter([&]() -> Transform {
-    return [&, made = plan.emplace(problem)](std::byte* input, std::byte* output) {
+    plan.emplace(problem);
+    device.synchronise(device.caches().get<kilnfft::detail::TableCache>().stream());
+    return [&, made = *plan](std::byte* input, std::byte* output) {
       made.execute(input, output, {workspace.get(), made.workspace_bytes()});
     };
   });

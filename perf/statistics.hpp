@@ -1,7 +1,8 @@
-// Order statistics of timings.
+// Statistics of timings.
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 namespace perf {
@@ -11,6 +12,10 @@ inline double quantile(std::vector<double> values, double share) {
   const auto place = static_cast<std::size_t>(share * static_cast<double>(values.size()));
   std::ranges::sort(values);
   return values[std::min(place, values.size() - 1)];
+}
+
+inline double mean(const std::vector<double>& values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
 template <class Measure>

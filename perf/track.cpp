@@ -1,5 +1,6 @@
 #include "perf/track.hpp"
 
+#include "lib/arrays.hpp"
 #include "lib/executable.hpp"
 #include "perf/statistics.hpp"
 

@@ -1,7 +1,10 @@
 // The contract of Plan: its errors, and the promises that take more than one run to show.
 #include <cstring>
 #include <future>
+#include <random>
+#include <set>
 
+#include "lib/overlap.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/guarded_buffer.hpp"
@@ -98,6 +101,60 @@ BOOST_AUTO_TEST_CASE(a_bad_pointer_names_its_cause_and_nothing_is_written) {
   BOOST_TEST(run.is_untouched());
 }
 
+BOOST_AUTO_TEST_CASE(one_part_of_an_array_transforms_into_another_that_it_interleaves) {
+  // Left into right, odd into even, real beside complex, and long rows.
+  for (const auto& [text, offset] : {std::pair("64 batch=9@128:128", 512),
+                                     {"64@2:2 batch=9@128:128", -8},
+                                     {"r2c 64 batch=9@130:65", 256},
+                                     {"32768 batch=3@65536:65536", 262144}}) {
+    const Run run(text);
+    run.plan.execute(run.input.data(), run.output.data());
+    const std::size_t bytes = run.signal.size() + std::abs(offset);
+    const detail::DeviceMemory both = support::test_device().allocate(2 * bytes);
+    const auto within_one = [&, shift = offset](const std::byte* input, std::byte* output,
+                                                Workspace) {
+      std::byte* const start = both.get() + 256;
+      detail::Device& device = support::test_device();
+      device.copy(start, input, detail::input_buffer(run.problem).end, nullptr);
+      run.plan.execute(start, start + shift);
+      device.copy(output, start + shift, detail::output_buffer(run.problem).end, nullptr);
+    };
+    const auto expected = run.output.elements(run.output.read());
+    BOOST_TEST((run.output.elements(run.stand.run({0, within_one}, run.signal)) == expected), text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(arrays_overlap_just_if_they_share_a_byte) {
+  std::mt19937 random(1);
+  const auto between = [&](int least, int most) {
+    return std::uniform_int_distribution(least, most)(random);
+  };
+  const auto draw = [&](std::int64_t start) {
+    detail::Array array{.is_real = between(0, 1) == 1};
+    std::set<std::int64_t> bytes;
+    for (int byte = 0; byte < array.element_bytes(); ++byte) bytes.insert(start + byte);
+    for (int rank = between(1, 3); rank > 0; --rank) {
+      const auto [length, stride] = array.indices.emplace_back(between(1, 4), between(-20, 20));
+      for (const std::int64_t byte : std::set(bytes)) {
+        for (int step = 1; step < length; ++step)
+          bytes.insert(byte + step * stride * array.element_bytes());
+      }
+    }
+    return std::pair(array, bytes);
+  };
+  int overlapping = 0;
+  for (int turn = 0; turn < 3000; ++turn) {
+    const int distance = 4 * between(-40, 40);
+    const auto first = draw(0);
+    const auto second = draw(distance);
+    const bool expected =
+        std::ranges::any_of(first.second, [&](auto byte) { return second.second.contains(byte); });
+    BOOST_TEST(share_a_byte(first.first, second.first, distance) == expected, "turn " << turn);
+    overlapping += expected ? 1 : 0;
+  }
+  BOOST_TEST((overlapping > 300 && overlapping < 2700));
+}
+
 BOOST_AUTO_TEST_CASE(host_memory_is_refused_unless_the_gpu_can_reach_it) {
   const Run run("64");
   const std::vector<std::complex<double>> ones(64, 1);
@@ -145,8 +202,10 @@ BOOST_AUTO_TEST_CASE(running_out_of_memory_leaks_nothing_and_the_next_plan_works
   const support::DeviceOverride in_use(device);
   device.limit_memory(1 << 20);
   check_error(ErrorCode::out_of_memory, "cannot allocate", [] { Plan{parse_problem("40009")}; });
+  device.caches().empty();
   BOOST_TEST(device.allocated_bytes() == 0U);
   support::check_right(parse_problem("1000 batch=5"));
+  device.caches().empty();
   BOOST_TEST(device.allocated_bytes() == 0U);
 }
 

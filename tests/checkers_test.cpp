@@ -1,5 +1,5 @@
 // The emulator and the verifier must themselves be able to fail.
-#include "tests/emulator/grid.hpp"
+#include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
 
@@ -7,9 +7,23 @@ namespace {
 
 using namespace kilnfft;
 
-std::string fault_of(const std::function<void()>& kernel,
-                     const emulator::Allocations& memory = {}) {
-  return emulator::run_grid({.blocks = 2, .threads = 64, .shared_bytes = 64}, memory, kernel);
+using emulator::Use;
+
+alignas(16) std::byte global[32];
+
+// Two blocks, which may touch the first half of `global`.
+std::string fault_of(const std::function<void()>& kernel, bool awaits_launch = true) {
+  emulator::Allocations memory;
+  memory.add(global, 16);
+  emulator::Clock clock;
+  emulator::begin_work(0, clock, 2);
+  const std::string fault =
+      emulator::run_grid({.blocks = 2, .threads = 64, .shared_bytes = 64}, memory, [&] {
+        if (awaits_launch) emulator::await_previous_launch();
+        kernel();
+      });
+  emulator::finish(clock);
+  return fault;
 }
 
 using Sabotage = std::function<void(std::byte* input, std::byte* output, Workspace workspace)>;
@@ -47,10 +61,8 @@ BOOST_AUTO_TEST_CASE(the_emulator_shows_a_missing_barrier) {
 }
 
 BOOST_AUTO_TEST_CASE(the_emulator_reports_bad_accesses_and_barriers) {
-  alignas(16) static std::byte global[32];
-  const emulator::Allocations memory{{reinterpret_cast<std::uintptr_t>(global), 16}};
   const auto fault_reading = [&](int offset) {
-    return fault_of([&] { emulator::check_access(global + offset, 8); }, memory);
+    return fault_of([&] { emulator::check_access(global + offset, 8, Use::read); });
   };
   BOOST_TEST(fault_reading(8) == "");
   BOOST_TEST(fault_reading(4).starts_with("an access to global memory is misaligned"));
@@ -58,6 +70,62 @@ BOOST_AUTO_TEST_CASE(the_emulator_reports_bad_accesses_and_barriers) {
   BOOST_TEST(fault_of([] {
                if (emulator::running.thread < 32) emulator::barrier();
              }).starts_with("only some threads"));
+}
+
+BOOST_AUTO_TEST_CASE(the_emulator_reports_blocks_that_do_not_wait_for_each_other) {
+  // The block that runs first is counted, and the other may wait for that.
+  const auto fault_using = [](Use first, Use second, bool waits, bool counts_early = false) {
+    int blocks = 0;
+    return fault_of([&] {
+      if (emulator::running.thread != 0) return;
+      if (blocks++ == 0) {
+        if (counts_early) emulator::release(&blocks);
+        emulator::check_access(global, 8, first);
+        if (!counts_early) emulator::release(&blocks);
+      } else {
+        if (waits) emulator::acquire(&blocks, 1);
+        emulator::check_access(global + 6, 2, second);
+      }
+    });
+  };
+  for (const Use first : {Use::read, Use::write}) {
+    for (const Use second : {Use::read, Use::write}) {
+      const bool conflict = first == Use::write || second == Use::write;
+      BOOST_TEST(fault_using(first, second, true) == "");
+      BOOST_TEST(fault_using(first, second, false).empty() == !conflict);
+      BOOST_TEST(fault_using(first, second, true, true).empty() == !conflict);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_emulator_reports_launches_that_could_overtake) {
+  BOOST_TEST(fault_of(emulator::release_next_launch) == "");
+  BOOST_TEST(fault_of(emulator::release_next_launch, false).starts_with("the next launch is free"));
+  BOOST_TEST(fault_of([] { emulator::check_access(global, 8, Use::read); }, false)
+                 .starts_with("an access is not ordered after the previous launch"));
+}
+
+BOOST_AUTO_TEST_CASE(the_emulator_reports_streams_that_do_not_wait_for_each_other) {
+  emulator::EmulatedDevice device(detail::h200());
+  const detail::DeviceMemory memory = device.allocate(8);
+  const detail::OwnedStream other = device.create_stream();
+  const detail::OwnedEvent event = device.create_event();
+  double host = 0;
+  const auto write = [&] { device.fill(memory.get(), std::byte{0}, 8, other.get()); };
+  const auto read = [&] { device.copy(&host, memory.get(), 8, nullptr); };
+
+  device.record(event.get(), other.get());
+  write();
+  device.await(event.get(), nullptr);
+  support::check_error(ErrorCode::device_failure, "not ordered after the write", read);
+  device.record(event.get(), other.get());
+  BOOST_TEST(!device.has_happened(event.get()));
+  device.await(event.get(), nullptr);
+  read();
+  support::check_error(ErrorCode::device_failure, "not ordered after the read", write);
+  device.synchronise(nullptr);
+  BOOST_TEST(device.has_happened(event.get()));
+  write();
 }
 
 BOOST_AUTO_TEST_CASE(the_verifier_finds_each_kind_of_fault) {

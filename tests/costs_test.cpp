@@ -13,6 +13,7 @@
 #include "lib/validate.hpp"
 #include "perf/statistics.hpp"
 #include "perf/tune/fit.hpp"
+#include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
@@ -44,7 +45,8 @@ class TableFile {
 
 // A test device that no other test plans for.
 struct SpareCard {
-  explicit SpareCard(DeviceDescription description = a100()) : card(std::move(description)) {}
+  explicit SpareCard(DeviceDescription description = emulator::card("a100"))
+      : card(std::move(description)) {}
   SpareCard(const SpareCard&) = delete;
   SpareCard& operator=(const SpareCard&) = delete;
   ~SpareCard() { substitute_cost_model(card, nullptr); }
@@ -145,8 +147,8 @@ BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
   const CostModel related = default_model_for(smaller);
   BOOST_TEST(related.factors.front().work == default_model_for(h200()).factors.front().work);
   BOOST_TEST(related.ceilings.dram_bytes_per_second < smaller.dram_bytes_per_second);
-  BOOST_TEST((to_string(default_model_for(rtx_5090()).table()) ==
-              to_string(cost_model_of({rtx_5090()}).table())));
+  BOOST_TEST((to_string(default_model_for(emulator::card("rtx5090")).table()) ==
+              to_string(cost_model_of({emulator::card("rtx5090")}).table())));
 }
 
 BOOST_AUTO_TEST_CASE(a_loaded_table_changes_later_plans) {

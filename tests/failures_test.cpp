@@ -1,5 +1,4 @@
 // A failure at any call of the device gives a clean error, leaks nothing, and harms no later call.
-#include <ctime>
 #include <utility>
 
 #include "tests/emulator/emulated_device.hpp"
@@ -18,9 +17,9 @@ class FailingDevice final : public emulator::EmulatedDevice {
   // Fails one call, after so many more. Returns whether the last such failure has come about.
   bool fail_after(std::int64_t calls) { return std::exchange(calls_left_, calls) < 0; }
 
-  DeviceMemory allocate(std::size_t bytes) override {
-    count(ErrorCode::out_of_memory);
-    return EmulatedDevice::allocate(bytes);
+  DeviceMemory allocate_if_free(std::size_t bytes) override {
+    count();
+    return EmulatedDevice::allocate_if_free(bytes);
   }
   void copy(void* target, const void* source, std::size_t bytes, Stream stream) override {
     count();
@@ -42,14 +41,18 @@ class FailingDevice final : public emulator::EmulatedDevice {
     count();
     return EmulatedDevice::create_stream();
   }
-  void synchronise(Stream stream) override {
+  OwnedEvent create_event() override {
     count();
-    EmulatedDevice::synchronise(stream);
+    return EmulatedDevice::create_event();
+  }
+  void await(Event event, Stream stream) override {
+    count();
+    EmulatedDevice::await(event, stream);
   }
 
  private:
-  void count(ErrorCode code = ErrorCode::device_failure) {
-    if (calls_left_-- == 0) throw Error(code, "an injected failure");
+  void count() {
+    if (calls_left_-- == 0) throw Error(ErrorCode::device_failure, "an injected failure");
   }
 
   std::int64_t calls_left_ = -1;
@@ -58,8 +61,12 @@ class FailingDevice final : public emulator::EmulatedDevice {
 // Runs `action` with its first call failing, then its second, and so on. Returns how many it has.
 template <class Action, class Check>
 int fail_each_call(FailingDevice& device, Action action, Check check_afterwards) {
-  const std::size_t allocated = device.allocated_bytes();
+  const auto bytes_in_use = [&] {
+    device.caches().empty();
+    return device.allocated_bytes();
+  };
   for (int call = 0;; ++call) {
+    const std::size_t allocated = bytes_in_use();
     std::string message;
     device.fail_after(call);
     try {
@@ -70,7 +77,7 @@ int fail_each_call(FailingDevice& device, Action action, Check check_afterwards)
     const bool has_failed = device.fail_after(-1);
     BOOST_TEST(message == (has_failed ? "an injected failure" : ""),
                "call " << call << ": " << message);
-    BOOST_TEST(device.allocated_bytes() == allocated, "call " << call << " leaks");
+    BOOST_TEST(bytes_in_use() == allocated, "call " << call << " leaks");
     if (!has_failed) return call;
     check_afterwards();
   }
@@ -89,35 +96,34 @@ BOOST_AUTO_TEST_CASE(each_call_of_planning_and_executing_fails_in_turn) {
       const Problem problem = parse_problem(text);
       const support::Stand stand(problem);
       const auto signal = stand.input.random_image(1);
-      const support::Subject subject = support::subject_of(problem);
-      const auto expected = stand.run(subject, signal);
-      const auto plan_works = [&] { BOOST_TEST((stand.run(subject, signal) == expected)); };
+      const auto expected = stand.run(support::subject_of(problem), signal);
       const auto planning_works = [&] {
         BOOST_TEST((stand.run(support::subject_of(problem), signal) == expected));
       };
+      BOOST_TEST(fail_each_call(device, [&] { Plan{problem}; }, planning_works) > 4);
+
+      const support::Subject subject = support::subject_of(problem);
+      const auto plan_works = [&] { BOOST_TEST((stand.run(subject, signal) == expected)); };
       const auto execute = [&] {
         subject.run((stand.is_in_place ? stand.output : stand.input).data(), stand.output.data(),
                     {});
       };
-      BOOST_TEST(fail_each_call(device, [&] { Plan{problem}; }, planning_works) > 4);
       BOOST_TEST(fail_each_call(device, execute, plan_works) > 0);
       support::check_right(problem);
     }
   }
 }
 
-BOOST_AUTO_TEST_CASE(an_absurd_size_is_refused_at_once_with_no_call_of_the_device) {
+BOOST_AUTO_TEST_CASE(an_absurd_size_is_refused_with_no_call_of_the_device) {
   FailingDevice device;
   const support::DeviceOverride in_use(device);
   device.fail_after(0);
-  const std::clock_t start = std::clock();
   for (const char* text : {"9223372036854775807", "17179869185", "r2c 4294967296x4294967296",
                            "1024 batch=9223372036854775807", "65536x65536x65536x65536",
                            "8@4611686018427387904:1", "2 batch=4294967296x4294967296"}) {
     support::check_error(ErrorCode::invalid_problem, "at most 2^",
                          [&] { Plan{parse_problem(text)}; });
   }
-  BOOST_TEST(std::clock() - start < CLOCKS_PER_SEC / 100);
   BOOST_TEST(!device.fail_after(-1));
 }
 

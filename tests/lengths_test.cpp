@@ -1,5 +1,6 @@
 // Contiguous rows, through the public API.
 #include "lib/model/number_theory.hpp"
+#include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
@@ -65,12 +66,13 @@ BOOST_AUTO_TEST_CASE(large_batches) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(cards_with_less_shared_memory) {
-  for (const detail::DeviceDescription& card : {detail::a100(), detail::rtx_5090()}) {
+BOOST_AUTO_TEST_CASE(other_cards) {
+  for (const auto& [name, card] : emulator::cards()) {
+    if (name == "h200") continue;
     emulator::EmulatedDevice device(card);
     const support::DeviceOverride in_use(device);
     check_lengths(random_lengths({LengthClass::any, 15, 2000, 60000}));
-    check_lengths({8192, 16384});
+    check_lengths({8192, 16384, 32768});
   }
 }
 

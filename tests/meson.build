@@ -13,6 +13,12 @@ support = declare_dependency(
   dependencies: [emulator, fftw, fmt, dependency('threads')],
 )
 
+# Apart from the rest, as the examples bring a CUDA runtime of their own.
+graphs = declare_dependency(
+  link_with: static_library('graphs', 'support/graphs.cpp', dependencies: [cuda_headers, emulator]),
+  dependencies: cudart,
+)
+
 verify = executable('kilnfft-verify', 'verify_main.cpp', dependencies: [support, workloads])
 
 examples_on_the_test_device = {}
@@ -43,8 +49,11 @@ suites = [
   'lengths',
   'real',
   'narrow',
+  'range',
   'kernels',
   'layouts',
+  'sharing',
+  'caching',
   'api',
   'failures',
   'catalogue',
@@ -66,8 +75,9 @@ tests = executable(
   'kilnfft-tests',
   sources,
   cpp_args: '-DKILNFFT_DEFAULT_CATALOGUE=@0@'.format(get_option('catalogue') == 'default'),
-  dependencies: [analysis, eigen, generator, support, unit_test_framework, workloads],
+  dependencies: [analysis, eigen, generator, graphs, support, unit_test_framework, workloads],
   link_with: printed_codelets,
+  link_language: 'cpp',
   override_options: ['optimization=1'],
 )
 
@@ -105,6 +115,15 @@ test(
   args: ['-std=c++20', '-fsyntax-only', '-I', meson.project_source_root() / 'include', doc_samples],
 )
 
+test(
+  'the public headers compile as C++17',
+  find_program(meson.get_compiler('cuda').cmd_array()[-1]),
+  args: [
+    ['-std=c++17', '-Werror=all-warnings', '-Xcompiler=-Wall,-Werror', '-c', '-o', '/dev/null'],
+    ['-I', meson.project_source_root() / 'include', files('headers_as_cpp17.cu')],
+  ],
+)
+
 # tests/fuzz/run links this with libFuzzer. Here it is only kept compiling.
 static_library('fuzzed_parsers', 'fuzz/parsers.cpp', dependencies: workloads)
 
@@ -133,7 +152,7 @@ sweeps = {
 foreach name, arguments : sweeps
   test(f'sweep of @name@', verify, args: arguments + ['--jobs=16'], suite: 'long', timeout: 0, is_parallel: false)
 endforeach
-foreach card : ['a100', 'rtx5090']
+foreach card : ['a100', 'rtx5090', 't4', 'thor']
   test(
     f'a sample as the @card@',
     verify,
@@ -158,9 +177,10 @@ test(
   executable(
     'kilnfft-gpu-tests',
     'gpu_main_test.cpp',
+    'contexts_test.cpp',
     'huge_test.cpp',
     'streams_test.cpp',
-    dependencies: [cudart, support, unit_test_framework],
+    dependencies: [graphs, support, unit_test_framework],
     link_with: static_library(
       'test_kernels',
       'support/stream_kernels.cu',

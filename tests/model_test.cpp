@@ -5,6 +5,7 @@
 #include "lib/model/occupancy.hpp"
 #include "lib/model/search.hpp"
 #include "lib/model/tile_program.hpp"
+#include "tests/emulator/cards.hpp"
 #include "tests/support/checks.hpp"
 
 using namespace kilnfft::detail;
@@ -83,7 +84,7 @@ BOOST_AUTO_TEST_CASE(occupancy_takes_the_scarcest_resource) {
   BOOST_TEST(resident_blocks(h200(), 256, 32, 64 << 10) == 3);
   BOOST_TEST(resident_blocks(h200(), 32, 24, 0) == 32);
   BOOST_TEST(resident_blocks(h200(), 1024, 72, 0) == 0);
-  BOOST_TEST(resident_blocks(rtx_5090(), 256, 64, 100 << 10) == 0);
+  BOOST_TEST(resident_blocks(emulator::card("rtx5090"), 256, 64, 100 << 10) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(an_interpreters_padding_costs_no_resident_block) {

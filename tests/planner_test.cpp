@@ -11,6 +11,7 @@
 #include "lib/model/occupancy.hpp"
 #include "lib/prefetch.hpp"
 #include "lib/validate.hpp"
+#include "tests/emulator/cards.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/workloads/random_lengths.hpp"
 #include "tests/workloads/random_problems.hpp"
@@ -32,14 +33,15 @@ Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
 
 Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).task(0); }
 
-// But for the counters.
 std::int64_t workspace_bytes(const Problem& problem) {
   const Problem sound = normalised(problem);
-  const auto [usual, unaligned] =
-      make_itinerary(sound, choose_strategy(sound, *cost_model_for(h200())), h200());
-  return static_cast<std::int64_t>(
-      std::max(usual.workspace.scratch + usual.workspace.stash,
-               unaligned.workspace.scratch + unaligned.workspace.stash));
+  const auto model = cost_model_for(h200());
+  const auto bytes_of = [&](const Strategy& strategy) {
+    return static_cast<std::int64_t>(make_itinerary(sound, strategy, h200()).workspace_bytes());
+  };
+  const Strategy usual = choose_strategy(sound, *model);
+  return std::max(bytes_of(usual),
+                  may_be_unaligned(sound) ? bytes_of(unaligned_strategy(sound, *model, usual)) : 0);
 }
 
 void check_sound(const Problem& problem, const DeviceDescription& card) {
@@ -72,8 +74,8 @@ BOOST_AUTO_TEST_CASE(every_card_gets_a_sound_recipe_up_to_the_longest_length) {
     std::vector<std::int64_t> lengths = workloads::random_lengths({kind, 100, 1, max_length});
     lengths.insert(lengths.end(), {max_length, max_length - 1});
     for (const std::int64_t n : lengths) {
-      for (const DeviceDescription* card : {&h200(), &a100(), &rtx_5090()}) {
-        check_sound(Problem::packed({n}, 1 + (1 << 24) / n, support::precisions[n % 2]), *card);
+      for (const auto& [name, card] : emulator::cards()) {
+        check_sound(Problem::packed({n}, 1 + (1 << 24) / n, support::precisions[n % 2]), card);
       }
     }
   }
@@ -254,12 +256,12 @@ BOOST_AUTO_TEST_CASE(plain_columns_and_long_rows_keep_to_plain_kernels) {
 BOOST_AUTO_TEST_CASE(less_shared_memory_means_more_passes) {
   const Problem problem = Problem::packed({16384}, 4096);
   BOOST_TEST(recipe_for(problem, h200()).leaves.size() == 1U);
-  BOOST_TEST(recipe_for(problem, rtx_5090()).leaves.size() == 2U);
+  BOOST_TEST(recipe_for(problem, emulator::card("rtx5090")).leaves.size() == 2U);
 }
 
 BOOST_AUTO_TEST_CASE(a_card_without_clusters_goes_through_l2) {
-  BOOST_TEST(
-      to_string(recipe_for(Problem::packed({32768}, 2048), a100())).starts_with("split(fused("));
+  BOOST_TEST(to_string(recipe_for(Problem::packed({32768}, 2048), emulator::card("a100")))
+                 .starts_with("split(fused("));
 }
 
 #endif

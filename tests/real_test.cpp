@@ -82,10 +82,11 @@ BOOST_AUTO_TEST_CASE(a_misaligned_long_convolution_keeps_its_padded_length) {
   for (const char* text : {"r2c 65498 batch=3", "c2r 65498", "r2c f64 40006", "c2r f16 3x65498"}) {
     const Problem problem = parse_problem(text);
     const detail::Strategy strategy = choose_strategy(detail::normalised(problem), *model);
-    BOOST_TEST_REQUIRE(strategy.unaligned.size() == strategy.recipes.size(), text);
+    const detail::Recipes unaligned =
+        unaligned_strategy(detail::normalised(problem), *model, strategy).recipes;
+    BOOST_TEST_REQUIRE(unaligned.size() == strategy.recipes.size(), text);
     for (std::size_t i = 0; i < strategy.recipes.size(); ++i)
-      BOOST_TEST(strategy.unaligned[i].padded_length() == strategy.recipes[i].padded_length(),
-                 text);
+      BOOST_TEST(unaligned[i].padded_length() == strategy.recipes[i].padded_length(), text);
     const bool is_forward = problem.kind == Kind::real_to_complex;
     support::check_right(problem, support::Offsets{is_forward ? 1 : 0, is_forward ? 0 : 1});
   }

@@ -126,4 +126,78 @@ BOOST_AUTO_TEST_CASE(planning_and_running_inside_a_capture_replay_with_the_same_
   }
 }
 
+BOOST_AUTO_TEST_CASE(no_kernel_overtakes_another_across_a_transform) {
+  detail::Device& device = support::test_device();
+  const detail::OwnedStream stream = device.create_stream();
+  const detail::DeviceMemory memory = device.allocate(2 * sizeof(int));
+  auto* const words = reinterpret_cast<int*>(memory.get());
+  for (const char* text : {"1024", "r2c 48000", "10007"}) {
+    const Reference reference(text);
+    const Plan plan(reference.problem);
+    device.fill(words, std::byte{0}, 2 * sizeof(int), stream.get());
+    for (int value = 1; value <= 200; ++value) {
+      support::write_after_releasing(words, value, stream.get());
+      plan.execute(reference.input.data(), reference.output.data(), stream.get());
+      support::read_before_waiting(words, value, words + 1, stream.get());
+    }
+    int stale = -1;
+    device.copy(&stale, words + 1, sizeof stale, stream.get());
+    device.synchronise(stream.get());
+    BOOST_TEST(stale == 0, text);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_workspace_shared_by_mistake_hangs_nothing) {
+  detail::Device& device = support::test_device();
+  const detail::OwnedStream streams[] = {device.create_stream(), device.create_stream()};
+  for (const char* text : {"512x512 batch=32 in-place", "131072 batch=48 in-place"}) {
+    const Reference reference(text);
+    const Plan plan(reference.problem);
+    const detail::DeviceMemory memory = device.allocate(plan.workspace_bytes() + 1);
+    for (int run = 0; run < 200; ++run) {
+      std::byte* const data = (run % 2 == 0 ? reference.input : reference.output).data();
+      plan.execute(data, data, {memory.get(), plan.workspace_bytes()}, streams[run % 2].get());
+    }
+    BOOST_TEST(cudaDeviceSynchronize() == cudaSuccess);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(plans_come_and_go_while_the_gpu_is_busy) {
+  detail::Device& device = support::test_device();
+  const auto make_plans = [] {
+    for (const char* text : problems) Plan{parse_problem(text)};
+  };
+  make_plans();  // loading code may wait
+  const detail::OwnedStream busy = device.create_stream();
+  device.caches().empty();
+  support::hog_gpu(1, 2'000'000'000, busy.get());
+  make_plans();
+  BOOST_TEST(cudaStreamQuery(busy.get()) == cudaErrorNotReady);
+  require(cudaDeviceSynchronize());
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_runs_in_the_body_of_a_conditional_node) {
+  const Reference reference("40009 batch=3");
+  const Lane lane(reference.problem, reference.input.data(), reference.output.data());
+  cudaGraph_t graph = nullptr;
+  require(cudaGraphCreate(&graph, 0));
+  cudaGraphNodeParams condition{.type = cudaGraphNodeTypeConditional};
+  condition.conditional = {.type = cudaGraphCondTypeIf, .size = 1};
+  require(cudaGraphConditionalHandleCreate(&condition.conditional.handle, graph, 1,
+                                           cudaGraphCondAssignDefault));
+  cudaGraphNode_t node = nullptr;
+  require(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &condition));
+  require(cudaStreamBeginCaptureToGraph(lane.stream(), condition.conditional.phGraph_out[0],
+                                        nullptr, nullptr, 0, cudaStreamCaptureModeGlobal));
+  lane.enqueue(Plan(reference.problem));
+  require(cudaStreamEndCapture(lane.stream(), nullptr));
+  cudaGraphExec_t replay = nullptr;
+  require(cudaGraphInstantiate(&replay, graph));
+  require(cudaGraphDestroy(graph));
+  support::test_device().caches().empty();
+  require(cudaGraphLaunch(replay, lane.stream()));
+  BOOST_TEST(lane.differences() == 0U);
+  require(cudaGraphExecDestroy(replay));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

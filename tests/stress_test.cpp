@@ -26,6 +26,7 @@ Image result_of(const Plan& plan, Stream stream) {
 }
 
 std::int64_t device_bytes_in_use() {
+  support::test_device().caches().empty();
   if (const auto* emulated = dynamic_cast<emulator::EmulatedDevice*>(&support::test_device())) {
     return static_cast<std::int64_t>(emulated->allocated_bytes());
   }

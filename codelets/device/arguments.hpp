@@ -86,7 +86,7 @@ struct PassArguments {
   bool is_bf16 = false;
   bool adjust_input = false;
   bool scale_output = false;
-  float input_gain[2] = {1, 1};  // of each part; a wider input is only ever conjugated
+  float input_gain[2] = {1, 1};  // of each part; a plain input is only ever conjugated
   Scale scale;
 
   Loop tiles;  // that cover the lanes

@@ -170,14 +170,14 @@ KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format
   }
 }
 
-// bf16 has the whole range of fp32, so a scale that shrinks it must come before any sum.
+// Only an input that is not plain has a gain.
 template <class Real, Traits traits, int Count>
 KILNFFT_INLINE void prepare_input(const Tile<Real, traits>& tile, Complex<Real> (&v)[Count]) {
   const PassArguments& pass = tile.pass;
   if (!pass.adjust_input) return;
   KILNFFT_UNROLL
   for (Complex<Real>& z : v) {
-    if constexpr (is_f32<Real> && traits.input != Access::plain) {
+    if constexpr (traits.input != Access::plain) {
       z = {z.re * pass.input_gain[0], z.im * pass.input_gain[1]};
     } else {
       z = conjugate(z);
@@ -210,12 +210,18 @@ KILNFFT_INLINE void make_real_if_bin_zero(const Tile<Real, traits>& tile, std::i
 }
 
 template <class Real>
-KILNFFT_INLINE Complex<Real> scaled(const PassArguments& pass, Complex<Real> z) {
+KILNFFT_INLINE Complex<Real> scale_of(const PassArguments& pass) {
   if constexpr (is_f32<Real>) {
-    return {z.re * pass.scale.f32[0], z.im * pass.scale.f32[1]};
+    return {pass.scale.f32[0], pass.scale.f32[1]};
   } else {
-    return {z.re * pass.scale.f64[0], z.im * pass.scale.f64[1]};
+    return {pass.scale.f64[0], pass.scale.f64[1]};
   }
+}
+
+template <class Real>
+KILNFFT_INLINE Complex<Real> scaled(const PassArguments& pass, Complex<Real> z) {
+  const Complex<Real> scale = scale_of<Real>(pass);
+  return {z.re * scale.re, z.im * scale.im};
 }
 
 template <class Real, int Count>

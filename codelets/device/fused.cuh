@@ -19,7 +19,7 @@ class Turn {
   }
 
   [[nodiscard]] KILNFFT_INLINE bool produces() const { return !consumes_ && unit_ < fused_.units; }
-  [[nodiscard]] KILNFFT_INLINE bool consumes() const { return consumes_; }
+  [[nodiscard]] KILNFFT_INLINE bool consumes() const { return consumes_ && unit_ < fused_.units; }
 
   template <class Real, Traits traits>
   [[nodiscard]] KILNFFT_INLINE auto producer_tile(TileShape shape) const {

@@ -3,7 +3,8 @@
 //
 //     2 X[k] = (Z[k] + Z[m-k]*) - i w^k (Z[k] - Z[m-k]*).
 //
-// That is a split. The same formula takes X* to Z*, which is a merge. The 2 is left to the scale.
+// That is a split. The same formula takes X* to Z*, which is a merge. A split halves its terms
+// before it adds them, since 2 X may overflow where X does not.
 //
 // Element k of a whole row pairs with element m - k of the same row. In a pass over C columns,
 // element k of column c pairs with the kth from the end of column C - c, which is the next lane.
@@ -13,14 +14,20 @@
 
 namespace kilnfft::device {
 
-template <Action action, class Real>
-KILNFFT_INLINE void exchange_pair(Complex<Real>& near, Complex<Real>& far, Complex<Real> w,
-                                  bool are_ends) {
+// A split to global memory applies the pass's scale instead of a half, which the host has put in
+// it.
+template <Action action, Port to, class Real>
+KILNFFT_INLINE void exchange_pair(const PassArguments& pass, Complex<Real>& near,
+                                  Complex<Real>& far, Complex<Real> w, bool are_ends) {
   // Bins 0 and m are real, and are one element of Z.
   if (are_ends && action == Action::split) far = near;
   if (are_ends && action == Action::merge) near.im = far.im = 0;
-  const Complex<Real> sum{near.re + far.re, near.im - far.im};
-  const Complex<Real> turned = Complex<Real>{near.im + far.im, far.re - near.re} * w;
+  Real gain = action == Action::split ? 0.5 : 1;
+  if constexpr (action == Action::split && to == Port::global) gain = scale_of<Real>(pass).re;
+  const Complex<Real> other{far.re * gain, far.im * gain};
+  const Complex<Real> sum{fma(near.re, gain, other.re), fma(near.im, gain, -other.im)};
+  const Complex<Real> turned =
+      Complex<Real>{fma(near.im, gain, other.im), fma(-near.re, gain, other.re)} * w;
   near = sum + turned;
   far = {sum.re - turned.re, turned.im - sum.im};
 }
@@ -152,15 +159,11 @@ class PairTrail {
     KILNFFT_UNROLL
     for (int i = 0; i < Count; ++i) {
       if constexpr (from == Port::global) look_up(i);
-      exchange_pair<action>(v[2 * i], v[2 * i + 1], tile_.is_mirrored() ? w[i] * by_column_ : w[i],
-                            batch.are_ends(i));
+      exchange_pair<action, to>(tile_.pass, v[2 * i], v[2 * i + 1],
+                                tile_.is_mirrored() ? w[i] * by_column_ : w[i], batch.are_ends(i));
       KILNFFT_UNROLL
       for (int slot = 2 * i; slot < 2 * i + 2; ++slot) {
-        if constexpr (to == Port::global) {
-          v[slot] = scaled(tile_.pass, v[slot]);
-        } else if (batch.holds(slot)) {
-          *places[slot] = v[slot];
-        }
+        if (to == Port::shared && batch.holds(slot)) *places[slot] = v[slot];
       }
     }
     if constexpr (to == Port::global) {
@@ -216,11 +219,11 @@ class PairPass {
     KILNFFT_UNROLL
     for (int slot = 0; slot < 2 * pair_batch; slot += 2) {
       if (!holds(slot)) continue;
-      exchange_pair<action>(v[slot], v[slot + 1], column_root<Real>(tile_.pass, bin(slot)),
-                            bin(slot) == 0);
+      exchange_pair<action, Port::global>(tile_.pass, v[slot], v[slot + 1],
+                                          column_root<Real>(tile_.pass, bin(slot)), bin(slot) == 0);
     }
     is_writing_ = true;
-    finish_output(tile_.pass, v);
+    if constexpr (action == Action::merge) finish_output(tile_.pass, v);
     store_elements(tile_, bin_format(tile_.output_format()), at_output(tile_, *this), v);
   }
 

@@ -175,9 +175,9 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
 KILNFFT_INLINE void begin_pass(const PassArguments& pass, std::uint32_t threads) {
   const auto* const tables = static_cast<const std::byte*>(pass.twiddles);
   const auto& [l2_bytes, l1_sectors, landing] = pass.warming;
-  release_next_launch();
   if (l2_bytes > 0 && block_index() == 0 && thread_index() == 0) prefetch_to_l2(tables, l2_bytes);
   await_previous_launch();
+  release_next_launch();
   // From the last thread, which is the likeliest to have no butterfly to load.
   KILNFFT_ROLLED
   for (std::uint32_t sector = threads - 1 - thread_index(); sector < l1_sectors;

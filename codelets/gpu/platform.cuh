@@ -4,8 +4,18 @@
 
 #include <cstdint>
 
+// Turing holds half as many threads, and lacks cache policies and conversions to bf16.
+#if __CUDA_ARCH__ == 750
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#define KILNFFT_RESIDENT(threads, blocks) (threads * blocks > 1024 ? 1024 / threads : blocks)
+#else
+#define KILNFFT_RESIDENT(threads, blocks) blocks
+#endif
+
 #define KILNFFT_TARGET gpu
-#define KILNFFT_KERNEL(threads, blocks) __global__ __launch_bounds__(threads, blocks) void
+#define KILNFFT_KERNEL(threads, blocks) \
+  __global__ __launch_bounds__(threads, KILNFFT_RESIDENT(threads, blocks)) void
 #define KILNFFT_ARGUMENTS(Type) const __grid_constant__ Type
 #define KILNFFT_DEVICE __device__ __forceinline__  // large: the host twin does not inline these
 #define KILNFFT_INLINE __device__ __forceinline__
@@ -32,6 +42,12 @@ KILNFFT_INLINE T* shared_memory() {
 // The default cache policy is the fastest unless L2 has an intermediate to keep; a pair that is
 // `passing` is then the first to be evicted.
 
+#if __CUDA_ARCH__ >= 800
+inline constexpr bool has_cache_policies = true;
+#else
+inline constexpr bool has_cache_policies = false;
+#endif
+
 KILNFFT_INLINE std::uint64_t evict_first() {
   std::uint64_t policy;
   asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
@@ -40,7 +56,7 @@ KILNFFT_INLINE std::uint64_t evict_first() {
 
 #define KILNFFT_PAIR_ACCESSES(Real, type, constraint)                                         \
   KILNFFT_INLINE void load_pair(const void* address, Real& a, Real& b, bool passing) {        \
-    if (passing) {                                                                            \
+    if (has_cache_policies && passing) {                                                      \
       asm volatile("ld.global.L2::cache_hint.v2." type " {%0, %1}, [%2], %3;"                 \
                    : "=" constraint(a), "=" constraint(b)                                     \
                    : "l"(address), "l"(evict_first()));                                       \
@@ -51,7 +67,7 @@ KILNFFT_INLINE std::uint64_t evict_first() {
     }                                                                                         \
   }                                                                                           \
   KILNFFT_INLINE void store_pair(void* address, Real a, Real b, bool passing) {               \
-    if (passing) {                                                                            \
+    if (has_cache_policies && passing) {                                                      \
       asm volatile("st.global.L2::cache_hint.v2." type " [%0], {%1, %2}, %3;" ::"l"(address), \
                    constraint(a), constraint(b), "l"(evict_first()));                         \
     } else {                                                                                  \
@@ -65,7 +81,7 @@ KILNFFT_PAIR_ACCESSES(double, "f64", "d")
 
 #define KILNFFT_SCALAR_ACCESSES(Scalar, type, constraint)                              \
   KILNFFT_INLINE void load_scalar(const void* address, Scalar& a, bool passing) {      \
-    if (passing) {                                                                     \
+    if (has_cache_policies && passing) {                                               \
       asm volatile("ld.global.L2::cache_hint." type " %0, [%1], %2;"                   \
                    : "=" constraint(a)                                                 \
                    : "l"(address), "l"(evict_first()));                                \
@@ -74,7 +90,7 @@ KILNFFT_PAIR_ACCESSES(double, "f64", "d")
     }                                                                                  \
   }                                                                                    \
   KILNFFT_INLINE void store_scalar(void* address, Scalar a, bool passing) {            \
-    if (passing) {                                                                     \
+    if (has_cache_policies && passing) {                                               \
       asm volatile("st.global.L2::cache_hint." type " [%0], %1, %2;" ::"l"(address),   \
                    constraint(a), "l"(evict_first()));                                 \
     } else {                                                                           \
@@ -103,11 +119,19 @@ KILNFFT_INLINE void widen_pair(std::uint32_t word, float& a, float& b) {
 template <bool IsBf16>
 KILNFFT_INLINE std::uint32_t narrow_pair(float a, float b) {
   std::uint32_t word;
+#if __CUDA_ARCH__ == 750
+  const auto bits = [](float x) -> std::uint32_t {
+    return IsBf16 ? __bfloat16_as_ushort(__float2bfloat16_rn(x))
+                  : __half_as_ushort(__float2half_rn(x));
+  };
+  word = bits(a) | bits(b) << 16;
+#else
   if constexpr (IsBf16) {
     asm volatile("cvt.rn.bf16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(a), "f"(b));
   } else {
     asm volatile("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(a), "f"(b));
   }
+#endif
   return word;
 }
 
@@ -144,7 +168,8 @@ KILNFFT_INLINE void await_l1_prefetches() {
 }
 
 // The next launch may take up slots as they fall free, and waits there until this one is done. That
-// hides the gap between launches.
+// hides the gap between launches. It must follow await_previous_launch(), or the next launch could
+// overtake the previous one.
 KILNFFT_INLINE void release_next_launch() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
@@ -233,11 +258,15 @@ KILNFFT_INLINE void count_block(std::uint32_t* counter) {
   if (threadIdx.x == 0) asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(counter) : "memory");
 }
 
+// No other execution has these counters, unless one graph runs twice at once and so races with
+// itself. A wait that has then lasted for about a minute fails the launch.
 KILNFFT_INLINE void await_count(const std::uint32_t* counter, std::uint32_t count) {
   if (threadIdx.x == 0) {
-    for (std::uint32_t seen = 0;; __nanosleep(64)) {
+    KILNFFT_ROLLED
+    for (std::uint32_t seen = 0, tries_left = 1 << 27;; __nanosleep(64)) {
       asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
       if (seen >= count) break;
+      if (--tries_left == 0) __trap();
     }
   }
   __syncthreads();

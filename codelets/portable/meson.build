@@ -1,4 +1,5 @@
-# The minimal catalogue again, as PTX, for a GPU that the build has no machine code for.
+# The minimal catalogue again, as PTX, for a GPU that the build has no machine code for. The driver
+# takes the newest that the GPU can run, and clusters need the second.
 portable_names = []
 foreach shard : range(minimal_shard_count)
   portable_names += f'shard_@shard@.cu'
@@ -29,7 +30,7 @@ portable_kernels = static_library(
   portable_shards,
   portable_sources[1],
   include_directories: [project_includes, include_directories('../gpu')],
-  cuda_args: shard_arguments + ['-gencode=arch=compute_90,code=compute_90'],
+  cuda_args: shard_arguments + ['-gencode=arch=compute_75,code=compute_75', '-gencode=arch=compute_90,code=compute_90'],
   pic: true,
   override_options: kernel_options,
 )

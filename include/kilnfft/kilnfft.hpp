@@ -24,21 +24,21 @@ struct Workspace {
 };
 
 namespace detail {
-class Executable;
-struct PlanFamily;
+class PlanBody;
+struct PlanMaker;
 }  // namespace detail
 
 // A Problem made ready to run on the GPU that is current when the plan is made.
 //
 // A plan never changes, so it may run on many streams and threads at once. Copies share their
-// tables, and destroying the last copy waits for the GPU. Every failure throws Error.
+// tables, and it may be destroyed while its work is queued or in a graph. Every failure throws
+// Error.
 class Plan {
  public:
   explicit Plan(const Problem& problem);
 
   // Enqueues the transform and returns. In place, `input` and `output` must be equal; out of place
-  // they must not overlap, and `input` is never written. Workspace comes from a stream-ordered
-  // pool.
+  // they must share no element, and `input` is never written. Workspace is borrowed from a pool.
   void execute(const void* input, void* output, Stream stream = nullptr) const;
 
   // The same with the caller's workspace, which must hold workspace_bytes().
@@ -51,12 +51,12 @@ class Plan {
   [[nodiscard]] std::string describe() const;
 
  private:
-  friend detail::PlanFamily;
+  friend detail::PlanMaker;
 
-  explicit Plan(std::shared_ptr<const detail::Executable> executable);
-  [[nodiscard]] const detail::Executable& executable() const;
+  explicit Plan(std::shared_ptr<const detail::PlanBody> body);
+  [[nodiscard]] const detail::PlanBody& body() const;
 
-  std::shared_ptr<const detail::Executable> executable_;
+  std::shared_ptr<const detail::PlanBody> body_;
 };
 
 // Later plans for GPUs like the current one are chosen by this table, which kilnfft-tune wrote.

@@ -29,7 +29,11 @@ struct Dimension {
   std::int64_t input_stride = 1;
   std::int64_t output_stride = 1;
 
-  bool operator==(const Dimension&) const = default;
+  bool operator==(const Dimension& other) const {
+    return length == other.length && input_stride == other.input_stride &&
+           output_stride == other.output_stride;
+  }
+  bool operator!=(const Dimension& other) const { return !(*this == other); }
 };
 
 struct Problem {
@@ -49,7 +53,11 @@ struct Problem {
   // The same problem, with the scale that NumPy would give it.
   [[nodiscard]] Problem with(Normalisation normalisation) const;
 
-  bool operator==(const Problem&) const = default;
+  bool operator==(const Problem& other) const {
+    return kind == other.kind && precision == other.precision && placement == other.placement &&
+           scale == other.scale && axes == other.axes && loops == other.loops;
+  }
+  bool operator!=(const Problem& other) const { return !(*this == other); }
 };
 
 // The one-line text form, as in "inv f64 4096 batch=100 in-place scale=0.25".

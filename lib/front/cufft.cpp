@@ -40,16 +40,14 @@ cufftResult cufftXtSetWorkArea(cufftHandle plan, void** areas) {
   return answer(__func__, [&] { Borrowed(plan)->set_work_areas(areas); });
 }
 
-// A plan has one work size, so a policy is either met already or cannot be.
 cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy policy,
                                      size_t* limit) {
   return answer(__func__, [&] {
-    const std::size_t needed = std::ranges::max(Borrowed(plan)->work_bytes());
+    const Borrowed handle(plan);
     require(static_cast<unsigned>(policy) <= CUFFT_WORKAREA_PERFORMANCE, Code::invalid_value,
             "there is no such policy");
-    if (policy == CUFFT_WORKAREA_PERFORMANCE) return;
-    require(needed <= (policy == CUFFT_WORKAREA_USER ? present(limit) : 0), Code::invalid_size,
-            "the plan needs a larger work area than that");
+    if (policy == CUFFT_WORKAREA_USER) return handle->limit_work_area(present(limit));
+    handle->limit_work_area(policy == CUFFT_WORKAREA_MINIMAL ? 0 : SIZE_MAX);
   });
 }
 
@@ -86,5 +84,51 @@ cufftResult cufftXtSetJITCallback(cufftHandle plan, const char* /*symbol*/, cons
                                   size_t /*bytes*/, cufftXtCallbackType /*type*/, void** /*data*/) {
   return answer(__func__, [&] { refuse_callback(plan); });
 }
+
+// NVIDIA's libcufftw calls this, which no header declares. With more than one dimension of batch,
+// it leaves their list unset and expects a refusal.
+extern "C" cufftResult cufftXtMakePlanGuru64(cufftHandle plan, int rank, const GuruDimension* axes,
+                                             int batch_rank, const GuruDimension* batch,
+                                             cudaDataType input, cudaDataType output,
+                                             cudaDataType execution, size_t* sizes) {
+  return answer(__func__, [&] {
+    const Borrowed handle(plan);
+    require(rank >= 1, Code::invalid_value, "the rank must be at least 1");
+    require(batch_rank == 0 || batch_rank == 1, Code::not_supported,
+            "the batch may have one dimension at most");
+    make_plan(handle,
+              {{&present(axes), static_cast<std::size_t>(rank)},
+               batch_rank == 1 ? present(batch) : GuruDimension{},
+               Type::of_data(input, output, execution)},
+              sizes);
+  });
+}
+
+// The rest of what cuFFT 12.5 exports, so that a program that only links them still loads. They
+// read no argument.
+#define REFUSED(name)                                                                             \
+  extern "C" cufftResult name() {                                                                 \
+    return answer(__func__,                                                                       \
+                  [] { throw Failure(Code::not_supported, "kilnFFT does not implement this"); }); \
+  }
+REFUSED(cufftDebug)
+REFUSED(cufftDescriptionCreate)
+REFUSED(cufftDescriptionDestroy)
+REFUSED(cufftDescriptionGetTraitInt64)
+REFUSED(cufftDescriptionSetTraitInt64)
+REFUSED(cufftDeviceCreate)
+REFUSED(cufftDeviceDestroy)
+REFUSED(cufftDeviceGetDatabaseStr)
+REFUSED(cufftDeviceGetDatabaseStrSize)
+REFUSED(cufftDeviceGetDeviceFunctionTraitInt64)
+REFUSED(cufftDeviceGetDeviceFunctions)
+REFUSED(cufftDeviceGetLTOIRSizes)
+REFUSED(cufftDeviceGetLTOIRs)
+REFUSED(cufftDeviceGetNumDeviceFunctions)
+REFUSED(cufftDeviceGetNumLTOIRs)
+REFUSED(cufftDeviceGetSemanticVersion)
+REFUSED(cufftDeviceGetVersion)
+REFUSED(cufftDeviceIsSupported)
+#undef REFUSED
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

@@ -57,6 +57,7 @@ void Handle::make_plan(const Request& request) {
   Handle made;
   if (gpus_.empty()) {
     made.local_ = std::make_unique<LocalPlan>(request, scale_, detail::current_device());
+    made.local_->prepare();
   } else {
     made.spread_ = spread_plan_for(request);
   }
@@ -64,8 +65,7 @@ void Handle::make_plan(const Request& request) {
   made.work_areas_.resize(sizes.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (!allocates_ || sizes[i] == 0) continue;
-    detail::Device& device = gpus_.empty() ? detail::current_device() : detail::device_at(gpus_[i]);
-    made.work_areas_[i] = made.own_work_areas_.emplace_back(device.allocate(sizes[i])).get();
+    made.work_areas_[i] = made.own_work_areas_.emplace_back(made.pool(i).reserve(sizes[i])).get();
   }
   if (is_logging()) log(made.local_ ? made.local_->describe() : made.spread_->description());
 
@@ -77,6 +77,38 @@ void Handle::make_plan(const Request& request) {
   own_work_areas_ = std::move(made.own_work_areas_);
 }
 
+// The caller may put its own work area to another use at once, as CuPy does.
+Handle::~Handle() {
+  if (!request_ || !own_work_areas_.empty()) return;
+  try {
+    const std::vector<std::size_t> sizes = work_bytes();
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      if (sizes[i] > 0) pool(i).vacate({work_areas_[i], sizes[i]});
+    }
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a failed GPU runs nothing more
+  }
+}
+
+detail::WorkspacePool& Handle::pool(std::size_t i) const {
+  return (local_ ? local_->device() : spread_->device(i)).caches().get<detail::WorkspacePool>();
+}
+
+void Handle::limit_work_area(std::size_t bytes) {
+  if (std::ranges::max(work_bytes()) <= bytes) return;
+  require(!spread_, Code::invalid_size, "a plan for several GPUs needs its work areas");
+  try {
+    auto frugal = std::make_unique<LocalPlan>(request(), scale_, local_->device(), false);
+    frugal->prepare();
+    if (own_work_areas_.empty()) pool(0).vacate({work_areas_.front(), local_->work_bytes()});
+    local_ = std::move(frugal);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::unsupported_device) throw;
+    throw Failure(Code::invalid_size, error.what());
+  }
+  set_work_area(nullptr);
+  if (is_logging()) log(local_->describe());
+}
+
 std::vector<std::size_t> Handle::work_bytes() const {
   require(local_ || spread_, Code::invalid_plan, "the handle has no plan yet");
   return local_ ? std::vector{local_->work_bytes()} : spread_->work_bytes();
@@ -84,7 +116,7 @@ std::vector<std::size_t> Handle::work_bytes() const {
 
 std::vector<std::size_t> Handle::work_bytes_for(const Request& request) const {
   if (!gpus_.empty()) return spread_plan_for(request)->work_bytes();
-  return {LocalPlan::estimate_work_bytes(request, detail::current_device().description())};
+  return {LocalPlan(request, scale_, detail::current_device()).work_bytes()};
 }
 
 void Handle::set_work_area(void* area) {
@@ -99,10 +131,10 @@ void Handle::set_work_areas(void* const* areas) {
   own_work_areas_.clear();
 }
 
-// Both tune cuFFT's planner, and are only remembered.
+// They tune cuFFT's planner, and are only remembered.
 long long& Handle::property(int which) {
-  require(which == NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT ||
-              which == NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS,
+  constexpr int last_of_cufft_12_5 = 4;
+  require(which >= NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT && which <= last_of_cufft_12_5,
           Code::not_supported, "there is no such property");
   return properties_[which];
 }
@@ -153,7 +185,7 @@ spread::Spread Handle::checked(const Descriptor& descriptor) const {
              std::to_string(needed[i]));
     }
     if (descriptor.data[i] == nullptr ||
-        !detail::device_at(gpus_[i]).can_access(descriptor.data[i], stream_)) {
+        !spread_->device(i).can_access(descriptor.data[i], stream_)) {
       refuse("is not in its GPU's memory");
     }
   }
@@ -182,7 +214,7 @@ void Handle::execute(std::optional<Type> type, const Descriptor& input, const De
   for (std::size_t i = 0; i < gpus_.size(); ++i) {
     if (plan.work_bytes()[i] == 0) continue;
     require(work_areas_[i] != nullptr, Code::no_workspace, "a GPU has no work area");
-    require(detail::device_at(gpus_[i]).can_access(work_areas_[i], stream_), Code::invalid_value,
+    require(plan.device(i).can_access(work_areas_[i], stream_), Code::invalid_value,
             "a work area is not in its GPU's memory");
   }
   *output.format =

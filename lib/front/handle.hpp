@@ -24,6 +24,11 @@ struct Descriptor {
 // Every call throws Failure or Error. It serves one caller at a time; see handles.hpp.
 class Handle {
  public:
+  Handle() = default;
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle();
+
   // Before planning.
   void set_gpus(std::span<const int> ordinals);
   void set_scale(double scale);
@@ -33,6 +38,9 @@ class Handle {
   void make_plan(const Request& request);
   [[nodiscard]] std::vector<std::size_t> work_bytes() const;
   [[nodiscard]] std::vector<std::size_t> work_bytes_for(const Request& request) const;
+
+  // Plans again with no work area, if the plan needs more than this.
+  void limit_work_area(std::size_t bytes);
 
   void set_stream(Stream stream) { stream_ = stream; }
   void set_work_area(void* area);
@@ -54,6 +62,8 @@ class Handle {
 
  private:
   void check_unplanned() const;
+  // Of each GPU in turn.
+  [[nodiscard]] detail::WorkspacePool& pool(std::size_t i) const;
   [[nodiscard]] const Request& request() const;
   [[nodiscard]] Kind kind_for(std::optional<Type> type, int direction) const;
   [[nodiscard]] std::unique_ptr<spread::SpreadPlan> spread_plan_for(const Request& request) const;
@@ -70,7 +80,7 @@ class Handle {
   std::unique_ptr<const LocalPlan> local_;
   std::unique_ptr<spread::SpreadPlan> spread_;
   std::vector<void*> work_areas_{nullptr};
-  std::vector<detail::DeviceMemory> own_work_areas_;
+  std::vector<std::shared_ptr<std::byte>> own_work_areas_;
 };
 
 }  // namespace kilnfft::front

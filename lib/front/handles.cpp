@@ -23,7 +23,7 @@ Table& table() {
   throw Failure(Code::invalid_plan, "there is no handle " + std::to_string(number));
 }
 
-// What is taken waits for the GPU as it dies, so that must be outside the lock.
+// What is taken may wait for the GPU as it dies, so that must be outside the lock.
 template <class Map, class Key>
 auto take(Map& map, Key key) {
   const std::scoped_lock lock(table().mutex);

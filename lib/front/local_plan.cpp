@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "lib/cost_models.hpp"
-#include "lib/itinerary.hpp"
-#include "lib/plan_family.hpp"
-#include "lib/planner.hpp"
+#include "lib/plan_maker.hpp"
 #include "lib/validate.hpp"
+#include "lib/workspace_pool.hpp"
 
 namespace kilnfft::front {
 namespace {
@@ -26,32 +24,23 @@ std::string refusal_of(const Problem& problem) {
 }  // namespace
 
 // As in cuFFT, a layout is not refused until it is run, since it may suit the other placement.
-LocalPlan::LocalPlan(const Request& request, double scale, detail::Device& device) {
-  std::vector<Problem> problems;
+LocalPlan::LocalPlan(const Request& request, double scale, detail::Device& device,
+                     bool may_use_work_area)
+    : device_(device) {
+  const detail::PlanOptions options{.is_lazy = true, .may_use_workspace = may_use_work_area};
   for (const Placement placement : placements) {
     std::string& refusal = refusals_[static_cast<int>(placement)];
     refusal = refusal_of(request.problem(request.type().kind, placement, scale));
+    if (!refusal.empty()) continue;
     for (const Kind kind : detail::directions_of(request.type().kind)) {
-      if (refusal.empty()) problems.push_back(request.problem(kind, placement, scale));
+      plans_.push_back(
+          detail::PlanMaker::make(request.problem(kind, placement, scale), device, options));
+      work_bytes_ = std::max(work_bytes_, plans_.back().workspace_bytes());
     }
   }
-  plans_ = detail::PlanFamily::make(problems, device);
-  for (const Plan& plan : plans_) work_bytes_ = std::max(work_bytes_, plan.workspace_bytes());
 }
 
-std::size_t LocalPlan::estimate_work_bytes(const Request& request,
-                                           const detail::DeviceDescription& device) {
-  std::size_t bytes = 0;
-  for (const Placement placement : placements) {
-    const Problem problem = request.problem(request.type().kind, placement, 1);
-    if (!refusal_of(problem).empty()) continue;
-    const Problem sound = detail::normalised(problem);
-    const detail::Strategy strategy =
-        detail::choose_strategy(sound, *detail::cost_model_for(device));
-    bytes = std::max(bytes, detail::make_itinerary(sound, strategy, device).workspace_bytes());
-  }
-  return bytes;
-}
+void LocalPlan::prepare() const { detail::PlanMaker::prepare_if_alike(plans_); }
 
 std::string LocalPlan::describe() const {
   std::string text;
@@ -71,9 +60,12 @@ void LocalPlan::execute(Kind kind, const void* input, void* output, void* work,
   });
   if (plan == plans_.end())
     throw Failure(Code::invalid_value, refusals_[static_cast<int>(placement)]);
-  require(work != nullptr || plan->workspace_bytes() == 0, Code::no_workspace,
-          "the plan has no work area");
-  plan->execute(input, output, {work, work_bytes_}, stream);
+  const std::size_t bytes = plan->workspace_bytes();
+  if (bytes == 0) return plan->execute(input, output, stream);
+  require(work != nullptr, Code::no_workspace, "the plan has no work area");
+  const detail::Loan area =
+      device_.caches().get<detail::WorkspacePool>().share({work, bytes}, stream);
+  plan->execute(input, output, {area.get(), bytes}, stream);
 }
 
 }  // namespace kilnfft::front

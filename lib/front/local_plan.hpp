@@ -1,4 +1,4 @@
-// A request made ready on one GPU: a native plan for each direction and placement that it can have.
+// A request on one GPU: a lazy native plan for each direction and placement that it can have.
 #pragma once
 
 #include <cstddef>
@@ -12,18 +12,22 @@ namespace kilnfft::front {
 
 class LocalPlan {
  public:
-  LocalPlan(const Request& request, double scale, detail::Device& device);
+  // It only chooses, and leaves the GPU alone.
+  LocalPlan(const Request& request, double scale, detail::Device& device,
+            bool may_use_work_area = true);
 
-  // What a LocalPlan would need, found without touching the GPU.
-  static std::size_t estimate_work_bytes(const Request& request,
-                                         const detail::DeviceDescription& device);
+  // Loads and builds now, if it is already clear what will be needed.
+  void prepare() const;
 
+  [[nodiscard]] detail::Device& device() const { return device_; }
   [[nodiscard]] std::size_t work_bytes() const { return work_bytes_; }
   [[nodiscard]] std::string describe() const;
 
+  // Others may be using the work area.
   void execute(Kind kind, const void* input, void* output, void* work, Stream stream) const;
 
  private:
+  detail::Device& device_;
   std::vector<Plan> plans_;
   std::string refusals_[2];  // by Placement: why the layout cannot have it
   std::size_t work_bytes_ = 0;

@@ -53,7 +53,8 @@ preloadable_cufft = shared_library(
   dependencies: cudart,
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'cufft.map',
-    '-static-libgcc',
+    # Without the parts of libstdc++ that it never calls, it needs no more than glibc 2.34.
+    '-Wl,--gc-sections',
     # A preloaded library must not choose the process's libstdc++. Meson's -lstdc++ defeats -static-libstdc++.
     '-l:libstdc++.a',
   ],

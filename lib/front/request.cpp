@@ -56,6 +56,19 @@ Kind Type::kind_for(int direction) const {
   return direction == CUFFT_FORWARD ? Kind::forward : Kind::inverse;
 }
 
+Request::Request(std::span<const GuruDimension> axes, GuruDimension batch, Type type)
+    : type_(type),
+      batch_(batch.length),
+      input_strides_{batch.input_stride},
+      output_strides_{batch.output_stride} {
+  for (const auto& [length, input, output] : axes) {
+    lengths_.push_back(length);
+    input_strides_.push_back(input);
+    output_strides_.push_back(output);
+  }
+  check_sizes();
+}
+
 Problem Request::packed(Kind kind, Placement placement) const {
   return Problem::packed(lengths_, batch_, type_.precision, kind, placement);
 }

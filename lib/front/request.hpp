@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kilnfft/problem.hpp"
@@ -32,6 +33,13 @@ struct Embedding {
   Integer distance = 1;
 };
 
+// FFTW's fftw_iodim64.
+struct GuruDimension {
+  long long length = 1;
+  long long input_stride = 1;
+  long long output_stride = 1;
+};
+
 class Request {
  public:
   template <class Integer>
@@ -49,6 +57,8 @@ class Request {
     output_strides_ =
         strides_of({output.embed, output.embed + rank}, output.stride, output.distance);
   }
+
+  Request(std::span<const GuruDimension> axes, GuruDimension batch, Type type);
 
   // Of packed data.
   Request(const std::vector<int>& lengths, int type, int batch)

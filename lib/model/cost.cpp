@@ -181,7 +181,7 @@ double CostModel::least_microseconds(const Bulk& data, int passes, const Occasio
   const int launches = passes + (occasion.units > 0 ? 1 : 0);
   return (occasion.follows ? 0 : ceilings.launch_microseconds) +
          occasion.times * (launches * ceilings.next_launch_microseconds +
-                           (passes > 1 ? std::hypot(dram, l2) : std::max(dram, l2)));
+                           (passes > 1 ? std::sqrt(dram * dram + l2 * l2) : std::max(dram, l2)));
 }
 
 double CostModel::dram_trips(const Traffic& first, const Occasion& occasion) const {

@@ -32,7 +32,7 @@ void for_each_number(Table& table, Visit visit) {
   visit("shared_bytes_per_block", card.shared_bytes_per_block, 1024, 1 << 24);
   visit("l2_bytes", card.l2_bytes, 1 << 16, 1e12);
   visit("clock_hertz", card.clock_hertz, 1e6, 1e12);
-  visit("peak_dram_bytes_per_second", card.dram_bytes_per_second, 1e6, 1e16);
+  visit("peak_dram_bytes_per_second", card.dram_bytes_per_second, 0, 1e16);
   visit("fp32_to_fp64_ratio", card.fp32_to_fp64_ratio, 1, 1024);
   auto& ceilings = table.ceilings;
   visit("dram_bytes_per_second", ceilings.dram_bytes_per_second, 1e6, 1e16);
@@ -190,7 +190,11 @@ class Reader {
 
 // In the proportions that an H200 has.
 Ceilings Ceilings::estimated_for(const DeviceDescription& device) {
-  return {.dram_bytes_per_second = 0.885 * device.dram_bytes_per_second,
+  const double cycles_per_second = device.clock_hertz * device.multiprocessors;
+  // A GPU that shares the host's memory reports no bus, and gets about half of an H200's share.
+  const double peak =
+      device.dram_bytes_per_second > 0 ? device.dram_bytes_per_second : 9 * cycles_per_second;
+  return {.dram_bytes_per_second = 0.885 * peak,
           .l2_bytes_per_second = 26 * device.clock_hertz * device.multiprocessors,
           .launch_microseconds = 3,
           .next_launch_microseconds = 1.5};

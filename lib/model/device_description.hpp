@@ -16,17 +16,19 @@ struct DeviceDescription {
   int shared_bytes_per_block = 0;
   std::int64_t l2_bytes = 0;
   double clock_hertz = 0;
-  double dram_bytes_per_second = 0;  // the peak
+  double dram_bytes_per_second = 0;  // the peak; zero if the GPU does not say
   int fp32_to_fp64_ratio = 0;
+  bool lacks_clusters = false;  // though its compute capability has them
+  bool lacks_pools = false;
   bool lacks_machine_code = false;  // in this build
 
-  [[nodiscard]] int max_cluster_blocks() const { return compute_capability >= 90 ? 8 : 1; }
+  [[nodiscard]] int max_cluster_blocks() const {
+    return compute_capability >= 90 && !lacks_clusters ? 8 : 1;
+  }
   bool operator==(const DeviceDescription&) const = default;
 };
 
-// Cards to plan for when none is at hand.
+// The card to plan for when none is at hand.
 const DeviceDescription& h200();
-const DeviceDescription& a100();
-const DeviceDescription& rtx_5090();
 
 }  // namespace kilnfft::detail

@@ -28,8 +28,7 @@ ColumnPass::ColumnPass(Precision precision, std::int64_t length, std::int64_t co
     pass.conversion.conjugates_input = pass.conversion.conjugates_output = is_inverse;
     launches_[is_inverse ? 1 : 0] = bind({.passes = {pass}}, device.description(), tables);
   }
-  tables.await();
-  tables_ = tables.tables();
+  tables_ = std::move(tables).finish();
 }
 
 void ColumnPass::enqueue(Kind kind, const std::byte* input, std::byte* output,
@@ -38,6 +37,7 @@ void ColumnPass::enqueue(Kind kind, const std::byte* input, std::byte* output,
   device::ProgramArguments arguments = launch.arguments.producer;
   arguments.pass.input = input;
   arguments.pass.output = output;
+  tables_->use_on(stream);
   device_.launch(launch.grid, &arguments, stream);
 }
 

@@ -23,7 +23,7 @@ class ColumnPass {
  private:
   Device& device_;
   BoundLaunch launches_[2];  // forward and inverse
-  Tables tables_;
+  std::shared_ptr<const Tables> tables_;
 };
 
 }  // namespace kilnfft::detail

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "lib/arrays.hpp"
-#include "lib/plan_family.hpp"
+#include "lib/plan_maker.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {

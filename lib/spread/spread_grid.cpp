@@ -8,7 +8,7 @@
 #include <map>
 
 #include "lib/arrays.hpp"
-#include "lib/plan_family.hpp"
+#include "lib/plan_maker.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {

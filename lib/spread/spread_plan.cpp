@@ -1,10 +1,11 @@
 #include "lib/spread/spread_plan.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "lib/arrays.hpp"
 #include "lib/model/number_theory.hpp"
-#include "lib/plan_family.hpp"
+#include "lib/plan_maker.hpp"
 
 namespace kilnfft::spread {
 
@@ -42,7 +43,8 @@ void SpreadPlan::copy(Spread source, Spread target, Stream stream) {
 
 void SpreadPlan::move(const Distribution& held, std::span<const Buffer> sources,
                       const Distribution& wanted, std::span<const Buffer> targets, Stream stream) {
-  team_.start(stream);
+  team_.follow(stream);
+  team_.meet();
   team_.send_all(held, sources, wanted, targets);
   team_.finish(nullptr);
 }
@@ -51,10 +53,29 @@ Format SpreadPlan::execute(Kind kind, Spread input, Spread output, std::span<voi
                            Stream stream) {
   const Format result =
       result_of(kind, input.format, output.format, std::ranges::equal(input.data, output.data));
-  team_.start(stream);
-  enqueue(kind, input, {result, output.data}, work);
+  team_.follow(stream);
+  {
+    const std::vector<detail::Loan> loans = share(work);
+    std::vector<void*> areas(loans.size());
+    std::ranges::transform(loans, areas.begin(), &detail::Loan::get);
+    team_.meet();
+    enqueue(kind, input, {result, output.data}, areas);
+  }
   team_.finish(stream);
   return result;
+}
+
+std::vector<detail::Loan> SpreadPlan::share(std::span<void* const> work) const {
+  // Two plans that each had one area might wait for the other's for ever.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::vector<detail::Loan> loans(team_.size());
+  for (std::size_t gpu = 0; gpu < loans.size(); ++gpu) {
+    if (work_bytes_[gpu] == 0) continue;
+    loans[gpu] = team_.device(gpu).caches().get<detail::WorkspacePool>().share(
+        {work[gpu], work_bytes_[gpu]}, team_.stream(gpu));
+  }
+  return loans;
 }
 
 std::vector<std::size_t> SpreadPlan::most_bytes(std::span<const Format> formats) const {
@@ -70,9 +91,11 @@ std::vector<std::size_t> SpreadPlan::most_bytes(std::span<const Format> formats)
 std::vector<Plan> SpreadPlan::make_plans(std::size_t gpu, std::span<const Problem> problems,
                                          std::size_t staged_bytes) {
   constexpr std::size_t alignment = 256;
-  std::vector<Plan> plans = detail::PlanFamily::make(problems, team_.device(gpu));
+  std::vector<Plan> plans;
   work_bytes_[gpu] = staged_bytes_[gpu] = detail::round_up(staged_bytes, alignment);
-  for (const Plan& plan : plans) {
+  for (const Problem& problem : problems) {
+    const Plan& plan =
+        plans.emplace_back(detail::PlanMaker::make(problem, team_.device(gpu), {.is_lazy = true}));
     work_bytes_[gpu] = std::max(work_bytes_[gpu], staged_bytes_[gpu] + plan.workspace_bytes());
   }
   return plans;

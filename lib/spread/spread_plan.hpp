@@ -11,6 +11,7 @@
 
 #include "kilnfft/kilnfft.hpp"
 #include "lib/spread/team.hpp"
+#include "lib/workspace_pool.hpp"
 
 namespace kilnfft::spread {
 
@@ -48,6 +49,7 @@ class SpreadPlan {
   SpreadPlan& operator=(const SpreadPlan&) = delete;
   virtual ~SpreadPlan() = default;
 
+  [[nodiscard]] detail::Device& device(std::size_t gpu) const { return team_.device(gpu); }
   [[nodiscard]] const std::vector<std::size_t>& work_bytes() const { return work_bytes_; }
   [[nodiscard]] const std::string& description() const { return description_; }
   [[nodiscard]] virtual std::optional<Factors> factors() const { return {}; }
@@ -84,6 +86,7 @@ class SpreadPlan {
   std::string description_;
 
  private:
+  [[nodiscard]] std::vector<detail::Loan> share(std::span<void* const> work) const;
   void move(const Distribution& held, std::span<const Buffer> sources, const Distribution& wanted,
             std::span<const Buffer> targets, Stream stream);
 

@@ -24,12 +24,20 @@ std::vector<Buffer> Team::buffers(std::span<void* const> addresses, std::size_t 
   return found;
 }
 
-// Any member may write to any other's memory, so each waits for them all.
-void Team::start(Stream caller) {
-  for (const Member& first : std::span(members_).first(caller != nullptr ? 1 : size())) {
+void Team::follow(Stream caller) {
+  for (const Member& member : members_) {
+    const Member& first = caller != nullptr ? members_.front() : member;
     first.device->record(first.sent.get(), caller);
-    for (const Member& member : members_)
-      member.device->await(first.sent.get(), member.computing.get());
+    member.device->await(first.sent.get(), member.computing.get());
+  }
+}
+
+void Team::meet() {
+  for (const Member& other : members_)
+    other.device->record(other.computed.get(), other.computing.get());
+  for (const Member& member : members_) {
+    for (const Member& other : members_)
+      member.device->await(other.computed.get(), member.computing.get());
   }
 }
 

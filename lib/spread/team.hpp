@@ -24,8 +24,10 @@ class Team {
   // What the team does between these two comes after all that is in the caller's stream, which is
   // the first GPU's, and before all that follows there. With no stream it comes after each GPU's
   // default stream, and finish() waits for it.
-  void start(Stream caller);
+  void follow(Stream caller);
   void finish(Stream caller);
+  // No member computes on until all have come this far, as any may write to any other's memory.
+  void meet();
 
   // Sends part of a holder's piece once its computing so far is done. It may go on computing.
   void send(const Piece& piece, Range rows, Range columns, Buffer source,

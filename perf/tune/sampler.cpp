@@ -71,8 +71,7 @@ void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
     std::vector<Strategy> strategies = best_strategies(normalised(problem), doubted, considered);
     std::shuffle(strategies.begin() + 1, strategies.end(), random_);
     strategies.resize(std::min(strategies.size(), timed));
-    for (Strategy& strategy : strategies) {
-      strategy.unaligned.clear();
+    for (const Strategy& strategy : strategies) {
       if (has_time()) time(problem, strategy, model, 1);
     }
   }

@@ -1,5 +1,6 @@
 #include "tests/emulator/emulated_device.hpp"
 
+#include <atomic>
 #include <cstring>
 #include <mutex>
 
@@ -19,14 +20,18 @@ namespace {
 using namespace kilnfft;
 using namespace kilnfft::detail;
 
-using EntryPoint = void (*)(const void*);
-
 template <class Arguments, void (*Kernel)(const Arguments&)>
 void enter(const void* arguments) {
   Kernel(*static_cast<const Arguments*>(arguments));
 }
 
-#define KILNFFT_ENTRY(name, Arguments) enter<device::Arguments, device::emulated::name>,
+struct EntryPoint {
+  void (*enter)(const void*);
+  std::size_t argument_bytes;
+};
+
+#define KILNFFT_ENTRY(name, Arguments) \
+  {enter<device::Arguments, device::emulated::name>, sizeof(device::Arguments)},
 constexpr EntryPoint entry_points[] = {
 #include "kernels.inc"
 };
@@ -35,72 +40,162 @@ constexpr EntryPoint entry_points[] = {
 constexpr std::align_val_t alignment{256};
 
 // One for all devices, as only one grid may run at a time.
-std::mutex mutex;
+std::recursive_mutex mutex;
+
+std::uint64_t new_identity() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
 
 void require(bool condition, const std::string& fault) {
   if (!condition) throw Error(ErrorCode::device_failure, "emulator: " + fault);
 }
 
+void require_sound(const char* fault) { require(fault == nullptr, fault != nullptr ? fault : ""); }
+
 }  // namespace
 
-EmulatedDevice::EmulatedDevice(DeviceDescription card) : card_(std::move(card)) {}
+struct EmulatedDevice::Graph {
+  Graph() = default;
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() {
+    for (const auto& action : afterwards) action();
+  }
+
+  std::uint64_t identity = new_identity();
+  std::vector<std::pair<std::uint32_t, std::function<void()>>> work;  // with its clusters
+  std::vector<std::function<void()>> afterwards;
+};
+
+struct EmulatedDevice::Queue {
+  const EmulatedDevice* owner = nullptr;
+  bool has_clusters = true;
+  std::uint64_t identity = new_identity();
+  Clock clock;
+  std::shared_ptr<Graph> graph;  // that it is capturing
+
+  // In CUDA most of these would spoil the capture, and the rest are not emulated.
+  Queue& outside_capture() {
+    require(!graph, "a capturing stream is used for something other than work");
+    return *this;
+  }
+};
+
+struct EmulatedDevice::Mark {
+  const EmulatedDevice* owner = nullptr;
+  Clock clock;
+};
+
+EmulatedDevice::EmulatedDevice(DeviceDescription card)
+    : card_(std::move(card)), default_queue_(new Queue{this}) {}
+
+// The caches' memory must go while there is still a device to take it.
+EmulatedDevice::~EmulatedDevice() { caches().empty(); }
 
 const DeviceDescription& EmulatedDevice::description() const { return card_; }
 
-DeviceMemory EmulatedDevice::allocate(std::size_t bytes) {
+EmulatedDevice::Queue& EmulatedDevice::queue_of(Stream stream) const {
+  Queue& queue = stream != nullptr ? *reinterpret_cast<Queue*>(stream) : *default_queue_;
+  require(queue.owner == this, "a stream is another device's");
+  return queue;
+}
+
+EmulatedDevice::Mark& EmulatedDevice::mark_of(Event event) const {
+  Mark& mark = *reinterpret_cast<Mark*>(event);
+  require(mark.owner == this, "an event is another device's");
+  return mark;
+}
+
+void EmulatedDevice::enqueue(Stream stream, std::uint32_t clusters,
+                             const std::function<void()>& work) {
   const std::scoped_lock lock(mutex);
-  if (bytes > memory_bytes_ - allocated_bytes_) {
+  Queue& queue = queue_of(stream);
+  if (queue.graph) {
+    queue.graph->work.emplace_back(clusters, work);
+    return;
+  }
+  begin_work(queue.identity, queue.clock, clusters);
+  merge(all_work_, queue.clock);
+  work();
+}
+
+DeviceMemory EmulatedDevice::take_memory(std::size_t bytes, bool freeing_waits) {
+  const std::scoped_lock lock(mutex);
+  if (bytes > free_bytes()) {
     throw Error(ErrorCode::out_of_memory,
                 "cannot allocate " + std::to_string(bytes) + " bytes on the GPU: out of memory");
   }
   auto* memory = static_cast<std::byte*>(operator new(bytes, alignment));
   std::memset(memory, 0xff, bytes);
-  allocations_.emplace(reinterpret_cast<std::uintptr_t>(memory), bytes);
+  allocations_.add(memory, bytes);
   allocated_bytes_ += bytes;
-  return {memory, [this, bytes](std::byte* owned) {
+  return {memory, [this, bytes, freeing_waits](std::byte* owned) {
             const std::scoped_lock again(mutex);
-            allocations_.erase(reinterpret_cast<std::uintptr_t>(owned));
+            if (freeing_waits) finish(all_work_);
+            allocations_.remove(owned);
             allocated_bytes_ -= bytes;
             operator delete(owned, alignment);
           }};
 }
 
-DeviceMemory EmulatedDevice::allocate_on(Stream /*stream*/, std::size_t bytes) {
-  return allocate(bytes);
+DeviceMemory EmulatedDevice::allocate_if_free(std::size_t bytes) {
+  return take_memory(bytes, true);
+}
+
+DeviceMemory EmulatedDevice::allocate_on(Stream stream, std::size_t bytes) {
+  require(!card_.lacks_pools, "the " + card_.name + " has no memory pools");
+  queue_of(stream).outside_capture();
+  return take_memory(bytes, false);
+}
+
+std::size_t EmulatedDevice::free_bytes() const noexcept {
+  const std::scoped_lock lock(mutex);
+  return memory_bytes_ - std::min(allocated_bytes_, memory_bytes_);
+}
+
+std::size_t EmulatedDevice::allocated_bytes() const {
+  const std::scoped_lock lock(mutex);
+  return allocated_bytes_;
 }
 
 bool EmulatedDevice::can_access(const void* address, Stream /*stream*/) const {
   const std::scoped_lock lock(mutex);
-  return contains(allocations_, address, 1);
+  return allocations_.contains(address, 1);
 }
 
 void EmulatedDevice::copy(void* target, const void* source, std::size_t bytes, Stream stream) {
-  check_own(stream);
-  const std::scoped_lock lock(mutex);
-  require(contains(allocations_, target, bytes) || contains(allocations_, source, bytes),
-          "neither side of a copy is inside an allocation");
-  std::memcpy(target, source, bytes);
+  enqueue(stream, 0, [=, this] {
+    const bool is_from_here = allocations_.contains(source, bytes);
+    const bool is_to_here = allocations_.contains(target, bytes);
+    require(is_from_here || is_to_here, "neither side of a copy is inside an allocation");
+    if (is_from_here) require_sound(allocations_.note(source, bytes, Use::read));
+    if (is_to_here) require_sound(allocations_.note(target, bytes, Use::write));
+    std::memcpy(target, source, bytes);
+  });
 }
 
 void EmulatedDevice::copy_rows(PitchedMemory target, PitchedMemory source, std::size_t width,
                                std::size_t rows, Stream stream) {
-  check_own(stream);
-  const std::scoped_lock lock(mutex);
-  for (const auto& [start, pitch, device] : {target, source}) {
-    const auto* const owner = dynamic_cast<const EmulatedDevice*>(device);
-    require(owner == nullptr || contains(owner->allocations_, start, (rows - 1) * pitch + width),
-            "a side of a copy is not inside an allocation of its device");
-  }
-  for (std::size_t row = 0; row < rows; ++row) {
-    std::memcpy(target.start + row * target.pitch, source.start + row * source.pitch, width);
-  }
+  enqueue(stream, 0, [=] {
+    for (std::size_t row = 0; row < rows; ++row) {
+      const auto reach = [&](const PitchedMemory& side, Use use) {
+        std::byte* const start = side.start + row * side.pitch;
+        if (const auto* const owner = dynamic_cast<const EmulatedDevice*>(side.device))
+          require_sound(owner->allocations_.note(start, width, use));
+        return start;
+      };
+      const std::byte* const from = reach(source, Use::read);
+      std::memcpy(reach(target, Use::write), from, width);
+    }
+  });
 }
 
 void EmulatedDevice::fill(void* target, std::byte value, std::size_t bytes, Stream stream) {
-  check_own(stream);
-  const std::scoped_lock lock(mutex);
-  require(contains(allocations_, target, bytes), "a fill is not inside an allocation");
-  std::memset(target, static_cast<int>(value), bytes);
+  enqueue(stream, 0, [=, this] {
+    require_sound(allocations_.note(target, bytes, Use::write));
+    std::memset(target, static_cast<int>(value), bytes);
+  });
 }
 
 void EmulatedDevice::prepare(const KernelSpec& kernel) {
@@ -108,8 +203,11 @@ void EmulatedDevice::prepare(const KernelSpec& kernel) {
   prepared_.insert(&kernel);
 }
 
+bool EmulatedDevice::can_launch(const Grid& grid, Stream stream) const {
+  return grid.cluster_blocks <= (queue_of(stream).has_clusters ? card_.max_cluster_blocks() : 1);
+}
+
 void EmulatedDevice::launch(const Grid& grid, const void* arguments, Stream stream) {
-  check_own(stream);
   const std::scoped_lock lock(mutex);
   const KernelSpec& kernel = *grid.kernel;
   const std::string name = kernel.name();
@@ -118,39 +216,80 @@ void EmulatedDevice::launch(const Grid& grid, const void* arguments, Stream stre
   require(grid.threads > 0 && grid.threads <= kernel.max_threads() &&
               resident_blocks(card_, grid.threads, kernel.registers, grid.shared_bytes) > 0,
           name + " has a block that does not fit the " + card_.name);
-  require(grid.cluster_blocks >= 1 && grid.cluster_blocks <= card_.max_cluster_blocks(),
-          name + " has a cluster that does not fit the " + card_.name);
-  const std::string fault =
-      run_grid(grid, allocations_, [&] { entry_points[index_of(kernel)](arguments); });
-  require(fault.empty(), name + ": " + fault);
+  require(grid.cluster_blocks >= 1 && can_launch(grid, stream),
+          name + " has a cluster that does not fit its stream on the " + card_.name);
+  const EntryPoint entry = entry_points[index_of(kernel)];
+  const auto* const start = static_cast<const std::byte*>(arguments);
+  enqueue(stream, grid.blocks / grid.cluster_blocks,
+          [=, this, copied = std::vector(start, start + entry.argument_bytes)] {
+            const std::string fault =
+                run_grid(grid, allocations_, [&] { entry.enter(copied.data()); });
+            require(fault.empty(), name + ": " + fault);
+          });
 }
 
-// A stream or an event is only the address of its device.
 OwnedStream EmulatedDevice::create_stream() {
-  return {reinterpret_cast<Stream>(this), [](Stream /*stream*/) {}};
+  return {reinterpret_cast<Stream>(new Queue{this}),
+          [](Stream stream) { delete reinterpret_cast<Queue*>(stream); }};
+}
+
+OwnedStream EmulatedDevice::create_narrow_stream() {
+  OwnedStream stream = create_stream();
+  queue_of(stream.get()).has_clusters = false;
+  return stream;
+}
+
+void EmulatedDevice::synchronise(Stream stream) {
+  const std::scoped_lock lock(mutex);
+  finish(queue_of(stream).outside_capture().clock);
+}
+
+std::uint64_t EmulatedDevice::identity_of(Stream stream) const {
+  return queue_of(stream).outside_capture().identity;
+}
+
+std::optional<std::uint64_t> EmulatedDevice::capture_of(Stream stream) const {
+  if (const auto& graph = queue_of(stream).graph) return graph->identity;
+  return {};
+}
+
+void EmulatedDevice::after_graph(Stream stream, std::function<void()> action) {
+  queue_of(stream).graph->afterwards.push_back(std::move(action));
+}
+
+EmulatedDevice::Replay EmulatedDevice::capture(Stream stream,
+                                               const std::function<void()>& enqueue) {
+  Queue& queue = queue_of(stream).outside_capture();
+  queue.graph = std::make_shared<Graph>();
+  enqueue();
+  return [this, graph = std::move(queue.graph)](Stream target) {
+    for (const auto& [clusters, work] : graph->work) this->enqueue(target, clusters, work);
+  };
 }
 
 OwnedEvent EmulatedDevice::create_event() {
-  return {reinterpret_cast<Event>(this), [](Event /*event*/) {}};
+  return {reinterpret_cast<Event>(new Mark{this}),
+          [](Event event) { delete reinterpret_cast<Mark*>(event); }};
 }
-
-void EmulatedDevice::check_own(const void* stream_or_event) const {
-  require(stream_or_event == nullptr || stream_or_event == this,
-          "a stream or an event is another device's");
-}
-
-void EmulatedDevice::synchronise(Stream stream) { check_own(stream); }
 
 void EmulatedDevice::record(Event event, Stream stream) {
-  check_own(event);
-  check_own(stream);
+  const std::scoped_lock lock(mutex);
+  mark_of(event).clock = queue_of(stream).outside_capture().clock;
 }
 
-void EmulatedDevice::await(Event /*event*/, Stream stream) { check_own(stream); }
-
-std::size_t EmulatedDevice::allocated_bytes() const {
+void EmulatedDevice::await(Event event, Stream stream) {
   const std::scoped_lock lock(mutex);
-  return allocated_bytes_;
+  merge(queue_of(stream).outside_capture().clock, reinterpret_cast<Mark*>(event)->clock);
+}
+
+void EmulatedDevice::await_on_host(Event event) {
+  const std::scoped_lock lock(mutex);
+  finish(mark_of(event).clock);
+}
+
+bool EmulatedDevice::has_happened(Event event) const {
+  const std::scoped_lock lock(mutex);
+  return is_finished(mark_of(event).clock);
 }
 
 }  // namespace emulator

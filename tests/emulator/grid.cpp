@@ -47,7 +47,7 @@ struct Block {
 };
 
 struct Launch {
-  const Allocations* allocations = nullptr;
+  Allocations* allocations = nullptr;
   std::size_t shared_bytes = 0;
   std::size_t usable_bytes = 0;  // of those, below any that were given up
   std::vector<Block> cluster;
@@ -97,6 +97,7 @@ void run_cluster(std::uint32_t first_block, int threads, const std::function<voi
     for (fiber& thread : block.fibers) {
       thread = fiber(std::allocator_arg, StackOf{stack++}, [&kernel](fiber&& scheduler) {
         launch.scheduler = std::move(scheduler);
+        running.has_awaited_launch = false;
         kernel();
         return std::move(launch.scheduler);
       });
@@ -112,14 +113,34 @@ void run_cluster(std::uint32_t first_block, int threads, const std::function<voi
 
 }  // namespace
 
-bool contains(const Allocations& allocations, const void* address, std::size_t bytes) {
-  const auto start = reinterpret_cast<std::uintptr_t>(address);
-  const auto after = allocations.upper_bound(start);
-  return after != allocations.begin() &&
-         start + bytes <= std::prev(after)->first + std::prev(after)->second;
+void Allocations::add(const void* start, std::size_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(start);
+  by_start_.emplace(address, Allocation{address, bytes, History(bytes)});
 }
 
-std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& allocations,
+void Allocations::remove(const void* start) {
+  by_start_.erase(reinterpret_cast<std::uintptr_t>(start));
+  latest_ = nullptr;
+}
+
+const Allocations::Allocation* Allocations::find(const void* address, std::size_t bytes) const {
+  const auto start = reinterpret_cast<std::uintptr_t>(address);
+  const auto holds = [&](const Allocation& each) {
+    return each.start <= start && start + bytes <= each.start + each.bytes;
+  };
+  if (latest_ != nullptr && holds(*latest_)) return latest_;
+  const auto found = by_start_.lower_bound(start);
+  if (found == by_start_.end() || !holds(found->second)) return nullptr;
+  return latest_ = &found->second;
+}
+
+const char* Allocations::note(const void* address, std::size_t bytes, Use use) {
+  const Allocation* const found = find(address, bytes);
+  if (found == nullptr) return "an access to global memory is outside every allocation";
+  return found->history.note(reinterpret_cast<std::uintptr_t>(address) - found->start, bytes, use);
+}
+
+std::string run_grid(const kilnfft::detail::Grid& grid, Allocations& allocations,
                      const std::function<void()>& kernel) {
   static std::minstd_rand random;  // unseeded, so that a failure repeats
   launch.allocations = &allocations;
@@ -132,6 +153,7 @@ std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& alloc
   if (grid.blocks % grid.cluster_blocks != 0) fault("the grid is not a whole number of clusters");
   for (const std::uint32_t cluster : shuffled_indices(grid.blocks / grid.cluster_blocks, random)) {
     if (!launch.first_fault.empty()) break;
+    begin_cluster(cluster);
     run_cluster(cluster * grid.cluster_blocks, grid.threads, kernel, random);
   }
   for (const Block& block : launch.cluster) {
@@ -146,7 +168,9 @@ std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& alloc
 }
 
 void barrier() {
+  const bool has_awaited_launch = running.has_awaited_launch;
   fiber scheduler = std::move(launch.scheduler).resume();
+  running.has_awaited_launch = has_awaited_launch;
   launch.scheduler = std::move(scheduler);
 }
 
@@ -184,16 +208,20 @@ void fault(const char* what) {
                        ", thread " + std::to_string(running.thread) + ")";
 }
 
-bool check_access(const void* address, std::size_t bytes) {
-  if ((reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) != 0) {
-    fault("an access to global memory is misaligned");
-    return false;
-  }
-  if (!contains(*launch.allocations, address, bytes)) {
-    fault("an access to global memory is outside every allocation");
-    return false;
-  }
-  return true;
+bool check_access(const void* address, std::size_t bytes, Use use) {
+  const char* problem = "an access to global memory is misaligned";
+  if ((reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) == 0)
+    problem = launch.allocations->note(address, bytes, use);
+  if (problem == nullptr && use != Use::hint && !running.has_awaited_launch)
+    problem = "an access is not ordered after the previous launch";
+  if (problem != nullptr) fault(problem);
+  return problem == nullptr;
+}
+
+void await_previous_launch() { running.has_awaited_launch = true; }
+
+void release_next_launch() {
+  if (!running.has_awaited_launch) fault("the next launch is free to overtake the previous one");
 }
 
 }  // namespace emulator

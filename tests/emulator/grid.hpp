@@ -9,16 +9,37 @@
 #include <string>
 
 #include "lib/device.hpp"
+#include "tests/emulator/order.hpp"
 
 namespace emulator {
 
-// The global memory that a kernel may touch: sizes by address.
-using Allocations = std::map<std::uintptr_t, std::size_t>;
+// The global memory that a kernel may touch.
+class Allocations {
+ public:
+  void add(const void* start, std::size_t bytes);
+  void remove(const void* start);
+  [[nodiscard]] bool contains(const void* address, std::size_t bytes) const {
+    return find(address, bytes) != nullptr;
+  }
+  // Returns what is wrong with the access, or null.
+  const char* note(const void* address, std::size_t bytes, Use use);
 
-bool contains(const Allocations& allocations, const void* address, std::size_t bytes);
+ private:
+  struct Allocation {
+    std::uintptr_t start;
+    std::size_t bytes;
+    mutable History history;
+  };
 
-// Returns the first fault, or an empty string. Only one grid may run at a time.
-std::string run_grid(const kilnfft::detail::Grid& grid, const Allocations& allocations,
+  [[nodiscard]] const Allocation* find(const void* address, std::size_t bytes) const;
+
+  std::map<std::uintptr_t, Allocation, std::greater<>> by_start_;
+  mutable const Allocation* latest_ = nullptr;
+};
+
+// Returns the first fault, or an empty string. Only one grid may run at a time, and its work must
+// have begun.
+std::string run_grid(const kilnfft::detail::Grid& grid, Allocations& allocations,
                      const std::function<void()>& kernel);
 
 // The rest is for the running kernel.
@@ -27,6 +48,7 @@ struct Thread {
   std::uint32_t thread = 0;
   std::uint32_t block = 0;
   std::byte* shared = nullptr;
+  bool has_awaited_launch = false;
 };
 
 extern Thread running;
@@ -38,8 +60,13 @@ void fault(const char* what);
 // From here on, shared memory counts as past its end.
 void give_up_shared(const void* place, std::size_t bytes);
 
-// Reports a fault unless the access is aligned to its size and inside one allocation.
-bool check_access(const void* address, std::size_t bytes);
+// Reports a fault unless the access is aligned to its size, inside one allocation, and in order.
+bool check_access(const void* address, std::size_t bytes, Use use);
+
+// A launch may start before the previous one has ended, so each thread must wait for that before it
+// does anything but prefetch.
+void await_previous_launch();
+void release_next_launch();
 
 // Copies to the same place in the shared memory of the cluster's block `rank`, which must be
 // running, and takes that many from the bytes that it awaits.

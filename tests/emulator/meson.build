@@ -34,7 +34,9 @@ emulator = declare_dependency(
   link_with: shared_library(
     'emulator',
     'emulated_device.cpp',
+    'cards.cpp',
     'grid.cpp',
+    'order.cpp',
     kernel_list,
     include_directories: emulator_includes,
     dependencies: [kilnfft_internal, dependency('boost', modules: ['context'], static: true)],

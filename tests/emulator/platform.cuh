@@ -19,6 +19,10 @@
 
 namespace kilnfft::device {
 
+using emulator::await_previous_launch;
+using emulator::release_next_launch;
+using emulator::Use;
+
 inline std::uint32_t thread_index() { return emulator::running.thread; }
 inline std::uint32_t block_index() { return emulator::running.block; }
 inline void barrier() { emulator::barrier(); }
@@ -40,14 +44,14 @@ T* shared_memory() {
 
 template <class Real>
 void load_pair(const void* address, Real& a, Real& b, bool /*passing*/) {
-  const bool is_sound = emulator::check_access(address, 2 * sizeof(Real));
+  const bool is_sound = emulator::check_access(address, 2 * sizeof(Real), Use::read);
   a = is_sound ? static_cast<const Real*>(address)[0] : 0;
   b = is_sound ? static_cast<const Real*>(address)[1] : 0;
 }
 
 template <class Real>
 void store_pair(void* address, Real a, Real b, bool /*passing*/) {
-  if (!emulator::check_access(address, 2 * sizeof(Real))) return;
+  if (!emulator::check_access(address, 2 * sizeof(Real), Use::write)) return;
   static_cast<Real*>(address)[0] = a;
   static_cast<Real*>(address)[1] = b;
 }
@@ -55,22 +59,19 @@ void store_pair(void* address, Real a, Real b, bool /*passing*/) {
 template <class Scalar>
 void load_scalar(const void* address, Scalar& a, bool /*passing*/) {
   a = 0;
-  if (emulator::check_access(address, sizeof a)) std::memcpy(&a, address, sizeof a);
+  if (emulator::check_access(address, sizeof a, Use::read)) std::memcpy(&a, address, sizeof a);
 }
 
 template <class Scalar>
 void store_scalar(void* address, Scalar a, bool /*passing*/) {
-  if (emulator::check_access(address, sizeof a)) std::memcpy(address, &a, sizeof a);
+  if (emulator::check_access(address, sizeof a, Use::write)) std::memcpy(address, &a, sizeof a);
 }
 
-template <class Integer>
-std::uint32_t load_integer(const Integer* address) {
-  Integer value = 0;
-  load_scalar(address, value, false);
-  return value;
+inline std::uint32_t load_position(const std::uint16_t* address) {
+  std::uint16_t position = 0;
+  load_scalar(address, position, false);
+  return position;
 }
-
-inline std::uint32_t load_position(const std::uint16_t* address) { return load_integer(address); }
 
 template <bool IsBf16>
 [[gnu::noinline]] void widen_pair(std::uint32_t word, float& a, float& b) {
@@ -94,18 +95,15 @@ template <bool IsBf16>
 }
 
 inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
-  emulator::check_access(start, 1);
-  emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1);
+  emulator::check_access(start, 1, Use::hint);
+  emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1, Use::hint);
 }
 
 inline void prefetch_to_l1(const void* address, const std::uint32_t* landing) {
-  emulator::check_access(address, sizeof *landing);
+  emulator::check_access(address, sizeof *landing, Use::read);
   emulator::give_up_shared(landing, sizeof *landing);
 }
 inline void await_l1_prefetches() {}
-
-inline void release_next_launch() {}
-inline void await_previous_launch() {}
 
 inline void expect_bytes(std::uint32_t bytes) {
   if (thread_index() == 0) emulator::awaited_bytes() = bytes;
@@ -123,21 +121,32 @@ inline void await_bytes() {
   if (emulator::awaited_bytes() != 0) emulator::fault("a block got other bytes than it expects");
 }
 
-inline void count_block(std::uint32_t* counter) {
+inline std::uint32_t read_counter(const std::uint32_t* counter) {
+  return emulator::check_access(counter, sizeof *counter, Use::count) ? *counter : 0;
+}
+
+inline void add_block(std::uint32_t* counter) {
   barrier();
-  if (thread_index() == 0 && emulator::check_access(counter, sizeof *counter)) ++*counter;
+  if (thread_index() == 0 && emulator::check_access(counter, sizeof *counter, Use::count))
+    ++*counter;
 }
 
 inline std::uint32_t take_ticket(std::uint32_t* counter) {
-  count_block(counter);
+  add_block(counter);
   barrier();
-  return load_integer(counter) - 1;
+  return read_counter(counter) - 1;
+}
+
+inline void count_block(std::uint32_t* counter) {
+  add_block(counter);
+  if (thread_index() == 0) emulator::release(counter);
 }
 
 // Blocks run one at a time, as a busy GPU may run them, so any wait at all would last for ever.
 inline void await_count(const std::uint32_t* counter, std::uint32_t count) {
-  if (load_integer(counter) < count) emulator::fault("a block waits for one that has not started");
+  if (read_counter(counter) < count) emulator::fault("a block waits for one that has not started");
   barrier();
+  emulator::acquire(counter, count);
 }
 
 }  // namespace kilnfft::device

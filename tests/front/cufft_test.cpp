@@ -10,6 +10,11 @@
 #include "tests/workloads/through_cufft.hpp"
 #include "tests/workloads/workload.hpp"
 
+// NOLINTNEXTLINE(readability-identifier-naming): no header declares it
+extern "C" cufftResult cufftXtMakePlanGuru64(cufftHandle, int, const long long*, int,
+                                             const long long*, cudaDataType, cudaDataType,
+                                             cudaDataType, size_t*);
+
 namespace {
 
 using kilnfft::parse_problem;
@@ -166,12 +171,79 @@ BOOST_AUTO_TEST_CASE(a_missing_work_area) {
              CUFFT_INVALID_SIZE);
 }
 
+BOOST_AUTO_TEST_CASE(the_minimal_policy_leaves_no_work_area) {
+  for (const char* text :
+       {"256x256x256", "512x512x512", "4096x4096", "f64 2048x2048", "4093x1021", "4096"}) {
+    const CufftHandle plan;
+    std::size_t bytes = 1;
+    REQUIRE_SUCCESS(cufftSetAutoAllocation(plan.get(), 0));
+    REQUIRE_SUCCESS(plan.make_plan(parse_problem(text), nullptr));
+    BOOST_TEST(
+        cufftXtSetWorkAreaPolicy(plan.get(), CUFFT_WORKAREA_MINIMAL, nullptr) == CUFFT_SUCCESS,
+        text);
+    REQUIRE_SUCCESS(cufftGetSize(plan.get(), &bytes));
+    BOOST_TEST(bytes == 0U, text);
+  }
+  const CufftHandle plan;
+  std::size_t bytes = 0;
+  const kilnfft::Problem problem = parse_problem("f64 4096x6 in-place");
+  REQUIRE_SUCCESS(plan.make_plan(problem, &bytes));
+  BOOST_TEST_REQUIRE(bytes > 0U);
+  REQUIRE_SUCCESS(cufftXtSetWorkAreaPolicy(plan.get(), CUFFT_WORKAREA_MINIMAL, nullptr));
+  const auto run = [&](const std::byte* input, std::byte* output, kilnfft::Workspace /*unused*/) {
+    REQUIRE_SUCCESS(cufftXtExec(plan.get(), as(input), output, CUFFT_FORWARD));
+  };
+  support::check_right(problem, support::Subject{0, run});
+}
+
+BOOST_AUTO_TEST_CASE(nothing_is_loaded_or_built_for_a_placement_that_never_runs) {
+  const kilnfft::Problem problem = parse_problem("32768 batch=3 in-place");
+  const auto cost_of = [&](auto run) {
+    emulator::EmulatedDevice device(kilnfft::detail::h200());
+    const support::DeviceOverride in_use(device);
+    const kilnfft::detail::DeviceMemory array =
+        device.allocate(kilnfft::detail::input_buffer(problem).end);
+    const kilnfft::detail::DeviceMemory area = device.allocate(8 << 20);
+    run(array.get(), kilnfft::Workspace{area.get(), 8 << 20});
+    return std::pair(device.loaded_kernels(), device.allocated_bytes());
+  };
+  const auto native = cost_of([&](std::byte* array, kilnfft::Workspace area) {
+    kilnfft::Plan(problem).execute(array, array, area);
+  });
+  const auto front = cost_of([&](std::byte* array, kilnfft::Workspace area) {
+    const CufftHandle plan;
+    REQUIRE_SUCCESS(cufftSetAutoAllocation(plan.get(), 0));
+    REQUIRE_SUCCESS(plan.make_plan(problem, nullptr));
+    REQUIRE_SUCCESS(cufftSetWorkArea(plan.get(), area.data));
+    REQUIRE_SUCCESS(cufftXtExec(plan.get(), array, array, CUFFT_FORWARD));
+  });
+  BOOST_TEST((front == native));
+}
+
+BOOST_AUTO_TEST_CASE(the_call_that_libcufftw_makes_for_a_guru_plan) {
+  const CufftHandle plan;
+  const long long axes[] = {6, 20, 7, 10, 1, 1};
+  const long long batch[] = {3, 200, 100};
+  const auto make = [&](int batch_rank) {
+    return cufftXtMakePlanGuru64(plan.get(), 2, axes, batch_rank, batch, CUDA_R_64F, CUDA_C_64F,
+                                 CUDA_C_64F, nullptr);
+  };
+  BOOST_TEST(make(2) == CUFFT_NOT_SUPPORTED);
+  REQUIRE_SUCCESS(make(1));
+  const auto run = [&](const std::byte* input, std::byte* output, kilnfft::Workspace /*unused*/) {
+    REQUIRE_SUCCESS(cufftXtExec(plan.get(), as(input), output, CUFFT_FORWARD));
+  };
+  support::check_right(parse_problem("r2c f64 6@20:7x10@1:1 batch=3@200:100"),
+                       support::Subject{0, run});
+}
+
 BOOST_AUTO_TEST_CASE(planning_may_be_tried_again_after_memory_runs_out) {
   emulator::EmulatedDevice device(kilnfft::detail::h200());
   const support::DeviceOverride in_use(device);
   const CufftHandle plan;
   device.limit_memory(1000);
   BOOST_TEST(cufftMakePlan1d(plan.get(), 100003, CUFFT_C2C, 1, nullptr) == CUFFT_ALLOC_FAILED);
+  device.caches().empty();
   BOOST_TEST(device.allocated_bytes() == 0U);
   device.limit_memory(1 << 30);
   BOOST_TEST(cufftMakePlan1d(plan.get(), 100003, CUFFT_C2C, 1, nullptr) == CUFFT_SUCCESS);

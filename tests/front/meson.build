@@ -5,11 +5,13 @@ front_tests = executable(
   'hipfft_from_c.c',
   'hipfft_test.cpp',
   'several_gpus_test.cpp',
-  dependencies: [cuda_headers, support, unit_test_framework, workloads],
+  'sharing_test.cpp',
+  dependencies: [graphs, support, unit_test_framework, workloads],
   link_with: [entry_points['cufft'], entry_points['hipfft'], front_core],
+  link_language: 'cpp',
   override_options: ['optimization=1'],
 )
-foreach suite : ['cufft', 'hipfft', 'several_gpus']
+foreach suite : ['cufft', 'hipfft', 'several_gpus', 'shared_work_areas']
   test(suite, front_tests, args: f'--run_test=@suite@', workdir: meson.project_source_root(), timeout: 3000)
 endforeach
 
@@ -19,7 +21,7 @@ test(
   args: [front_tests, '--run_test=cufft/a_missing_work_area'],
 )
 test(
-  'the shared front exports what cuFFT declares',
+  'the shared front exports what cuFFT does',
   find_program('check_exports.sh'),
   args: [preloadable_cufft, meson.get_compiler('cuda').cmd_array()],
 )

@@ -4,6 +4,7 @@
 
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
+#include "tests/support/lane.hpp"
 #include "tests/workloads/through_cufft.hpp"
 
 namespace {
@@ -19,7 +20,10 @@ class EmulatedMachine {
   EmulatedMachine(const EmulatedMachine&) = delete;
   EmulatedMachine& operator=(const EmulatedMachine&) = delete;
   ~EmulatedMachine() {
-    for (const auto& device : devices_) BOOST_TEST(device.allocated_bytes() == 0U);
+    for (auto& device : devices_) {
+      device.caches().empty();
+      BOOST_TEST(device.allocated_bytes() == 0U);
+    }
   }
 
   std::vector<int> gpus;
@@ -137,6 +141,58 @@ BOOST_AUTO_TEST_CASE(one_long_row) {
   });
 }
 
+// Two executions of one handle on two streams, each between copies on its stream.
+BOOST_AUTO_TEST_CASE(executions_keep_to_their_callers_streams) {
+  const Problem problem = parse_problem("64x48 in-place");
+  for (const int count : {1, 2}) {
+    const EmulatedMachine machine(count);
+    kilnfft::detail::Device& first_gpu = support::test_device();
+    const SpreadPlan plan(problem, {0, count - 1});
+    const auto transform = [&, shares = std::make_shared<std::deque<SpreadPlan::Descriptor>>()](
+                               const std::byte* input, std::byte* output, kilnfft::Stream stream) {
+      const cudaXtDesc& data =
+          *shares->emplace_back(plan.allocate(CUFFT_XT_FORMAT_INPLACE))->descriptor;
+      const auto copy_shares = [&](bool is_inward) {
+        for (int i = 0; i < 2; ++i) {
+          const kilnfft::detail::PitchedMemory share{static_cast<std::byte*>(data.data[i]), 0,
+                                                     &kilnfft::detail::device_at(data.GPUs[i])};
+          const kilnfft::detail::PitchedMemory whole{
+              support::as<std::byte>(is_inward ? input : output) + i * data.size[0], 0, &first_gpu};
+          first_gpu.copy_rows(is_inward ? share : whole, is_inward ? whole : share, data.size[i], 1,
+                              stream);
+        }
+      };
+      copy_shares(true);
+      REQUIRE_SUCCESS(cufftSetStream(plan.get(), stream));
+      REQUIRE_SUCCESS(cufftXtExecDescriptor(plan.get(), shares->back().get(), shares->back().get(),
+                                            CUFFT_FORWARD));
+      copy_shares(false);
+    };
+    const support::Lane lanes[] = {{problem, 1, transform}, {problem, 2, transform}};
+    for (const int turn : {0, 1, 0}) lanes[turn].enqueue(transform);
+    for (const support::Lane& lane : lanes) BOOST_TEST(lane.is_right());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(handles_that_share_their_work_areas_take_turns) {
+  const Problem problem = parse_problem("64x48 in-place");
+  const EmulatedMachine machine(2);
+  const SpreadPlan plans[] = {{problem, machine.gpus}, {problem, machine.gpus}};
+  std::deque<kilnfft::detail::DeviceMemory> memory;
+  std::deque<kilnfft::detail::OwnedStream> streams;
+  std::deque<SpreadPlan::Descriptor> data;
+  void* areas[2];
+  for (const int gpu : machine.gpus)
+    areas[gpu] = memory.emplace_back(kilnfft::detail::device_at(gpu).allocate(1 << 20)).get();
+  for (const SpreadPlan& plan : plans) {
+    REQUIRE_SUCCESS(cufftXtSetWorkArea(plan.get(), areas));
+    REQUIRE_SUCCESS(cufftSetStream(
+        plan.get(), streams.emplace_back(support::test_device().create_stream()).get()));
+    cudaLibXtDesc* const array = data.emplace_back(plan.allocate(CUFFT_XT_FORMAT_INPLACE)).get();
+    BOOST_TEST(cufftXtExecDescriptor(plan.get(), array, array, CUFFT_FORWARD) == CUFFT_SUCCESS);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_first_gpus_get_one_more_of_a_batch) {
   const SpreadPlan plan(parse_problem("16 batch=8"), {0, 0, 0});
   const auto data = plan.allocate(CUFFT_XT_FORMAT_INPLACE);
@@ -171,7 +227,7 @@ BOOST_AUTO_TEST_CASE(a_pointer_on_the_wrong_gpu_is_caught) {
   std::swap(data->descriptor->data[0], data->descriptor->data[1]);
   BOOST_TEST(cufftXtExecDescriptor(plan.get(), data.get(), data.get(), CUFFT_FORWARD) ==
              CUFFT_INVALID_VALUE);
-  support::check_error(kilnfft::ErrorCode::device_failure, "not inside an allocation", [&] {
+  support::check_error(kilnfft::ErrorCode::device_failure, "outside every allocation", [&] {
     kilnfft::detail::device_at(0).fill(data->descriptor->data[0], {}, 8, nullptr);
   });
 }

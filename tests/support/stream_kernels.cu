@@ -16,7 +16,36 @@ __global__ void compare(const unsigned* a, const unsigned* b, std::size_t words,
   }
 }
 
+__global__ void write_late(int* word, int value) {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+  for (const long long start = clock64(); clock64() - start < 200'000;) {
+  }
+  *word = value;
+}
+
+__global__ void read_early(const volatile int* word, int value, int* stale) {
+  const int seen = *word;
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+  *stale += seen != value;
+}
+
 }  // namespace
+
+void write_after_releasing(int* word, int value, kilnfft::Stream stream) {
+  write_late<<<1, 1, 0, stream>>>(word, value);
+}
+
+void read_before_waiting(const int* word, int value, int* stale, kilnfft::Stream stream) {
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t configuration{dim3(1), dim3(1), 0, stream, &early, 1};
+  cudaLaunchKernelEx(&configuration, read_early, word, value, stale);
+}
 
 void count_differences(const void* a, const void* b, std::size_t bytes, void* count,
                        kilnfft::Stream stream) {

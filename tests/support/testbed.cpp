@@ -1,8 +1,12 @@
 #include "tests/support/testbed.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cstdlib>
+#include <ranges>
 #include <stdexcept>
 
+#include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 
 namespace support {
@@ -20,12 +24,11 @@ Device& choose_device() {
   const char* setting = std::getenv("KILNFFT_TEST_DEVICE");  // NOLINT(concurrency-mt-unsafe)
   const std::string wanted = setting != nullptr ? setting : "";
   if (wanted == "gpu") return current_device();
-  if (wanted == "h200") return emulate(h200());
-  if (wanted == "a100") return emulate(a100());
-  if (wanted == "rtx5090") return emulate(rtx_5090());
+  if (emulator::cards().contains(wanted)) return emulate(emulator::card(wanted));
   if (!wanted.empty()) {
-    throw std::invalid_argument("KILNFFT_TEST_DEVICE is '" + wanted +
-                                "', not gpu, h200, a100 or rtx5090");
+    throw std::invalid_argument(fmt::format("KILNFFT_TEST_DEVICE is '{}', not gpu or one of {}",
+                                            wanted,
+                                            fmt::join(std::views::keys(emulator::cards()), ", ")));
   }
   try {
     return current_device();

@@ -8,7 +8,7 @@
 namespace support {
 
 // Chosen on first use, after which every Plan is made for it. KILNFFT_TEST_DEVICE overrides the
-// choice: `gpu`, or a card for the emulator to pose as (`h200`, `a100`, `rtx5090`).
+// choice: `gpu`, or one of tests/emulator/cards.cpp for the emulator to pose as.
 kilnfft::detail::Device& test_device();
 
 // While it lives, these are the only devices, and the first is the test device.

@@ -1,0 +1,57 @@
+// What a Plan points to: its usual launches, and others for the calls that those cannot serve.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "lib/arrays.hpp"
+#include "lib/executable.hpp"
+#include "lib/model/cost.hpp"
+#include "lib/plan_maker.hpp"
+
+namespace kilnfft::detail {
+
+class PlanBody {
+ public:
+  // A `twin` differs only in direction, and so spares it the choosing.
+  PlanBody(const Problem& problem, PlanOptions options, std::shared_ptr<const CostModel> model,
+           Device& device, const PlanBody* twin);
+
+  // Checks nothing. It borrows a workspace if this one is too small.
+  void enqueue(const std::byte* input, std::byte* output, Workspace workspace, Stream stream) const;
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] const Array& input() const { return input_; }
+  [[nodiscard]] const Array& output() const { return output_; }
+  [[nodiscard]] const Strategy& strategy() const { return strategy_; }
+  [[nodiscard]] const Executable& usual() const { return usual_; }
+  [[nodiscard]] std::size_t workspace_bytes() const { return workspace_bytes_; }
+  // Those that it has so far.
+  [[nodiscard]] std::vector<const Table*> tables() const;
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  // Chosen when it is first needed.
+  const Executable& variant(bool is_unaligned, bool lacks_clusters) const;
+
+  Problem problem_;
+  Problem sound_;
+  PlanOptions options_;
+  std::shared_ptr<const CostModel> model_;
+  Device& device_;
+  Array input_;
+  Array output_;
+  bool may_be_unaligned_;
+  Strategy strategy_;
+  Executable usual_;
+  std::size_t workspace_bytes_;
+  mutable std::mutex mutex_;
+  mutable std::array<std::unique_ptr<const Executable>, 3> variants_;
+};
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,18 @@
+// GPUs for the emulator to pose as, beside the H200.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "lib/model/device_description.hpp"
+
+namespace emulator {
+
+// By the names that KILNFFT_TEST_DEVICE takes.
+const std::map<std::string, kilnfft::detail::DeviceDescription>& cards();
+
+inline const kilnfft::detail::DeviceDescription& card(const std::string& name) {
+  return cards().at(name);
+}
+
+}  // namespace emulator
