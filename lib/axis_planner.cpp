@@ -68,8 +68,9 @@ class AxisPlanner {
     for (int passes = 2; passes <= most && search_.may_take({passes}); ++passes) {
       const double before = search_.best_microseconds();
       if (search_.may_take({passes, true})) probe_fixed_fusions(passes);
-      hopes_ = {};
+      hopes_ = {.fused = !search_.is_brief()};
       probe_splits({}, n_, passes);
+      if (search_.is_brief() && passes == 3 && (search_.has_any() || search_.has_limit())) break;
       // If one more pass was far from helping, two will not.
       if (!hopes_.fused && !hopes_.plain && search_.best_microseconds() == before &&
           n_ <= max_tile_points)
@@ -169,6 +170,7 @@ class AxisPlanner {
     });
     const int total_passes = passes + static_cast<int>(chosen.size());
     int tries_left = total_passes == 2 ? 8 : 6 - total_passes;
+    if (total_passes > 2 && search_.is_brief()) tries_left = 2;
     chosen.push_back(0);
     for (const std::int64_t factor : nearest(factors, ideal_factor(rest, passes), factors.size())) {
       if (!search_.chooser().can_do_directly(factor)) continue;

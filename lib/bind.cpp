@@ -1,6 +1,7 @@
 #include "lib/bind.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "lib/model/occupancy.hpp"
 #include "lib/model/tile_program.hpp"
@@ -23,12 +24,16 @@ void bind_conversion(const Conversion& conversion, const Schedule& schedule,
   const Format apart = conversion.input.form == Form::apart ? conversion.input : conversion.output;
   arguments.imaginary_offset = conversion.imaginary_offset * apart.unit_bytes(working_bytes);
 
-  const auto gain = static_cast<float>(conversion.input_gain);
+  const auto leading_word = [&](double value) {
+    if (schedule.precision == Precision::f32)
+      return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> 32);
+  };
+  const double gain = conversion.input_gain;
   arguments.adjust_input = conversion.conjugates_input || gain != 1;
-  arguments.input_gain[0] = gain;
-  arguments.input_gain[1] = conversion.conjugates_input ? -gain : gain;
-  // A split to global memory halves by its scale; see codelets/device/real.cuh.
-  const double scale = conversion.scale / (schedule.splits() && !schedule.is_box() ? 2 : 1);
+  arguments.input_gain[0] = leading_word(gain);
+  arguments.input_gain[1] = leading_word(conversion.conjugates_input ? -gain : gain);
+  const double scale = conversion.scale;
   arguments.scale_output = conversion.conjugates_output || scale != 1;
   const double imaginary = conversion.conjugates_output ? -scale : scale;
   arguments.scale = {{scale, imaginary},

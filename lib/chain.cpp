@@ -4,28 +4,27 @@
 #include <cfloat>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "lib/arrays.hpp"
-#include "lib/model/number_theory.hpp"
 #include "lib/validate.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
-// bf16 has the whole range of fp32, and a sum on the way may exceed the result: by a little in a
-// codelet, and by the square root of the length in a convolution. So the data is kept that far
-// below the result from its load to its store.
-double bf16_gain(const Problem& problem) {
-  constexpr int codelet_bits = 6;
-  int convolution_bits = 0;
-  for (const Dimension& axis : problem.axes) {
-    if (!is_smooth(axis.length, 5))
-      convolution_bits = std::max(convolution_bits, std::ilogb(axis.length) / 2 + 1);
-  }
-  // No input exceeds the largest unscaled result, so a large scale may come first too.
-  const int scale_bits = problem.scale != 0 ? std::ilogb(problem.scale) : -FLT_MAX_EXP;
-  return std::max<double>(std::ldexp(1.0, scale_bits - codelet_bits - convolution_bits),
-                          FLT_TRUE_MIN);
+// A sum on the way may exceed the result: a few times in a codelet or a split, and by the square
+// root of the length in a convolution. So real and bf16 data is kept that far below the result,
+// from its load to its store. f16 is far from overflowing fp32 anyway.
+std::optional<double> input_gain(const Problem& problem, std::int64_t longest_convolution) {
+  const bool is_bf16 = problem.precision == Precision::bf16;
+  const bool is_safe =
+      problem.precision == Precision::f16 && std::abs(problem.scale) <= FLT_MAX / 2;
+  if (!is_bf16 && (!is_real(problem.kind) || is_safe)) return {};
+  const int headroom_bits = 4 + (std::ilogb(longest_convolution) + 1) / 2;
+  // A large scale comes first, so that undoing the gain cannot overflow it. A small one does for
+  // bf16, which has bits to spare for what then underflows.
+  const int scale_bits = std::max(std::ilogb(problem.scale), is_bf16 ? FLT_MIN_EXP - 1 : 0);
+  return std::ldexp(1.0, scale_bits - headroom_bits);
 }
 
 }  // namespace
@@ -165,13 +164,11 @@ Conversion Chain::conversion_of(bool starts, bool ends) const {
                         .is_bf16 = problem_.precision == Precision::bf16,
                         .conjugates_input = is_inverse(problem_.kind),
                         .conjugates_output = is_inverse(problem_.kind)};
-  if (conversion.is_bf16) {
-    const double gain = bf16_gain(problem_);
-    if (starts) conversion.input_gain = gain;
-    if (ends) conversion.scale = problem_.scale / gain;
-  } else if (starts) {
-    conversion.scale = problem_.scale;
-  }
+  const std::optional<double> gain = input_gain(problem_, options_.longest_convolution);
+  const bool ever_splits = std::ranges::count(steps_, Pairing::split, &Step::pairing) > 0;
+  if (starts) conversion.input_gain = gain.value_or(1);
+  if (gain ? ends : starts)
+    conversion.scale = problem_.scale / gain.value_or(1) / (ever_splits ? 2 : 1);
   return conversion;
 }
 
@@ -187,9 +184,7 @@ void Chain::convert_real_end(Conversion& conversion, std::vector<Dimension>& dim
     if (problem_.axes.back().length == 2) return;
     (is_input ? conversion.output : conversion.input).form = Form::cropped;
     conversion.bins = axis.length;
-    // Each bin stands for its conjugate too. Twice a large scale might overflow.
-    if (!is_input)
-      (std::abs(conversion.scale) > 0x1p64 ? conversion.input_gain : conversion.scale) *= 2;
+    if (!is_input) conversion.scale *= 2;
   } else if (options_.moves_pairs) {
     for (Dimension& dimension : dimensions) dimension.*stride /= 2;
     axis.*stride = 1;

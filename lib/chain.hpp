@@ -22,8 +22,9 @@ bool has_pairs(const Problem& problem);
 class Chain {
  public:
   struct Options {
-    bool moves_pairs = false;  // has_pairs(), and the pointer is aligned to match
-    bool pairs_apart = false;  // the split or merge is a step of its own
+    bool moves_pairs = false;              // has_pairs(), and the pointer is aligned to match
+    bool pairs_apart = false;              // the split or merge is a step of its own
+    std::int64_t longest_convolution = 1;  // the length that it transforms
   };
 
   // The problem must be normalised.

@@ -30,8 +30,8 @@ Itinerary make_itinerary(const Problem& problem, const Strategy& strategy,
                          const DeviceDescription& device) {
   const Recipes& recipes = strategy.recipes;
   if (recipes.empty()) return {};
-  const Chain whole(problem,
-                    {has_pairs(problem) && !strategy.is_for_unaligned, has_exchange(recipes)});
+  const Chain whole(problem, {has_pairs(problem) && !strategy.is_for_unaligned,
+                              has_exchange(recipes), longest_convolution(recipes)});
   const bool is_one_task = recipes.size() == 1;
   Itinerary itinerary;
   const std::vector<Part> parts =

@@ -66,6 +66,8 @@ class LeafChooser {
     has_fixed_kernels_ = !alone;
   }
 
+  [[nodiscard]] bool keeps_to_one() const { return only_interpreter_ != nullptr; }
+
   [[nodiscard]] bool can_do_directly(std::int64_t length);
   // Empty if no kernel can do it. Leaves that are not sketches stay as they are. It prefers kernels
   // that get on with the footprint of the `earlier` launches, but its times leave those out.

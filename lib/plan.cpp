@@ -87,8 +87,10 @@ void run(const PlanBody& plan, const void* input, void* output, const Workspace*
 
 }  // namespace
 
-Plan detail::PlanMaker::make(const Problem& problem, Device& device, PlanOptions options) {
-  return Plan(device.caches().get<PlanCache>().find_or_make(problem, options));
+Plan detail::PlanMaker::make(const Problem& problem, Device& device, PlanOptions options,
+                             const Plan* twin) {
+  return Plan(device.caches().get<PlanCache>().find_or_make(
+      problem, options, twin != nullptr ? &twin->body() : nullptr));
 }
 
 void detail::PlanMaker::prepare_if_alike(std::span<const Plan> plans) {

@@ -18,9 +18,7 @@ PlanBody::PlanBody(const Problem& problem, PlanOptions options,
       input_(input_array(problem)),
       output_(output_array(problem)),
       may_be_unaligned_(may_be_unaligned(sound_)),
-      strategy_(twin != nullptr
-                    ? twin->strategy_
-                    : choose_strategy(sound_, *model_, {.workspace = options.may_use_workspace})),
+      strategy_(choose(twin)),
       usual_(problem, strategy_, device),
       workspace_bytes_(usual_.workspace_bytes()) {
   // Even a lazy plan must say at once if the build has no code for the GPU.
@@ -30,6 +28,14 @@ PlanBody::PlanBody(const Problem& problem, PlanOptions options,
   if (!may_be_unaligned_) return;
   variant(true, false).prepare();
   workspace_bytes_ = std::max(workspace_bytes_, variant(true, false).workspace_bytes());
+}
+
+Strategy PlanBody::choose(const PlanBody* twin) const {
+  if (twin != nullptr && twin->sound_.placement == sound_.placement) return twin->strategy_;
+  if (twin != nullptr && options_.may_use_workspace &&
+      serves_in_place(twin->strategy_, twin->sound_, sound_, *model_))
+    return twin->strategy_;
+  return choose_strategy(sound_, *model_, {.workspace = options_.may_use_workspace});
 }
 
 const Executable& PlanBody::variant(bool is_unaligned, bool lacks_clusters) const {

@@ -17,13 +17,14 @@ namespace kilnfft::detail {
 
 class PlanBody {
  public:
-  // A `twin` differs only in direction, and so spares it the choosing.
   PlanBody(const Problem& problem, PlanOptions options, std::shared_ptr<const CostModel> model,
            Device& device, const PlanBody* twin);
 
   // Checks nothing. It borrows a workspace if this one is too small.
   void enqueue(const std::byte* input, std::byte* output, Workspace workspace, Stream stream) const;
 
+  // Positive, and never another's.
+  [[nodiscard]] std::int64_t serial() const { return serial_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const Array& input() const { return input_; }
@@ -36,9 +37,13 @@ class PlanBody {
   [[nodiscard]] std::string describe() const;
 
  private:
+  [[nodiscard]] Strategy choose(const PlanBody* twin) const;
   // Chosen when it is first needed.
   const Executable& variant(bool is_unaligned, bool lacks_clusters) const;
 
+  static inline std::atomic<std::int64_t> last_serial = 0;
+
+  std::int64_t serial_ = ++last_serial;
   Problem problem_;
   Problem sound_;
   PlanOptions options_;

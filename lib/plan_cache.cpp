@@ -9,14 +9,15 @@ namespace kilnfft::detail {
 namespace {
 
 // A body keeps its model alive, so no other can have that address.
-std::vector<std::int64_t> key_of(const Problem& problem, Kind kind, PlanOptions options,
+std::vector<std::int64_t> key_of(const Problem& problem, PlanOptions options, const PlanBody* twin,
                                  const CostModel& model) {
-  std::vector<std::int64_t> key{static_cast<std::int64_t>(kind),
+  std::vector<std::int64_t> key{static_cast<std::int64_t>(problem.kind),
                                 static_cast<std::int64_t>(problem.precision),
                                 static_cast<std::int64_t>(problem.placement),
                                 std::bit_cast<std::int64_t>(problem.scale),
                                 options.is_lazy ? 1 : 0,
                                 options.may_use_workspace ? 1 : 0,
+                                twin != nullptr ? twin->serial() : 0,
                                 reinterpret_cast<std::intptr_t>(&model),
                                 std::ssize(problem.axes)};
   for (const auto* dimensions : {&problem.axes, &problem.loops}) {
@@ -28,17 +29,14 @@ std::vector<std::int64_t> key_of(const Problem& problem, Kind kind, PlanOptions 
 
 }  // namespace
 
-std::shared_ptr<const PlanBody> PlanCache::find_or_make(const Problem& problem,
-                                                        PlanOptions options) {
+std::shared_ptr<const PlanBody> PlanCache::find_or_make(const Problem& problem, PlanOptions options,
+                                                        const PlanBody* twin) {
   const auto model = cost_model_for(device_.description());
-  Key key = key_of(problem, problem.kind, options, *model);
+  Key key = key_of(problem, options, twin, *model);
   std::shared_ptr<const PlanBody> body = find(key);
   if (!body) {
-    const auto twin = problem.kind == Kind::inverse
-                          ? find(key_of(problem, Kind::forward, options, *model))
-                          : nullptr;
-    body = insert({std::move(key),
-                   std::make_shared<const PlanBody>(problem, options, model, device_, twin.get())});
+    body = insert(
+        {std::move(key), std::make_shared<const PlanBody>(problem, options, model, device_, twin)});
   }
   // When its user lets go, its tables may be idle.
   return {body.get(), [this, body](const PlanBody*) mutable {

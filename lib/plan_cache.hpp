@@ -20,7 +20,8 @@ class PlanCache final : public Cache {
   explicit PlanCache(Device& device)
       : device_(device), tables_(device.caches().get<TableCache>()) {}
 
-  std::shared_ptr<const PlanBody> find_or_make(const Problem& problem, PlanOptions options);
+  std::shared_ptr<const PlanBody> find_or_make(const Problem& problem, PlanOptions options,
+                                               const PlanBody* twin);
 
   [[nodiscard]] std::size_t held_bytes() const override { return tables_.held_bytes(); }
   // Counts the tables that only idle plans hold.

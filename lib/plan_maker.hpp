@@ -24,7 +24,10 @@ struct PlanOptions {
 };
 
 struct PlanMaker {
-  static Plan make(const Problem& problem, Device& device, PlanOptions options);
+  // A `twin` has the same options, and differs only in being forward or in being out of place. It
+  // may spare the new plan its choosing.
+  static Plan make(const Problem& problem, Device& device, PlanOptions options,
+                   const Plan* twin = nullptr);
   // If lazy plans all need the same code and tables, there is nothing to gain by waiting for one
   // of them to run.
   static void prepare_if_alike(std::span<const Plan> plans);

@@ -221,6 +221,27 @@ Strategy unaligned_strategy(const Problem& problem, const CostModel& model, cons
           .is_for_unaligned = true};
 }
 
+bool serves_in_place(const Strategy& strategy, const Problem& out_of_place, const Problem& in_place,
+                     const CostModel& model) {
+  // A longer row may be transformed within the stash, which a problem in place does not have.
+  const auto is_short_row = [&](const Dimension& axis) {
+    return axis.input_stride == 1 && axis.output_stride == 1 &&
+           axis.length * element_bytes(Precision::f64) <= workspace_budget_bytes / 6;
+  };
+  if (in_place.axes.size() != 1 || !is_short_row(in_place.axes.front())) return false;
+  // Real rows in place are padded, which a kernel that takes many as one run cannot skip.
+  const auto minds_padding = [](const Recipe& recipe) {
+    return recipe.leaves.front().schedule.is_packed();
+  };
+  if (in_place.axes != out_of_place.axes || has_pairs(in_place) != has_pairs(out_of_place) ||
+      (in_place.loops != out_of_place.loops &&
+       std::ranges::any_of(strategy.recipes, minds_padding)))
+    return false;
+  constexpr double negligible = 1.02;
+  return predict(requests_for(in_place, strategy, model.device), model) <
+         negligible * strategy.microseconds;
+}
+
 std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& model,
                                       std::size_t count) {
   std::vector<Strategy> strategies{choose_strategy(problem, model)};

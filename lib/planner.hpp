@@ -19,6 +19,11 @@ bool may_be_unaligned(const Problem& problem);
 Strategy unaligned_strategy(const Problem& problem, const CostModel& model, const Strategy& usual,
                             Means means = {});
 
+// Whether what was chosen for a problem out of place can do the same rows in place, and about as
+// fast.
+bool serves_in_place(const Strategy& strategy, const Problem& out_of_place, const Problem& in_place,
+                     const CostModel& model);
+
 // The usual one and then the runners-up, up to `count` in all.
 std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& model,
                                       std::size_t count);

@@ -57,6 +57,16 @@ bool has_exchange(const Recipes& recipes) {
   return std::ranges::count(recipes, Algorithm::exchange, &Recipe::algorithm) > 0;
 }
 
+std::int64_t longest_convolution(const Recipes& recipes) {
+  std::int64_t longest = 1;
+  for (const Recipe& recipe : recipes) {
+    const Leaf& last = recipe.leaves.back();
+    if (recipe.algorithm == Algorithm::long_bluestein) longest = std::max(longest, recipe.length);
+    if (last.schedule.flow == Flow::round_trip) longest = std::max(longest, last.length);
+  }
+  return longest;
+}
+
 bool is_alike(const Leaf& a, const Leaf& b) {
   return a.kernel == b.kernel && a.schedule.radices == b.schedule.radices &&
          a.schedule.input == b.schedule.input && a.schedule.output == b.schedule.output;

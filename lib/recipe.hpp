@@ -72,6 +72,9 @@ using Recipes = std::vector<Recipe>;
 // Whether the split or merge is a step of its own.
 bool has_exchange(const Recipes& recipes);
 
+// Of the lengths that Rader's or Bluestein's algorithm transforms, or 1.
+std::int64_t longest_convolution(const Recipes& recipes);
+
 struct Strategy {
   Recipes recipes;
   double microseconds = 0;  // predicted

@@ -19,6 +19,10 @@ bool needs_scratch(const Slice& slice) {
 
 }  // namespace
 
+bool RecipeSearch::is_brief() const {
+  return task_.rounds * task_.bytes() <= static_cast<double>(device().l2_bytes) / 8;
+}
+
 bool RecipeSearch::may_take(Passes passes) const {
   if (chooser_.purpose() == Purpose::filter && passes.are_fused) return false;
   if (chooser_.purpose() != Purpose::speed) return !has_any();
@@ -43,7 +47,9 @@ bool RecipeSearch::probe(Recipe sketch) {
     if (launches.front().occasion.times > times)
       time = std::min(time, probe(sketch, std::move(launches)));
   }
-  return time == never || time < sketch_slack * bar();
+  // Another length may have kernels, unless it is the one interpreter that cannot do such passes.
+  if (time == never) return !chooser_.keeps_to_one();
+  return time < sketch_slack * bar();
 }
 
 void RecipeSearch::refine(double limit, const Footprint& earlier) {

@@ -26,6 +26,9 @@ class RecipeSearch {
   [[nodiscard]] bool has_any() const { return !best_.empty(); }
   [[nodiscard]] bool has_limit() const { return limit_ < never; }
 
+  // Its data stays in L2 whatever is done, so its launches take most of its time. Fusing or adding
+  // passes seldom helps, and choosing could take far longer than running.
+  [[nodiscard]] bool is_brief() const;
   // Whether a recipe of such passes could be among the best.
   [[nodiscard]] bool may_take(Passes passes) const;
 

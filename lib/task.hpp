@@ -38,7 +38,7 @@ struct Conversion {
   std::int64_t bins = 0;              // that a cropped end holds
   bool conjugates_input = false;
   bool conjugates_output = false;
-  double input_gain = 1;  // a power of two; a plain input has none
+  double input_gain = 1;  // a power of two
   double scale = 1;
 };
 

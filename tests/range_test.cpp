@@ -1,4 +1,6 @@
 // Results near the ends of their type's range.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -39,7 +41,8 @@ void check_signal(const Problem& problem, const std::vector<Exact>& signal) {
     error += std::norm(found[i] - expected[i]);
     power += std::norm(expected[i]);
   }
-  BOOST_TEST(std::sqrt(error / power) <= support::error_bound(problem), to_string(problem));
+  BOOST_TEST(std::sqrt(error) <= std::sqrt(power) * support::error_bound(problem),
+             to_string(problem));
 }
 
 std::vector<Exact> signal_of(const Problem& problem, const Shape& shape, long double size) {
@@ -76,13 +79,22 @@ constexpr const char* sizes[] = {"2",    "8",       "15",      "400",   "1009", 
 
 BOOST_AUTO_TEST_SUITE(range)
 
-BOOST_AUTO_TEST_CASE(a_real_transform_has_all_the_range_of_a_complex_one) {
-  for (const std::string size : sizes) {
-    for (const std::string precision : {"f32 ", "f64 "}) {
-      check_filling(0.9, "r2c " + precision + size, constant);
-      check_filling(0.9, "c2r " + precision + size, impulse);
+BOOST_AUTO_TEST_CASE(a_real_transform_overflows_nowhere_if_the_result_fits) {
+  int turn = 0;
+  for (const char* size : sizes) {
+    for (const char* kind : {"r2c", "c2r"}) {
+      for (const auto shape : {chirp, constant, impulse, late_impulse, tone})
+        check_filling(0.99, fmt::format("{} {} {}", kind, ++turn % 3 == 0 ? "f64" : "f32", size),
+                      shape);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_real_transform_is_accurate_on_tiny_values) {
+  for (const char* text : {"r2c 1024", "c2r 1024", "r2c 44100", "c2r 32x32"})
+    check_input_of(1e-36, text, noise);
+  for (const char* text : {"r2c 10007", "c2r 65536 norm=backward"})
+    check_input_of(1e-33, text, noise);
 }
 
 BOOST_AUTO_TEST_CASE(any_scale_will_do) {
@@ -91,6 +103,7 @@ BOOST_AUTO_TEST_CASE(any_scale_will_do) {
         "r2c 16 scale=3e38", "c2r bf16 15 scale=2e38", "r2c bf16 32x32 scale=3e38"}) {
     check_input_of(1e-30, text, noise);
   }
+  check_input_of(0, "c2r f16 15 scale=2e38", noise);
   check_input_of(1e-300L, "c2r f64 15 scale=1e308", noise);
   check_input_of(1e30, "r2c 16 scale=2e-38", noise);
   check_input_of(1e30, "bf16 1009 scale=2e-38", noise);
@@ -98,11 +111,11 @@ BOOST_AUTO_TEST_CASE(any_scale_will_do) {
 
 BOOST_AUTO_TEST_CASE(bf16_overflows_nowhere_if_the_result_fits) {
   int turn = 0;
-  for (const std::string size : sizes) {
-    for (const std::string kind : {"c2c", "r2c", "c2r"}) {
+  for (const char* size : sizes) {
+    for (const char* kind : {"c2c", "r2c", "c2r"}) {
       for (const auto shape : {chirp, constant, late_impulse, tone}) {
         const char* const norm = ++turn % 3 == 0 ? " norm=ortho" : "";
-        check_filling(0.98, kind + " bf16 " + size + norm, shape);
+        check_filling(0.98, fmt::format("{} bf16 {}{}", kind, size, norm), shape);
       }
     }
   }

@@ -86,7 +86,7 @@ struct PassArguments {
   bool is_bf16 = false;
   bool adjust_input = false;
   bool scale_output = false;
-  float input_gain[2] = {1, 1};  // of each part; a plain input is only ever conjugated
+  std::uint32_t input_gain[2] = {};  // of each part: a power of two, and so only its leading word
   Scale scale;
 
   Loop tiles;  // that cover the lanes

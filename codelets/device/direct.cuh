@@ -100,7 +100,7 @@ KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place plac
   fetch_elements(tile, format, signal, samples);
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = signal.chirp(leg);
-  prepare_input(tile, samples);
+  prepare_input(tile.pass, samples);
   halve_if_bin_zero(tile, tile.index_of(place), samples[0]);
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = samples[leg] * v[leg];

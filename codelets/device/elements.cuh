@@ -170,26 +170,29 @@ KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format
   }
 }
 
-// Only an input that is not plain has a gain.
-template <class Real, Traits traits, int Count>
-KILNFFT_INLINE void prepare_input(const Tile<Real, traits>& tile, Complex<Real> (&v)[Count]) {
-  const PassArguments& pass = tile.pass;
-  if (!pass.adjust_input) return;
-  KILNFFT_UNROLL
-  for (Complex<Real>& z : v) {
-    if constexpr (traits.input != Access::plain) {
-      z = {z.re * pass.input_gain[0], z.im * pass.input_gain[1]};
-    } else {
-      z = conjugate(z);
-    }
+template <class Real>
+KILNFFT_INLINE Real from_leading_word(std::uint32_t word) {
+  if constexpr (is_f32<Real>) {
+    return __builtin_bit_cast(float, word);
+  } else {
+    return __builtin_bit_cast(double, std::uint64_t{word} << 32);
   }
+}
+
+template <class Real, int Count>
+KILNFFT_INLINE void prepare_input(const PassArguments& pass, Complex<Real> (&v)[Count]) {
+  if (!pass.adjust_input) return;
+  const Complex<Real> gain{from_leading_word<Real>(pass.input_gain[0]),
+                           from_leading_word<Real>(pass.input_gain[1])};
+  KILNFFT_UNROLL
+  for (Complex<Real>& z : v) z = {z.re * gain.re, z.im * gain.im};
 }
 
 template <class Real, Traits traits, int Count, class Where>
 KILNFFT_INLINE void load_elements(const Tile<Real, traits>& tile, Format format, const Where& where,
                                   Complex<Real> (&v)[Count]) {
   fetch_elements(tile, format, where, v);
-  prepare_input(tile, v);
+  prepare_input(tile.pass, v);
 }
 
 // A real signal of odd length is twice the real part of the inverse transform of its stored bins,

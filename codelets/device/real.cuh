@@ -3,8 +3,7 @@
 //
 //     2 X[k] = (Z[k] + Z[m-k]*) - i w^k (Z[k] - Z[m-k]*).
 //
-// That is a split. The same formula takes X* to Z*, which is a merge. A split halves its terms
-// before it adds them, since 2 X may overflow where X does not.
+// That is a split. The same formula takes X* to Z*, which is a merge. The 2 is left to the scale.
 //
 // Element k of a whole row pairs with element m - k of the same row. In a pass over C columns,
 // element k of column c pairs with the kth from the end of column C - c, which is the next lane.
@@ -14,15 +13,14 @@
 
 namespace kilnfft::device {
 
-// A split to global memory applies the pass's scale instead of a half, which the host has put in
-// it.
+// A split to global memory applies the scale, which takes fewest instructions before the sums.
 template <Action action, Port to, class Real>
 KILNFFT_INLINE void exchange_pair(const PassArguments& pass, Complex<Real>& near,
                                   Complex<Real>& far, Complex<Real> w, bool are_ends) {
   // Bins 0 and m are real, and are one element of Z.
   if (are_ends && action == Action::split) far = near;
   if (are_ends && action == Action::merge) near.im = far.im = 0;
-  Real gain = action == Action::split ? 0.5 : 1;
+  Real gain = 1;
   if constexpr (action == Action::split && to == Port::global) gain = scale_of<Real>(pass).re;
   const Complex<Real> other{far.re * gain, far.im * gain};
   const Complex<Real> sum{fma(near.re, gain, other.re), fma(near.im, gain, -other.im)};

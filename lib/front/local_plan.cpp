@@ -33,8 +33,10 @@ LocalPlan::LocalPlan(const Request& request, double scale, detail::Device& devic
     refusal = refusal_of(request.problem(request.type().kind, placement, scale));
     if (!refusal.empty()) continue;
     for (const Kind kind : detail::directions_of(request.type().kind)) {
+      const Plan* const twin =
+          plans_.empty() ? nullptr : &(kind == Kind::inverse ? plans_.back() : plans_.front());
       plans_.push_back(
-          detail::PlanMaker::make(request.problem(kind, placement, scale), device, options));
+          detail::PlanMaker::make(request.problem(kind, placement, scale), device, options, twin));
       work_bytes_ = std::max(work_bytes_, plans_.back().workspace_bytes());
     }
   }

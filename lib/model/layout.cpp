@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <limits>
+#include <mutex>
 
 #include "lib/model/number_theory.hpp"
 #include "lib/model/occupancy.hpp"
@@ -40,6 +42,7 @@ std::vector<SampledPlaces> sample_accesses(const Schedule& schedule, const Layou
     const std::uint32_t count = std::min(walk.count, sampled_threads);
     for (std::uint32_t first = 0; first < count; first += group) {
       SampledPlaces places;
+      places.reserve(group);
       for (std::uint32_t item = first; item < std::min(first + group, count); ++item) {
         const auto [lane, index] = walk[item];
         const std::uint32_t address =
@@ -87,6 +90,24 @@ int lane_padding_limit(const Schedule& schedule) {
              : std::clamp(schedule.length() / 8, 1, bank_count(schedule.precision) - 1);
 }
 
+// Choosing one takes as long as choosing a short transform's kernel, and many plans have the same.
+Layout remembered_layout(const Schedule& schedule, int most_bytes) {
+  struct Known {
+    Schedule schedule;
+    int most_bytes = 0;
+    Layout layout;
+  };
+  static std::array<Known, 1021> known;
+  static std::mutex mutex;
+  std::size_t hash = schedule.lanes + schedule.threads;
+  for (const int radix : schedule.radices) hash = hash * 131 + radix;
+  const std::scoped_lock lock(mutex);
+  Known& slot = known[hash % known.size()];
+  if (slot.schedule != schedule || slot.most_bytes != most_bytes)
+    slot = {schedule, most_bytes, choose_layout(schedule, most_bytes)};
+  return slot.layout;
+}
+
 }  // namespace
 
 Layout choose_layout(const Schedule& schedule, int most_bytes) {
@@ -97,15 +118,17 @@ Layout choose_layout(const Schedule& schedule, int most_bytes) {
   int fewest = std::numeric_limits<int>::max();
   for (int slab_padding = 0; slab_padding <= slab_padding_limit(rows); ++slab_padding) {
     const auto groups = sample_accesses(schedule, padded_layout(rows, slab_padding, 0));
+    const auto at_best = [&](const SampledPlaces& places) {
+      return ceil_div(static_cast<int>(places.size()), banks);
+    };
     int least = 0;
-    for (const SampledPlaces& places : groups)
-      least += ceil_div(static_cast<int>(places.size()), banks);
+    for (const SampledPlaces& places : groups) least += at_best(places);
     for (int lane_padding = 0; lane_padding <= lane_padding_limit(rows); ++lane_padding) {
       const Layout layout = padded_layout(rows, slab_padding, lane_padding);
       if (shared_bytes(rows, layout) > most_bytes) break;
-      int total = 0;
+      int total = least;
       for (const SampledPlaces& places : groups) {
-        total += cycles(places, layout.lane_pitch, banks);
+        total += cycles(places, layout.lane_pitch, banks) - at_best(places);
         if (total >= fewest) break;
       }
       if (total >= fewest) continue;
@@ -143,9 +166,11 @@ int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
 
 Layout layout_for(const KernelSpec& kernel, const Schedule& schedule, int planned_bytes,
                   const DeviceDescription& device) {
-  if (is_fixed(kernel.family)) return choose_layout(schedule);  // which is compiled in
-  return choose_layout(
-      schedule, free_growth_limit(device, schedule.threads, kernel.registers, planned_bytes));
+  // A fixed kernel's is compiled in.
+  return remembered_layout(
+      schedule, is_fixed(kernel.family)
+                    ? INT_MAX
+                    : free_growth_limit(device, schedule.threads, kernel.registers, planned_bytes));
 }
 
 int shared_bytes_bound(const Schedule& schedule) {

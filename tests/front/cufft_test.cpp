@@ -7,6 +7,7 @@
 
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
+#include "tests/workloads/random_lengths.hpp"
 #include "tests/workloads/through_cufft.hpp"
 #include "tests/workloads/workload.hpp"
 
@@ -76,6 +77,20 @@ BOOST_AUTO_TEST_CASE(the_cases_that_have_failed_other_libraries) {
   BOOST_TEST(cases.size() == 31U);
   for (const auto& [group, problem, input_offset, output_offset] : cases) {
     check_through_cufft(problem, {input_offset, output_offset});
+  }
+}
+
+// In place, a handle may keep to what it chose for out of place.
+BOOST_AUTO_TEST_CASE(seeded_rows_in_place) {
+  int turn = 0;
+  for (const auto kind : {workloads::LengthClass::smooth, workloads::LengthClass::any}) {
+    for (const std::int64_t n : workloads::random_lengths({kind, 60, 1, 1 << 17})) {
+      ++turn;
+      const std::int64_t batch = turn % 3 == 0 ? 1 : 1 + 30000 / n;
+      check_through_cufft(kilnfft::Problem::packed(
+          {n}, batch, static_cast<kilnfft::Precision>(turn % 5 % 4),
+          static_cast<kilnfft::Kind>(turn % 4), kilnfft::Placement::in_place));
+    }
   }
 }
 
