@@ -12,15 +12,18 @@ namespace {
 
 using Lengths = std::vector<std::int64_t>;
 
-// Up to `count` of `lengths`, those nearest in ratio to `ideal` first.
-Lengths nearest(Lengths lengths, double ideal, std::size_t count) {
-  const auto distance = [ideal](std::int64_t length) {
-    const double ratio = static_cast<double>(length) / ideal;
-    return std::pair(std::max(ratio, 1 / ratio), length);
-  };
-  std::ranges::sort(lengths, {}, distance);
-  lengths.resize(std::min(lengths.size(), count));
-  return lengths;
+// Up to `count` of the increasing `lengths`, those nearest in ratio to `ideal` first.
+Lengths nearest(const Lengths& lengths, double ideal, std::size_t count) {
+  Lengths found;
+  auto above = std::ranges::lower_bound(lengths, ideal, {},
+                                        [](auto length) { return static_cast<double>(length); });
+  for (auto below = above; found.size() < std::min(count, lengths.size());) {
+    const bool goes_down =
+        above == lengths.end() ||
+        (below != lengths.begin() && static_cast<double>(below[-1] * *above) >= ideal * ideal);
+    found.push_back(goes_down ? *--below : *above++);
+  }
+  return found;
 }
 
 // Threads run along a transform if nothing else lies closer together in memory.
@@ -170,7 +173,7 @@ class AxisPlanner {
     });
     const int total_passes = passes + static_cast<int>(chosen.size());
     int tries_left = total_passes == 2 ? 8 : 6 - total_passes;
-    if (total_passes > 2 && search_.is_brief()) tries_left = 2;
+    if (total_passes > 2 && search_.is_brief()) tries_left = 1;
     chosen.push_back(0);
     for (const std::int64_t factor : nearest(factors, ideal_factor(rest, passes), factors.size())) {
       if (!search_.chooser().can_do_directly(factor)) continue;

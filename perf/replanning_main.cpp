@@ -19,7 +19,7 @@ namespace {
 constexpr int shortest = 20'000;
 constexpr int longest = 600'000;
 constexpr std::size_t loading_problems = 200;
-constexpr std::size_t timed_problems = 40;
+constexpr std::size_t timed_problems = 100;
 // More than CuPy keeps. The second visit to a problem comes so many plans after the first.
 constexpr std::size_t problems_between_visits = 20;
 

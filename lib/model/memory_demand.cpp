@@ -14,7 +14,9 @@ struct Cover {
   double lines = 1;
 };
 
-Cover cover(const Port& port, Run along, Run across, std::int64_t starts) {
+// Choosing spends much of its time here, so the runs must stay in registers.
+[[gnu::always_inline]] inline Cover cover(const Port& port, Run along, Run across,
+                                          std::int64_t starts) {
   if (across.stride < along.stride) std::swap(along, across);
   const Run runs[] = {along, across};
   const double per_byte = 1 / static_cast<double>(along.count * across.count * port.unit);

@@ -21,11 +21,12 @@ struct Run {
 
 // The bytes, on average, of the granules that hold elements of `unit` bytes in nested runs, which
 // come by increasing stride. `starts` has the bits that the first element's address may have.
-inline double touched_bytes(std::span<const Run> runs, int unit, std::int64_t granule,
-                            std::int64_t starts) {
+template <class Runs>
+double touched_bytes(const Runs& runs, int unit, std::int64_t granule, std::int64_t starts) {
   std::int64_t span = unit;
   std::int64_t pieces = 1;
-  for (const auto [count, stride] : runs) {
+#pragma GCC unroll 2
+  for (const auto& [count, stride] : runs) {
     if (stride < span + granule) {
       span += (count - 1) * stride;
     } else if (count > 1) {

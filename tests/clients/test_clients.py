@@ -104,6 +104,21 @@ def test_torch_half():
     check_close(found.to(torch.complex64).cpu().numpy(), np.fft.rfft(widened(rows)), 5e-4)
 
 
+@pytest.mark.parametrize("shape", [(32, 512, 512), (16, 300, 4099)])
+def test_cupy_shares_a_plan_between_streams(shape):
+    cupy = importlib.import_module("cupy")
+    inputs = [cupy.asarray(factor * signal(shape, is_complex=True)) for factor in (1, -3)]
+    expected = [cupy.fft.fft2(each) for each in inputs]
+    cupy.cuda.Device().synchronize()
+    streams = [cupy.cuda.Stream(non_blocking=True) for _ in inputs]
+    found = []
+    for turn in range(20):
+        with streams[turn % 2]:
+            found.append(cupy.fft.fft2(inputs[turn % 2]))
+    cupy.cuda.Device().synchronize()
+    assert all(cupy.array_equal(each, expected[turn % 2]) for turn, each in enumerate(found))
+
+
 @pytest.mark.parametrize("length", [3000, 1 << 18])
 def test_torch_graph(length):
     rows = signal((4, length), is_complex=True)
@@ -111,6 +126,7 @@ def test_torch_graph(length):
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         target = torch.fft.fft(source)
+    torch.backends.cuda.cufft_plan_cache.clear()
     for factor in (1, 2):
         source.copy_(torch.from_numpy(factor * rows))
         graph.replay()
