@@ -15,11 +15,6 @@
 namespace kilnfft::detail {
 namespace {
 
-void check_allocation(cudaError_t status, std::size_t bytes) {
-  if (status != cudaSuccess)
-    fail(status, "allocate " + std::to_string(bytes) + " bytes on the GPU");
-}
-
 int attribute(int ordinal, cudaDeviceAttr which) {
   int value = 0;
   check(cudaDeviceGetAttribute(&value, which, ordinal), "query the GPU");
@@ -59,6 +54,37 @@ DeviceDescription describe(const Context& context) {
       .lacks_clusters = properties.clusterLaunch == 0,
       .lacks_pools = properties.memoryPoolsSupported == 0,
       .lacks_machine_code = !load(registry().back())};
+}
+
+using Nodes = std::vector<cudaGraphNode_t>;
+
+// Those that a capturing stream's next node will depend on.
+Nodes last_nodes(Stream stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  const cudaGraphNode_t* nodes = nullptr;
+  const cudaGraphEdgeData* edges = nullptr;
+  std::size_t count = 0;
+  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &edges, &count),
+        "query a stream");
+  return {nodes, nodes + count};
+}
+
+// Whether each of the `earlier` is among the `later` or their ancestors.
+bool leads_to(Nodes earlier, Nodes later) {
+  std::set<cudaGraphNode_t> seen;
+  for (std::size_t next = 0; next < later.size() && !earlier.empty(); ++next) {
+    auto* const node = later[next];
+    if (!seen.insert(node).second) continue;
+    std::erase(earlier, node);
+    std::size_t count = 0;
+    check(cudaGraphNodeGetDependencies(node, nullptr, nullptr, &count), "query a graph");
+    if (count == 0) continue;
+    std::vector<cudaGraphEdgeData> edges(count);
+    later.resize(later.size() + count);
+    check(cudaGraphNodeGetDependencies(node, &later[later.size() - count], edges.data(), &count),
+          "query a graph");
+  }
+  return earlier.empty();
 }
 
 // A grid in the runtime's terms.
@@ -106,14 +132,6 @@ class CudaDevice final : public Device {
 
   [[nodiscard]] bool is_alive() const { return context_.is_alive(); }
   [[nodiscard]] const DeviceDescription& description() const override { return description_; }
-
-  DeviceMemory allocate_on(Stream stream, std::size_t bytes) override {
-    const Visit visit(context_);
-    void* memory = nullptr;
-    check_allocation(cudaMallocAsync(&memory, bytes, stream), bytes);
-    return own(static_cast<std::byte*>(memory),
-               [stream](std::byte* owned) { cudaFreeAsync(owned, stream); });
-  }
 
   [[nodiscard]] std::size_t free_bytes() const noexcept override {
     std::size_t free = 0;
@@ -239,6 +257,14 @@ class CudaDevice final : public Device {
     return identity;
   }
 
+  [[nodiscard]] std::function<bool(Stream)> mark_capture(Stream stream) const override {
+    const Visit visit(context_);
+    return [this, marked = last_nodes(stream)](Stream later) {
+      const Visit again(context_);
+      return leads_to(marked, last_nodes(later));
+    };
+  }
+
   void after_graph(Stream stream, std::function<void()> action) override {
     using Action = std::function<void()>;
     const Visit visit(context_);
@@ -285,11 +311,16 @@ class CudaDevice final : public Device {
   }
 
  private:
-  DeviceMemory allocate_if_free(std::size_t bytes) override {
-    const Visit visit(context_, Visit::To::create);
+  DeviceMemory allocate_if_free(std::size_t bytes, std::optional<Stream> order) override {
+    const Visit visit(context_, order ? Visit::To::use : Visit::To::create);
     void* memory = nullptr;
-    check_allocation(cudaMalloc(&memory, bytes), bytes);
-    return own(static_cast<std::byte*>(memory), cudaFree);
+    const cudaError_t status =
+        order ? cudaMallocAsync(&memory, bytes, *order) : cudaMalloc(&memory, bytes);
+    if (status != cudaSuccess)
+      fail(status, "allocate " + std::to_string(bytes) + " bytes on the GPU");
+    return own(static_cast<std::byte*>(memory), [order](std::byte* owned) {
+      order ? cudaFreeAsync(owned, *order) : cudaFree(owned);
+    });
   }
 
   template <class Call>

@@ -14,14 +14,14 @@ std::vector<Device*>& substitutes() {
 
 }  // namespace
 
-DeviceMemory Device::allocate(std::size_t bytes) {
+DeviceMemory Device::allocate(std::size_t bytes, std::optional<Stream> order) {
   try {
-    return allocate_if_free(bytes);
+    return allocate_if_free(bytes, order);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::out_of_memory) throw;
   }
   caches_.empty();
-  return allocate_if_free(bytes);
+  return allocate_if_free(bytes, order);
 }
 
 int device_count() {

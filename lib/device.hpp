@@ -56,10 +56,9 @@ class Device {
 
   [[nodiscard]] Caches& caches() { return caches_; }
 
-  // The caches give way if they must. Freeing this waits for all the GPU's work.
-  DeviceMemory allocate(std::size_t bytes);
-  // This is allocated and freed in the stream's order, on a GPU that has memory pools.
-  virtual DeviceMemory allocate_on(Stream stream, std::size_t bytes) = 0;
+  // The caches give way if they must. Freeing this waits for all the GPU's work, unless it is in
+  // the order of a stream, which takes a GPU with memory pools.
+  DeviceMemory allocate(std::size_t bytes, std::optional<Stream> order = {});
   [[nodiscard]] virtual std::size_t free_bytes() const noexcept = 0;
   [[nodiscard]] virtual bool can_access(const void* address, Stream stream) const = 0;
 
@@ -85,6 +84,9 @@ class Device {
 
   // A number for the capture that the stream is part of, if any.
   [[nodiscard]] virtual std::optional<std::uint64_t> capture_of(Stream stream) const = 0;
+  // Returns a test of whether what a stream of the same capture takes next comes after all that
+  // this one has taken so far.
+  [[nodiscard]] virtual std::function<bool(Stream)> mark_capture(Stream stream) const = 0;
   // Calls `action` once the graph that the stream is capturing, and every copy of it, is destroyed
   // and has finished. It may not call the device.
   virtual void after_graph(Stream stream, std::function<void()> action) = 0;
@@ -97,7 +99,7 @@ class Device {
   [[nodiscard]] virtual bool has_happened(Event event) const = 0;
 
  private:
-  virtual DeviceMemory allocate_if_free(std::size_t bytes) = 0;
+  virtual DeviceMemory allocate_if_free(std::size_t bytes, std::optional<Stream> order) = 0;
 
   Caches caches_{*this};
 };

@@ -47,6 +47,9 @@ const Executable::Bound& Executable::bound() const {
   const std::vector<const Launch*> launches = launches_of(itinerary_);
   for (const Launch* launch : launches) device_.prepare(*launch->passes.front().leaf.kernel);
   device_.caches().trim();
+  // Left idle, so that a run finds its counters even if memory has filled up by then.
+  if (itinerary_.counter_bytes > 0)
+    device_.caches().get<WorkspacePool>().reserve(itinerary_.counter_bytes);
 
   TableBuilder tables(device_);
   if (is_bound_) return bound_;  // by the thread that had the last builder

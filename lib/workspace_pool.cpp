@@ -12,6 +12,11 @@ constexpr std::size_t least_block_bytes = 4096;
 // So little is never worth waiting for another stream.
 constexpr std::size_t small_block_bytes = 1 << 20;
 
+// So that ever larger needs leave few blocks behind.
+std::size_t with_room_to_grow(std::size_t bytes) {
+  return bytes < most_idle_bytes / 2 ? std::bit_ceil(std::max(bytes, least_block_bytes)) : bytes;
+}
+
 // A few sizes to the octave, so that a block serves other problems too.
 std::size_t block_bytes(std::size_t wanted) {
   constexpr std::size_t coarsest = 2 << 20;
@@ -22,18 +27,20 @@ std::size_t block_bytes(std::size_t wanted) {
 
 Loan WorkspacePool::borrow(std::size_t bytes, Stream stream) {
   if (const auto capture = device_.capture_of(stream))
-    return borrow_for_graph(bytes, {*capture, stream, std::this_thread::get_id()});
+    return borrow_for_graph(bytes, *capture, stream);
 
   const std::uint64_t identity = device_.identity_of(stream);
-  Block block =
-      take_idle(bytes, [&](const Block& idle) { return turns_.is_clear(idle.area(), identity); });
-  if (!block.memory && bytes > small_block_bytes && held_bytes() + bytes > most_idle_bytes) {
-    block = take_idle(bytes, [](const Block& /*busy*/) { return true; });
-    // CUDA's own pool can let go of a huge block without waiting for the GPU.
-    if (!block.memory && bytes > most_idle_bytes && !device_.description().lacks_pools)
-      return device_.allocate_on(stream, bytes);
+  Block block = take_idle(bytes, [&](const Block& idle) {
+    return idle.bytes <= 2 * with_room_to_grow(bytes) && turns_.is_clear(idle.area(), identity);
+  });
+  if (!block.memory && bytes > small_block_bytes &&
+      held_bytes() + with_room_to_grow(bytes) > most_idle_bytes) {
+    block = take_idle(bytes, [](const Block& /*however_large_or_busy*/) { return true; });
+    // CUDA's own pool can let go of a block without waiting for the GPU.
+    if (!block.memory && !device_.description().lacks_pools) return device_.allocate(bytes, stream);
+    if (!block.memory) keep_within(0);
   }
-  if (!block.memory) block = take_new(bytes);
+  if (!block.memory) block = take_new(with_room_to_grow(bytes));
   return turns_.take(block.area(), stream, block.memory);
 }
 
@@ -49,27 +56,36 @@ std::shared_ptr<std::byte> WorkspacePool::reserve(std::size_t bytes) {
           }};
 }
 
-Loan WorkspacePool::borrow_for_graph(std::size_t bytes, const Branch& branch) {
-  {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(in_graphs_, [](const GraphBlock& each) { return each.memory.expired(); });
-    for (const GraphBlock& each : in_graphs_) {
-      const bool is_lent = each.memory.use_count() > 1;
-      if (each.branch == branch && each.bytes >= bytes && !is_lent) return each.memory.lock();
-    }
+// A graph's executions share a block if the graph runs them one after another.
+Loan WorkspacePool::borrow_for_graph(std::size_t bytes, std::uint64_t capture, Stream stream) {
+  std::unique_lock lock(mutex_);
+  in_graphs_.remove_if([](const GraphBlock& each) { return each.memory.expired(); });
+  auto found = std::ranges::find_if(in_graphs_, [&](const GraphBlock& each) {
+    return each.capture == capture && each.bytes >= bytes && each.is_free_on &&
+           each.is_free_on(stream);
+  });
+  if (found == in_graphs_.end()) {
+    lock.unlock();
+    const Block block = take_finished(with_room_to_grow(bytes));
+    device_.caches().keep_for_graph(stream, block.memory);
+    lock.lock();
+    found = in_graphs_.insert(in_graphs_.end(), {capture, block.memory, block.bytes});
   }
-  const Block block = take_finished(bytes);
-  device_.caches().keep_for_graph(branch.stream, block.memory);
-  const std::scoped_lock lock(mutex_);
-  in_graphs_.push_back({branch, block.memory, block.bytes});
-  return block.memory;
+  found->is_free_on = {};
+  const std::shared_ptr<std::byte> memory = found->memory.lock();
+  return {memory.get(), [this, found, stream, memory](std::byte*) {
+            try {
+              const std::scoped_lock again(mutex_);
+              found->is_free_on = device_.mark_capture(stream);
+            } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the capture has failed
+            }
+          }};
 }
 
 WorkspacePool::Block WorkspacePool::take_idle(std::size_t bytes, const Suits& suits) {
   std::unique_lock lock(mutex_);
-  const auto found = std::ranges::find_if(idle_, [&](const Block& idle) {
-    return bytes <= idle.bytes && idle.bytes <= 2 * block_bytes(bytes) && suits(idle);
-  });
+  const auto found = std::ranges::find_if(
+      idle_, [&](const Block& idle) { return bytes <= idle.bytes && suits(idle); });
   if (found == idle_.end()) return {};
   Block block = std::move(*found);
   idle_.erase(found);
@@ -83,8 +99,9 @@ WorkspacePool::Block WorkspacePool::take_new(std::size_t bytes) {
 }
 
 WorkspacePool::Block WorkspacePool::take_finished(std::size_t bytes) {
-  Block block =
-      take_idle(bytes, [&](const Block& idle) { return turns_.is_clear(idle.area(), {}); });
+  Block block = take_idle(bytes, [&](const Block& idle) {
+    return idle.bytes <= 2 * block_bytes(bytes) && turns_.is_clear(idle.area(), {});
+  });
   return block.memory ? block : take_new(bytes);
 }
 

@@ -10,8 +10,6 @@
 #include <list>
 #include <memory>
 #include <mutex>
-#include <thread>
-#include <vector>
 
 #include "lib/turns.hpp"
 
@@ -40,18 +38,11 @@ class WorkspacePool final : public Cache {
 
     [[nodiscard]] Workspace area() const { return {memory.get(), bytes}; }
   };
-  // What one thread captures on one stream runs in order, and so can use the same blocks.
-  struct Branch {
-    std::uint64_t capture = 0;
-    Stream stream = nullptr;
-    std::thread::id thread;
-
-    bool operator==(const Branch&) const = default;
-  };
   struct GraphBlock {
-    Branch branch;
+    std::uint64_t capture = 0;
     std::weak_ptr<std::byte> memory;
     std::size_t bytes = 0;
+    std::function<bool(Stream)> is_free_on;  // empty while it is lent
   };
   using Suits = std::function<bool(const Block&)>;
 
@@ -61,14 +52,14 @@ class WorkspacePool final : public Cache {
   Block take_finished(std::size_t bytes);
   Block on_loan(Block block);
 
-  Loan borrow_for_graph(std::size_t bytes, const Branch& branch);
+  Loan borrow_for_graph(std::size_t bytes, std::uint64_t capture, Stream stream);
 
   Device& device_;
   Turns turns_;
   mutable std::mutex mutex_;
   std::list<Block> idle_;  // the latest first
   std::size_t idle_bytes_ = 0;
-  std::vector<GraphBlock> in_graphs_;
+  std::list<GraphBlock> in_graphs_;
 };
 
 }  // namespace kilnfft::detail

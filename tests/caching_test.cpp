@@ -12,9 +12,9 @@ class CountingDevice final : public emulator::EmulatedDevice {
  public:
   CountingDevice() : EmulatedDevice(detail::h200()) {}
 
-  DeviceMemory allocate_if_free(std::size_t bytes) override {
+  DeviceMemory allocate_if_free(std::size_t bytes, std::optional<Stream> order) override {
     ++allocations;
-    return EmulatedDevice::allocate_if_free(bytes);
+    return EmulatedDevice::allocate_if_free(bytes, order);
   }
 
   int allocations = 0;

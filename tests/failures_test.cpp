@@ -17,9 +17,9 @@ class FailingDevice final : public emulator::EmulatedDevice {
   // Fails one call, after so many more. Returns whether the last such failure has come about.
   bool fail_after(std::int64_t calls) { return std::exchange(calls_left_, calls) < 0; }
 
-  DeviceMemory allocate_if_free(std::size_t bytes) override {
+  DeviceMemory allocate_if_free(std::size_t bytes, std::optional<Stream> order) override {
     count();
-    return EmulatedDevice::allocate_if_free(bytes);
+    return EmulatedDevice::allocate_if_free(bytes, order);
   }
   void copy(void* target, const void* source, std::size_t bytes, Stream stream) override {
     count();

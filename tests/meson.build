@@ -21,6 +21,8 @@ graphs = declare_dependency(
 
 verify = executable('kilnfft-verify', 'verify_main.cpp', dependencies: [support, workloads])
 
+trace = executable('kilnfft-trace', 'trace/main.cpp', 'trace/tracing_device.cpp', dependencies: [emulator, workloads])
+
 examples_on_the_test_device = {}
 foreach name, source : example_sources
   examples_on_the_test_device += {

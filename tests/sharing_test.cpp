@@ -101,14 +101,29 @@ BOOST_AUTO_TEST_CASE(a_stream_too_narrow_for_clusters_gets_other_launches) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_huge_workspace_is_not_kept_with_pools_or_without) {
+BOOST_AUTO_TEST_CASE(ever_larger_workspaces_leave_little_behind_with_pools_or_without) {
   for (const char* name : {"h200", "no-pools"}) {
     emulator::EmulatedDevice device(emulator::card(name));
-    BOOST_TEST(device.caches().get<detail::WorkspacePool>().borrow(detail::most_idle_bytes + 1,
-                                                                   nullptr) != nullptr);
-    if (device.description().lacks_pools) device.caches().trim();
-    BOOST_TEST(device.allocated_bytes() == 0U, name);
+    auto& pool = device.caches().get<detail::WorkspacePool>();
+    for (std::size_t bytes = 10 << 20; bytes <= detail::most_idle_bytes; bytes += bytes / 3) {
+      BOOST_TEST(pool.borrow(bytes, nullptr) != nullptr);
+      BOOST_TEST(device.allocated_bytes() <= detail::most_idle_bytes, name);
+    }
+    // The next block fits only if the idle ones give way.
+    device.limit_memory(detail::most_idle_bytes + (8 << 20));
+    BOOST_TEST(pool.borrow(detail::most_idle_bytes + 1, nullptr) != nullptr);
+    BOOST_TEST((device.allocated_bytes() > 0) == device.description().lacks_pools);
   }
+}
+
+BOOST_AUTO_TEST_CASE(ever_larger_workspaces_in_a_graph_take_twice_the_largest) {
+  emulator::EmulatedDevice device(detail::h200());
+  constexpr std::size_t largest = 16 << 20;
+  const auto graph = device.capture(nullptr, [&] {
+    for (std::size_t bytes = largest / 16; bytes <= largest; bytes += largest / 16)
+      device.caches().get<detail::WorkspacePool>().borrow(bytes, nullptr);
+  });
+  BOOST_TEST(device.allocated_bytes() < 2 * largest);
 }
 
 BOOST_AUTO_TEST_CASE(many_busy_streams_wait_for_each_others_workspace_rather_than_take_more) {
@@ -119,7 +134,7 @@ BOOST_AUTO_TEST_CASE(many_busy_streams_wait_for_each_others_workspace_rather_tha
         device.caches().get<detail::WorkspacePool>().borrow(100 << 20, stream.get());
     device.fill(loan.get(), std::byte{0}, 16, stream.get());
   }
-  BOOST_TEST(device.allocated_bytes() == 200U << 20);
+  BOOST_TEST(device.allocated_bytes() == detail::most_idle_bytes);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,9 @@
 // What only a GPU can show: many streams at once, a crowded device, and graphs.
 #include <cuda_runtime_api.h>
 
+#include "lib/workspace_pool.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/graphs.hpp"
 #include "tests/support/guarded_buffer.hpp"
 #include "tests/support/stream_kernels.hpp"
 #include "tests/support/testbed.hpp"
@@ -174,6 +176,35 @@ BOOST_AUTO_TEST_CASE(plans_come_and_go_while_the_gpu_is_busy) {
   make_plans();
   BOOST_TEST(cudaStreamQuery(busy.get()) == cudaErrorNotReady);
   require(cudaDeviceSynchronize());
+}
+
+BOOST_AUTO_TEST_CASE(a_graphs_executions_share_memory_only_along_one_branch) {
+  auto& pool = support::test_device().caches().get<detail::WorkspacePool>();
+  const Reference reference("1024");
+  const Plan plan(reference.problem);
+  const detail::OwnedStream stream = support::test_device().create_stream();
+  const auto block_of_a_run = [&] {
+    const detail::Loan loan = pool.borrow(1 << 20, stream.get());
+    plan.execute(reference.input.data(), reference.output.data(), stream.get());
+    return loan.get();
+  };
+  support::capture(stream.get(), [&] {
+    const std::byte* const first = block_of_a_run();
+    for (int run = 0; run < 2; ++run)
+      plan.execute(reference.input.data(), reference.output.data(), stream.get());
+    BOOST_TEST((block_of_a_run() == first));
+    cudaStreamCaptureStatus status{};
+    const cudaGraphNode_t* nodes = nullptr;
+    const cudaGraphEdgeData* edges = nullptr;
+    std::size_t count = 0;
+    require(
+        cudaStreamGetCaptureInfo(stream.get(), &status, nullptr, nullptr, &nodes, &edges, &count));
+    cudaGraphNode_t end = nodes[0];
+    require(cudaStreamUpdateCaptureDependencies(stream.get(), nullptr, nullptr, 0,
+                                                cudaStreamSetCaptureDependencies));
+    BOOST_TEST((block_of_a_run() != first));
+    require(cudaStreamUpdateCaptureDependencies(stream.get(), &end, nullptr, 1));
+  });
 }
 
 BOOST_AUTO_TEST_CASE(a_plan_runs_in_the_body_of_a_conditional_node) {

@@ -1,5 +1,10 @@
 #include "tests/emulator/cards.hpp"
 
+#include <fmt/ranges.h>
+
+#include <ranges>
+#include <stdexcept>
+
 namespace emulator {
 namespace {
 
@@ -68,6 +73,12 @@ const std::map<std::string, DeviceDescription>& cards() {
         .dram_bytes_per_second = 0,
         .fp32_to_fp64_ratio = 64}}};
   return all;
+}
+
+const DeviceDescription& card(const std::string& name) {
+  if (cards().contains(name)) return cards().at(name);
+  throw std::invalid_argument(fmt::format("'{}' is not one of the cards {}", name,
+                                          fmt::join(std::views::keys(cards()), ", ")));
 }
 
 }  // namespace emulator

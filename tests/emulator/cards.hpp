@@ -11,8 +11,7 @@ namespace emulator {
 // By the names that KILNFFT_TEST_DEVICE takes.
 const std::map<std::string, kilnfft::detail::DeviceDescription>& cards();
 
-inline const kilnfft::detail::DeviceDescription& card(const std::string& name) {
-  return cards().at(name);
-}
+// Throws std::invalid_argument, with the names, if there is no such card.
+const kilnfft::detail::DeviceDescription& card(const std::string& name);
 
 }  // namespace emulator

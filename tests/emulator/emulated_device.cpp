@@ -120,7 +120,8 @@ void EmulatedDevice::enqueue(Stream stream, std::uint32_t clusters,
   work();
 }
 
-DeviceMemory EmulatedDevice::take_memory(std::size_t bytes, bool freeing_waits) {
+DeviceMemory EmulatedDevice::allocate_if_free(std::size_t bytes, std::optional<Stream> order) {
+  require(!order || !card_.lacks_pools, "the " + card_.name + " has no memory pools");
   const std::scoped_lock lock(mutex);
   if (bytes > free_bytes()) {
     throw Error(ErrorCode::out_of_memory,
@@ -130,23 +131,13 @@ DeviceMemory EmulatedDevice::take_memory(std::size_t bytes, bool freeing_waits) 
   std::memset(memory, 0xff, bytes);
   allocations_.add(memory, bytes);
   allocated_bytes_ += bytes;
-  return {memory, [this, bytes, freeing_waits](std::byte* owned) {
+  return {memory, [this, bytes, order](std::byte* owned) {
             const std::scoped_lock again(mutex);
-            if (freeing_waits) finish(all_work_);
+            if (!order) finish(all_work_);
             allocations_.remove(owned);
             allocated_bytes_ -= bytes;
             operator delete(owned, alignment);
           }};
-}
-
-DeviceMemory EmulatedDevice::allocate_if_free(std::size_t bytes) {
-  return take_memory(bytes, true);
-}
-
-DeviceMemory EmulatedDevice::allocate_on(Stream stream, std::size_t bytes) {
-  require(!card_.lacks_pools, "the " + card_.name + " has no memory pools");
-  queue_of(stream).outside_capture();
-  return take_memory(bytes, false);
 }
 
 std::size_t EmulatedDevice::free_bytes() const noexcept {
@@ -251,6 +242,11 @@ std::uint64_t EmulatedDevice::identity_of(Stream stream) const {
 std::optional<std::uint64_t> EmulatedDevice::capture_of(Stream stream) const {
   if (const auto& graph = queue_of(stream).graph) return graph->identity;
   return {};
+}
+
+// An emulated graph has no branches.
+std::function<bool(Stream)> EmulatedDevice::mark_capture(Stream /*stream*/) const {
+  return [](Stream /*later*/) { return true; };
 }
 
 void EmulatedDevice::after_graph(Stream stream, std::function<void()> action) {

@@ -26,7 +26,6 @@ class EmulatedDevice : public kilnfft::detail::Device {
   ~EmulatedDevice() override;
 
   [[nodiscard]] const kilnfft::detail::DeviceDescription& description() const override;
-  DeviceMemory allocate_on(Stream stream, std::size_t bytes) override;
   [[nodiscard]] std::size_t free_bytes() const noexcept override;
   [[nodiscard]] bool can_access(const void* address, Stream stream) const override;
   void copy(void* target, const void* source, std::size_t bytes, Stream stream) override;
@@ -41,6 +40,7 @@ class EmulatedDevice : public kilnfft::detail::Device {
   void synchronise(Stream stream) override;
   [[nodiscard]] std::uint64_t identity_of(Stream stream) const override;
   [[nodiscard]] std::optional<std::uint64_t> capture_of(Stream stream) const override;
+  [[nodiscard]] std::function<bool(Stream)> mark_capture(Stream stream) const override;
   void after_graph(Stream stream, std::function<void()> action) override;
   kilnfft::detail::OwnedEvent create_event() override;
   void record(Event event, Stream stream) override;
@@ -58,7 +58,7 @@ class EmulatedDevice : public kilnfft::detail::Device {
   void limit_memory(std::size_t bytes) { memory_bytes_ = bytes; }
 
  protected:
-  DeviceMemory allocate_if_free(std::size_t bytes) override;
+  DeviceMemory allocate_if_free(std::size_t bytes, std::optional<Stream> order) override;
 
  private:
   struct Queue;
@@ -68,7 +68,6 @@ class EmulatedDevice : public kilnfft::detail::Device {
   [[nodiscard]] Queue& queue_of(Stream stream) const;
   [[nodiscard]] Mark& mark_of(Event event) const;
   void enqueue(Stream stream, std::uint32_t clusters, const std::function<void()>& work);
-  DeviceMemory take_memory(std::size_t bytes, bool freeing_waits);
 
   kilnfft::detail::DeviceDescription card_;
   mutable Allocations allocations_;

@@ -174,6 +174,16 @@ BOOST_AUTO_TEST_CASE(executions_keep_to_their_callers_streams) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_copy_from_the_host_follows_its_callers_stream) {
+  const EmulatedMachine machine(2);
+  const SpreadPlan plan(parse_problem("64x48 in-place"), machine.gpus);
+  const auto data = plan.allocate(CUFFT_XT_FORMAT_INPLACE);
+  std::vector<cufftComplex> host(64 * 48);
+  support::test_device().fill(data->descriptor->data[0], std::byte{0}, 8, nullptr);
+  BOOST_TEST(cufftXtMemcpy(plan.get(), data.get(), host.data(), CUFFT_COPY_HOST_TO_DEVICE) ==
+             CUFFT_SUCCESS);
+}
+
 BOOST_AUTO_TEST_CASE(handles_that_share_their_work_areas_take_turns) {
   const Problem problem = parse_problem("64x48 in-place");
   const EmulatedMachine machine(2);

@@ -1,10 +1,6 @@
 #include "tests/support/testbed.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cstdlib>
-#include <ranges>
-#include <stdexcept>
 
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
@@ -24,12 +20,7 @@ Device& choose_device() {
   const char* setting = std::getenv("KILNFFT_TEST_DEVICE");  // NOLINT(concurrency-mt-unsafe)
   const std::string wanted = setting != nullptr ? setting : "";
   if (wanted == "gpu") return current_device();
-  if (emulator::cards().contains(wanted)) return emulate(emulator::card(wanted));
-  if (!wanted.empty()) {
-    throw std::invalid_argument(fmt::format("KILNFFT_TEST_DEVICE is '{}', not gpu or one of {}",
-                                            wanted,
-                                            fmt::join(std::views::keys(emulator::cards()), ", ")));
-  }
+  if (!wanted.empty()) return emulate(emulator::card(wanted));
   try {
     return current_device();
   } catch (const kilnfft::Error& error) {

@@ -1,0 +1,119 @@
+// Arguments are digested field by field, since they have padding, and as far as their kernel reads.
+#include "tests/trace/tracing_device.hpp"
+
+#include "codelets/device/arguments.hpp"
+
+namespace trace {
+namespace {
+
+using namespace kilnfft::device;
+using kilnfft::detail::Family;
+
+void add(Digest& digest, const Strides& strides) {
+  digest.add(strides.input, strides.output, strides.column);
+}
+
+void add(Digest& digest, const Loop& loop) {
+  digest.add(loop.count.value());
+  add(digest, loop.strides);
+}
+
+void add_ends(Digest& digest, const PassArguments& pass) {
+  for (const Format format : {pass.input_format, pass.output_format}) {
+    digest.add(format.form, format.is_narrow, format.is_narrow && pass.is_bf16,
+               format.form == Form::cropped ? pass.bins : 0,
+               format.form == Form::apart ? pass.imaginary_offset : 0);
+  }
+  digest.add(pass.adjust_input, pass.scale_output);
+  for (const int part : {0, 1})
+    digest.add(pass.input_gain[part], pass.scale.f64[part], pass.scale.f32[part]);
+}
+
+void add(Digest& digest, const PassArguments& pass) {
+  add_ends(digest, pass);
+  digest.add(pass.input, pass.output, pass.last_tile_lanes, pass.loop_count, pass.input_leg,
+             pass.output_leg, pass.padded_columns, pass.signal_length, pass.mirrored_columns);
+  digest.add(pass.warming.l2_bytes, pass.warming.l1_sectors, pass.warming.landing,
+             pass.prefetch.tiles, pass.prefetch.piece_bytes, pass.prefetch.lead_bytes);
+  digest.add(pass.twiddles, pass.pair_twiddles, pass.input_positions, pass.output_positions,
+             pass.column_twiddles, pass.lane_positions, pass.filter, pass.chirp, pass.fine_twiddles,
+             pass.coarse_twiddles);
+  for (const Strides& strides : {pass.element, pass.lane, pass.box_lane}) add(digest, strides);
+  add(digest, pass.tiles);
+  for (const Loop& loop : pass.loops) add(digest, loop);
+}
+
+void add(Digest& digest, const Walk<>& walk) {
+  digest.add(walk.count, walk.order, walk.run.value());
+}
+
+void add(Digest& digest, const Sweep<>& sweep) {
+  add(digest, sweep.starts);
+  digest.add(sweep.step.lane, sweep.step.index, sweep.steps, sweep.lane_length, sweep.first_index);
+}
+
+void add(Digest& digest, const Stage<>& stage) {
+  add(digest, stage.butterflies);
+  digest.add(stage.action, stage.radix, stage.done.value(), stage.remaining, stage.position.pitch,
+             stage.leg_pitch, stage.twiddles, stage.first_power, stage.box.per_member.value(),
+             stage.box.list);
+  for (const auto& carry : stage.position.carries)
+    digest.add(carry.period.value(), carry.correction);
+}
+
+void add(Digest& digest, const ProgramArguments& arguments) {
+  const auto& [pass, program] = arguments;
+  add(digest, pass);
+  const TileShape& shape = program.shape;
+  digest.add(shape.length, shape.lanes, shape.lane_pitch, shape.threads, shape.prefetch,
+             shape.arrangement, program.inner_count);
+  for (const Step step : {shape.load, shape.store})
+    digest.add(is_staged(step), is_swept(step), is_paired(step), has_chirp(step),
+               step == Step::rader);
+  for (const Sweep<>& sweep :
+       {program.staged_input, program.staged_output, program.pairs[0], program.pairs[1]})
+    add(digest, sweep);
+  add(digest, program.first);
+  add(digest, program.last);
+  for (const Stage<>& stage : program.inner) add(digest, stage);
+}
+
+void add(Digest& digest, const FusedArguments& fused) {
+  add(digest, fused.producer);
+  add(digest, fused.consumer);
+  digest.add(fused.producer_tiles.value(), fused.consumer_tiles.value(), fused.period.value(),
+             fused.units, fused.head_start, fused.ring_slots.value(), fused.slot_bytes,
+             fused.counters);
+}
+
+void add(Digest& digest, const TableArguments& table) {
+  digest.add(table.kind, table.is_f32, table.radix, table.count, table.modulus, table.step,
+             table.source, table.output);
+  for (const std::int64_t digit : table.digits) digest.add(digit);
+}
+
+}  // namespace
+
+void TracingDevice::launch(const Grid& grid, const void* arguments, Stream /*stream*/) {
+  digest.add(grid.kernel->name(), grid.blocks, grid.threads, grid.shared_bytes, grid.cluster_blocks,
+             grid.shared_percent);
+  if (grid.kernel->family == Family::tables) {
+    add(digest, *static_cast<const TableArguments*>(arguments));
+  } else if (is_fused(grid.kernel->family)) {
+    add(digest, *static_cast<const FusedArguments*>(arguments));
+  } else {
+    add(digest, *static_cast<const ProgramArguments*>(arguments));
+  }
+}
+
+TracingDevice::DeviceMemory TracingDevice::allocate_if_free(std::size_t bytes,
+                                                            std::optional<Stream> /*order*/) {
+  constexpr std::size_t alignment = 256;
+  digest.add(bytes);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only ever digested
+  auto* const start = reinterpret_cast<std::byte*>(next_address_);
+  next_address_ += (bytes / alignment + 1) * alignment;
+  return {start, [](std::byte* /*start*/) {}};
+}
+
+}  // namespace trace
