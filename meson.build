@@ -42,7 +42,7 @@ if not meson.is_subproject()
 endif
 
 if get_option('tools') and not meson.is_subproject()
-  subdir('tests/workloads')
+  subdir('perf/workloads')
   subdir('perf')
   subdir('examples')
   subdir('tests')

@@ -16,7 +16,7 @@
 #include "genfft/codelet.hpp"
 #include "genfft/fixed_kernels.hpp"
 #include "genfft/kernel_name.hpp"
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
 
 namespace genfft {
 namespace {

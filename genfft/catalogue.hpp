@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
 
 namespace genfft {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "genfft/expression.hpp"
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
 
 namespace genfft {
 

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
 
 namespace genfft {
 namespace {

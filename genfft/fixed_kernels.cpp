@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "genfft/codelet.hpp"
-#include "lib/model/occupancy.hpp"
-#include "lib/model/search.hpp"
+#include "lib/model/kernel/candidates.hpp"
+#include "lib/model/kernel/occupancy.hpp"
 
 namespace genfft {
 namespace {

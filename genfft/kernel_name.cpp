@@ -10,9 +10,9 @@
 #include <stdexcept>
 
 #include "genfft/codelet.hpp"
-#include "lib/model/layout.hpp"
-#include "lib/model/occupancy.hpp"
-#include "lib/model/search.hpp"
+#include "lib/model/kernel/candidates.hpp"
+#include "lib/model/kernel/layout.hpp"
+#include "lib/model/kernel/occupancy.hpp"
 
 namespace genfft {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
 
 namespace genfft {
 

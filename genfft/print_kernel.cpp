@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "lib/model/occupancy.hpp"
-#include "lib/model/tile_program.hpp"
+#include "lib/model/kernel/occupancy.hpp"
+#include "lib/model/kernel/tile_program.hpp"
 
 namespace genfft {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "genfft/codelet.hpp"
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
 
 namespace genfft {
 

@@ -136,7 +136,7 @@ std::string print_registry(const std::vector<KernelSpec>& kernels,
       instructions[key.radix] = codelet_for({key.radix}).instructions();
     }
   }
-  return banner + fmt::format(R"(#include "lib/registry.hpp"
+  return banner + fmt::format(R"(#include "lib/gpu/registry.hpp"
 
 namespace kilnfft::detail{0} {{
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "lib/model/cost_table.hpp"
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/cost/cost_table.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
 
 namespace genfft {
 
@@ -22,7 +22,7 @@ struct Sharding {
 //   shard_N.cu     kernels, with the codelets that they call
 //   extra_N.cu     the same for the extra ones, in fp32 and in fp64
 //   kernels.inc    every kernel's entry point, in the registry's order
-//   registry.cpp   the definitions behind lib/registry.hpp
+//   registry.cpp   the definitions behind lib/gpu/registry.hpp
 // A kernel's shard depends on that kernel alone, so a change to the catalogue rebuilds few of them.
 std::map<std::string, std::string> print_sources(
     const std::vector<kilnfft::detail::KernelSpec>& kernels, const Sharding& sharding,

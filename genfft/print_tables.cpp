@@ -5,7 +5,7 @@
 
 #include <cctype>
 
-#include "lib/model/cost.hpp"
+#include "lib/model/cost/cost_model.hpp"
 
 namespace genfft {
 namespace {

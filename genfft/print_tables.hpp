@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "lib/model/cost_table.hpp"
-#include "lib/model/kernel_spec.hpp"
+#include "lib/model/cost/cost_table.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
 
 namespace genfft {
 

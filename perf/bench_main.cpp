@@ -6,13 +6,13 @@
 #include <filesystem>
 #include <fstream>
 
-#include "lib/cost_models.hpp"
-#include "lib/device.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/gpu/device.hpp"
 #include "perf/explain.hpp"
 #include "perf/gpu.hpp"
 #include "perf/output_file.hpp"
 #include "perf/report.hpp"
-#include "tests/workloads/command_line.hpp"
+#include "perf/workloads/command_line.hpp"
 
 namespace {
 

@@ -1,10 +1,10 @@
 #include <memory>
 #include <stdexcept>
 
-#include "lib/arrays.hpp"
-#include "lib/model/schedule.hpp"
+#include "lib/model/kernel/schedule.hpp"
+#include "lib/problem/arrays.hpp"
 #include "perf/contender.hpp"
-#include "tests/workloads/through_cufft.hpp"
+#include "perf/workloads/through_cufft.hpp"
 
 namespace perf {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "lib/itinerary.hpp"
-#include "lib/planner.hpp"
-#include "lib/validate.hpp"
+#include "lib/passes/itinerary.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/validate.hpp"
 
 namespace perf {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "lib/model/cost.hpp"
+#include "lib/model/cost/cost_model.hpp"
 
 namespace perf {
 

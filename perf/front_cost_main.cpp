@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
 #include "perf/statistics.hpp"
-#include "tests/workloads/through_cufft.hpp"
+#include "perf/workloads/through_cufft.hpp"
 
 namespace {
 

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "kilnfft/kilnfft.hpp"
-#include "lib/arrays.hpp"
-#include "lib/cost_models.hpp"
-#include "lib/executable.hpp"
-#include "lib/planner.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/plan/executable.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/arrays.hpp"
+#include "lib/problem/validate.hpp"
 #include "perf/contender.hpp"
 #include "perf/gpu.hpp"
 #include "perf/statistics.hpp"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "tests/workloads/workload.hpp"
+#include "perf/workloads/workload.hpp"
 
 namespace perf {
 

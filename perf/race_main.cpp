@@ -7,15 +7,15 @@
 #include <map>
 #include <tuple>
 
-#include "lib/arrays.hpp"
-#include "lib/cost_models.hpp"
-#include "lib/device.hpp"
-#include "lib/model/number_theory.hpp"
-#include "lib/planner.hpp"
-#include "lib/registry.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/gpu/device.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/arrays.hpp"
+#include "lib/problem/validate.hpp"
 #include "perf/track.hpp"
-#include "tests/workloads/exercise.hpp"
+#include "perf/workloads/exercise.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include "perf/track.hpp"
 
-#include "lib/arrays.hpp"
-#include "lib/executable.hpp"
+#include "lib/plan/executable.hpp"
+#include "lib/problem/arrays.hpp"
 #include "perf/statistics.hpp"
 
 namespace perf {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "lib/recipe.hpp"
+#include "lib/passes/recipe.hpp"
 #include "perf/gpu.hpp"
 
 namespace perf {

@@ -13,7 +13,7 @@ perf::Transform perf::plan_vkfft(const kilnfft::Problem& /*problem*/, bool /*use
 #include <memory>
 #include <stdexcept>
 
-#include "lib/arrays.hpp"
+#include "lib/problem/arrays.hpp"
 
 namespace perf {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "perf/contender.hpp"
 #include "perf/gpu.hpp"
+#include "perf/workloads/command_line.hpp"
 #include "tests/support/verify.hpp"
-#include "tests/workloads/command_line.hpp"
 
 namespace {
 

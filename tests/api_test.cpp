@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "lib/overlap.hpp"
+#include "lib/problem/overlap.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/guarded_buffer.hpp"

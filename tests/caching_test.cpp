@@ -1,5 +1,5 @@
 // What plans share with earlier ones, and how much is kept for later ones.
-#include "lib/plan_cache.hpp"
+#include "lib/plan/plan_cache.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/lane.hpp"

@@ -2,7 +2,7 @@
 
 #include "genfft/kernel_name.hpp"
 #include "genfft/print_sources.hpp"
-#include "lib/registry.hpp"
+#include "lib/gpu/registry.hpp"
 #include "tests/support/checks.hpp"
 
 namespace {

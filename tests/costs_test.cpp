@@ -7,18 +7,18 @@
 #include <random>
 
 #include "genfft/print_tables.hpp"
-#include "lib/cost_models.hpp"
-#include "lib/planner.hpp"
-#include "lib/registry.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/validate.hpp"
 #include "perf/statistics.hpp"
 #include "perf/tune/fit.hpp"
+#include "perf/workloads/mixed_problems.hpp"
+#include "perf/workloads/random_problems.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
-#include "tests/workloads/mixed_problems.hpp"
-#include "tests/workloads/random_problems.hpp"
 
 namespace {
 

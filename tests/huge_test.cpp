@@ -1,8 +1,8 @@
 // Problems whose indices do not fit 32 bits. They need about 40 GiB of GPU memory.
 #include <cuda_runtime_api.h>
 
-#include "lib/arrays.hpp"
-#include "lib/task.hpp"
+#include "lib/passes/task.hpp"
+#include "lib/problem/arrays.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
 #include "tests/support/tone_kernels.hpp"

@@ -1,13 +1,13 @@
 // Every kernel in the registry, and every body of every interpreter, with the planner overruled.
 #include <boost/test/data/test_case.hpp>
 
-#include "lib/arrays.hpp"
-#include "lib/model/layout.hpp"
-#include "lib/model/occupancy.hpp"
-#include "lib/registry.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/model/kernel/layout.hpp"
+#include "lib/model/kernel/occupancy.hpp"
+#include "lib/problem/arrays.hpp"
+#include "perf/workloads/exercise.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
-#include "tests/workloads/exercise.hpp"
 
 namespace {
 

@@ -3,11 +3,11 @@
 #include <random>
 #include <set>
 
-#include "lib/overlap.hpp"
+#include "lib/problem/overlap.hpp"
+#include "perf/workloads/random_problems.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
-#include "tests/workloads/random_problems.hpp"
 
 namespace {
 

@@ -1,10 +1,10 @@
 // Contiguous rows, through the public API.
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "perf/workloads/random_lengths.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
-#include "tests/workloads/random_lengths.hpp"
 
 namespace {
 

@@ -2,9 +2,9 @@
 #include <set>
 
 #include "genfft/kernel_name.hpp"
-#include "lib/model/occupancy.hpp"
-#include "lib/model/search.hpp"
-#include "lib/model/tile_program.hpp"
+#include "lib/model/kernel/candidates.hpp"
+#include "lib/model/kernel/occupancy.hpp"
+#include "lib/model/kernel/tile_program.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/support/checks.hpp"
 

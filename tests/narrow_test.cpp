@@ -1,6 +1,6 @@
 // 16-bit storage, at every kind of length.
+#include "perf/workloads/random_lengths.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/workloads/random_lengths.hpp"
 
 namespace {
 

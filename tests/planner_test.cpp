@@ -1,20 +1,20 @@
-#include "lib/planner.hpp"
+#include "lib/plan/planner.hpp"
 
 #include <algorithm>
 
-#include "lib/arrays.hpp"
-#include "lib/chain.hpp"
-#include "lib/cost_models.hpp"
-#include "lib/itinerary.hpp"
-#include "lib/lower.hpp"
-#include "lib/model/layout.hpp"
-#include "lib/model/occupancy.hpp"
-#include "lib/prefetch.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/model/kernel/layout.hpp"
+#include "lib/model/kernel/occupancy.hpp"
+#include "lib/passes/chain.hpp"
+#include "lib/passes/itinerary.hpp"
+#include "lib/passes/lower.hpp"
+#include "lib/passes/prefetch.hpp"
+#include "lib/problem/arrays.hpp"
+#include "lib/problem/validate.hpp"
+#include "perf/workloads/random_lengths.hpp"
+#include "perf/workloads/random_problems.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/workloads/random_lengths.hpp"
-#include "tests/workloads/random_problems.hpp"
 
 namespace {
 

@@ -2,13 +2,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "lib/cost_models.hpp"
-#include "lib/model/number_theory.hpp"
-#include "lib/planner.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/validate.hpp"
+#include "perf/workloads/random_lengths.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
-#include "tests/workloads/random_lengths.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Native plans among streams and graphs. On the emulator, any access out of order is a fault.
 #include <deque>
 
-#include "lib/workspace_pool.hpp"
+#include "lib/gpu/workspace_pool.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"

@@ -1,7 +1,7 @@
 // What only a GPU can show: many streams at once, a crowded device, and graphs.
 #include <cuda_runtime_api.h>
 
-#include "lib/workspace_pool.hpp"
+#include "lib/gpu/workspace_pool.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/graphs.hpp"
 #include "tests/support/guarded_buffer.hpp"

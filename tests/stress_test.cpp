@@ -5,11 +5,11 @@
 #include <future>
 #include <latch>
 
-#include "lib/registry.hpp"
+#include "lib/gpu/registry.hpp"
+#include "perf/workloads/mixed_problems.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
-#include "tests/workloads/mixed_problems.hpp"
 
 namespace {
 

@@ -4,13 +4,13 @@
 #include <fstream>
 #include <sstream>
 
-#include "lib/cost_models.hpp"
-#include "lib/model/number_theory.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/model/kernel/number_theory.hpp"
 #include "perf/explain.hpp"
 #include "perf/report.hpp"
+#include "perf/workloads/random_lengths.hpp"
+#include "perf/workloads/workload.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/workloads/random_lengths.hpp"
-#include "tests/workloads/workload.hpp"
 
 namespace {
 

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <thread>
 
+#include "perf/workloads/command_line.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/testbed.hpp"
 #include "tests/support/verify.hpp"
-#include "tests/workloads/command_line.hpp"
 
 namespace {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "lib/plan_maker.hpp"
-#include "lib/validate.hpp"
-#include "lib/workspace_pool.hpp"
+#include "lib/gpu/workspace_pool.hpp"
+#include "lib/plan/plan_maker.hpp"
+#include "lib/problem/validate.hpp"
 
 namespace kilnfft::front {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lib/device.hpp"
 #include "lib/front/request.hpp"
+#include "lib/gpu/device.hpp"
 
 namespace kilnfft::front {
 

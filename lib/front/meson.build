@@ -5,7 +5,6 @@ front_core = static_library(
   'handles.cpp',
   'local_plan.cpp',
   'request.cpp',
-  '../spread/column_pass.cpp',
   '../spread/distribution.cpp',
   '../spread/spread_batch.cpp',
   '../spread/spread_grid.cpp',

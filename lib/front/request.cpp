@@ -3,8 +3,8 @@
 #include <cufft.h>
 
 #include "kilnfft/error.hpp"
-#include "lib/arrays.hpp"
-#include "lib/validate.hpp"
+#include "lib/problem/arrays.hpp"
+#include "lib/problem/validate.hpp"
 
 namespace kilnfft::front {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
 
 namespace kilnfft::spread {
 namespace {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
 
 namespace kilnfft::spread {
 

@@ -1,8 +1,8 @@
 // A batch over several GPUs: each transforms whole members, and none sends anything.
 #include <algorithm>
 
-#include "lib/arrays.hpp"
-#include "lib/plan_maker.hpp"
+#include "lib/plan/plan_maker.hpp"
+#include "lib/problem/arrays.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {

@@ -7,8 +7,8 @@
 #include <array>
 #include <map>
 
-#include "lib/arrays.hpp"
-#include "lib/plan_maker.hpp"
+#include "lib/plan/plan_maker.hpp"
+#include "lib/problem/arrays.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "lib/arrays.hpp"
-#include "lib/model/number_theory.hpp"
-#include "lib/plan_maker.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/plan/plan_maker.hpp"
+#include "lib/problem/arrays.hpp"
 
 namespace kilnfft::spread {
 

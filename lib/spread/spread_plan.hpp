@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "kilnfft/kilnfft.hpp"
+#include "lib/gpu/workspace_pool.hpp"
 #include "lib/spread/team.hpp"
-#include "lib/workspace_pool.hpp"
 
 namespace kilnfft::spread {
 

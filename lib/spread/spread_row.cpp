@@ -8,10 +8,10 @@
 #include <array>
 #include <cmath>
 
-#include "lib/cost_models.hpp"
-#include "lib/leaf_chooser.hpp"
-#include "lib/model/number_theory.hpp"
-#include "lib/spread/column_pass.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/plan/column_pass.hpp"
+#include "lib/search/kernel_search.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {

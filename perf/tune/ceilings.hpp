@@ -1,7 +1,7 @@
 // What the current GPU achieves with no arithmetic to do.
 #pragma once
 
-#include "lib/model/cost_table.hpp"
+#include "lib/model/cost/cost_table.hpp"
 
 namespace perf {
 

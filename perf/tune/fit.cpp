@@ -9,9 +9,9 @@
 #include <set>
 #include <thread>
 
-#include "lib/planner.hpp"
-#include "lib/registry.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/validate.hpp"
 
 namespace perf {
 namespace {

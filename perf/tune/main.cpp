@@ -7,8 +7,8 @@
 #include <fstream>
 #include <iostream>
 
-#include "lib/cost_models.hpp"
-#include "lib/device.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/gpu/device.hpp"
 #include "perf/output_file.hpp"
 #include "perf/statistics.hpp"
 #include "perf/tune/ceilings.hpp"

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/arrays.hpp"
-#include "lib/model/number_theory.hpp"
-#include "lib/planner.hpp"
-#include "lib/registry.hpp"
-#include "lib/validate.hpp"
-#include "tests/workloads/mixed_problems.hpp"
-#include "tests/workloads/random_lengths.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/arrays.hpp"
+#include "lib/problem/validate.hpp"
+#include "perf/workloads/mixed_problems.hpp"
+#include "perf/workloads/random_lengths.hpp"
 
 namespace perf {
 

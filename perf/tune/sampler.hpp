@@ -5,9 +5,9 @@
 #include <random>
 #include <vector>
 
-#include "lib/model/cost.hpp"
+#include "lib/model/cost/cost_model.hpp"
 #include "perf/track.hpp"
-#include "tests/workloads/exercise.hpp"
+#include "perf/workloads/exercise.hpp"
 
 namespace perf {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "lib/model/device_description.hpp"
+#include "lib/model/kernel/device_description.hpp"
 
 namespace emulator {
 

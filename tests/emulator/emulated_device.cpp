@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "codelets/device/arguments.hpp"
-#include "lib/model/occupancy.hpp"
-#include "lib/registry.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/model/kernel/occupancy.hpp"
 
 namespace kilnfft::device::emulated {
 #define KILNFFT_ENTRY(name, Arguments) void name(const Arguments&);

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
 #include "tests/emulator/grid.hpp"
 
 namespace emulator {

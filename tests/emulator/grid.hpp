@@ -8,7 +8,7 @@
 #include <map>
 #include <string>
 
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
 #include "tests/emulator/order.hpp"
 
 namespace emulator {

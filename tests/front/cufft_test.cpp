@@ -5,11 +5,11 @@
 #include <random>
 #include <thread>
 
+#include "perf/workloads/random_lengths.hpp"
+#include "perf/workloads/through_cufft.hpp"
+#include "perf/workloads/workload.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
-#include "tests/workloads/random_lengths.hpp"
-#include "tests/workloads/through_cufft.hpp"
-#include "tests/workloads/workload.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): no header declares it
 extern "C" cufftResult cufftXtMakePlanGuru64(cufftHandle, int, const long long*, int,

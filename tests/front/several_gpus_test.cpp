@@ -2,10 +2,10 @@
 #include <deque>
 #include <numeric>
 
+#include "perf/workloads/through_cufft.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
 #include "tests/support/lane.hpp"
-#include "tests/workloads/through_cufft.hpp"
 
 namespace {
 

@@ -3,11 +3,11 @@
 #include <future>
 #include <random>
 
+#include "perf/workloads/through_cufft.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
 #include "tests/support/graphs.hpp"
 #include "tests/support/lane.hpp"
-#include "tests/workloads/through_cufft.hpp"
 
 namespace {
 

@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "kilnfft/error.hpp"
-#include "lib/model/cost_table.hpp"
-#include "lib/validate.hpp"
-#include "tests/workloads/workload.hpp"
+#include "lib/model/cost/cost_table.hpp"
+#include "lib/problem/validate.hpp"
+#include "perf/workloads/workload.hpp"
 
 namespace {
 

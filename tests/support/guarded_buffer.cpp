@@ -5,7 +5,7 @@
 #include <cstring>
 #include <random>
 
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace support {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/arrays.hpp"
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
+#include "lib/problem/arrays.hpp"
 #include "tests/support/oracle.hpp"
 
 namespace support {

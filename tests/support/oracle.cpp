@@ -10,8 +10,8 @@
 #include <numbers>
 #include <ranges>
 
-#include "lib/arrays.hpp"
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/problem/arrays.hpp"
 
 namespace support {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
 
 namespace support {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lib/executable.hpp"
-#include "lib/model/number_theory.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/plan/executable.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace support {

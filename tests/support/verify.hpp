@@ -6,7 +6,7 @@
 #include <string>
 
 #include "kilnfft/kilnfft.hpp"
-#include "lib/recipe.hpp"
+#include "lib/passes/recipe.hpp"
 #include "tests/support/guarded_buffer.hpp"
 
 namespace support {

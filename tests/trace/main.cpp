@@ -3,15 +3,15 @@
 
 #include <cstdio>
 
-#include "lib/cost_models.hpp"
-#include "lib/executable.hpp"
-#include "lib/planner.hpp"
-#include "lib/registry.hpp"
-#include "lib/validate.hpp"
+#include "lib/gpu/cost_models.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/plan/executable.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/validate.hpp"
+#include "perf/workloads/command_line.hpp"
+#include "perf/workloads/exercise.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/trace/tracing_device.hpp"
-#include "tests/workloads/command_line.hpp"
-#include "tests/workloads/exercise.hpp"
 
 namespace {
 

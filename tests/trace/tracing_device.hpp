@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "lib/device.hpp"
+#include "lib/gpu/device.hpp"
 
 namespace trace {
 

@@ -1,0 +1,50 @@
+// The kernels that this build holds. genfft writes the definitions.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "lib/model/cost/cost_table.hpp"
+#include "lib/model/kernel/kernel_spec.hpp"
+
+namespace kilnfft::detail {
+
+// A cost table whose entries have been matched with the registry's kernels.
+struct BuiltInTable {
+  struct Kernel {
+    double work, latency, memory, start;
+  };
+  struct Radix {
+    int kernel;
+    int value;
+    StageFactors factors;
+  };
+
+  std::string_view card;
+  int compute_capability;
+  int multiprocessors;
+  Ceilings ceilings;
+  Prices prices;
+  std::span<const Kernel> kernels;
+  std::span<const Radix> radices;  // increasing, for each kernel
+};
+
+// In order of family, precision and length.
+std::span<const KernelSpec> registry();
+
+// Floating-point instructions in each codelet, indexed by radix.
+std::span<const int> codelet_instructions();
+
+std::span<const BuiltInTable> built_in_tables();
+
+// The same for the minimal catalogue, in a build that also keeps that as PTX.
+namespace portable {
+std::span<const KernelSpec> registry();
+std::span<const int> codelet_instructions();
+std::span<const BuiltInTable> built_in_tables();
+}  // namespace portable
+
+// A kernel's place in registry(), and in a device's table of entry points.
+inline std::size_t index_of(const KernelSpec& kernel) { return &kernel - registry().data(); }
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,401 @@
+// The part of the cost model that counts what a pass's tiles demand of a multiprocessor.
+#include <algorithm>
+#include <cmath>
+
+#include "lib/model/cost/cost_model.hpp"
+#include "lib/model/cost/kernel_code.hpp"
+#include "lib/model/cost/memory_demand.hpp"
+#include "lib/model/kernel/occupancy.hpp"
+#include "lib/model/kernel/tile_map.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using device::Action;
+
+// What one tile demands, added up axis by axis and stage by stage.
+class TileDemand {
+ public:
+  TileDemand(const CostModel& model, const KernelSpec& kernel, const KernelCode& code,
+             const Schedule& tile, const Traffic& traffic)
+      : model_(model),
+        prices_(model.prices),
+        kernel_(kernel),
+        code_(code),
+        tile_(tile),
+        traffic_(traffic),
+        is_flexible_(!code.is_interpreted && kernel.variant == Variant::general),
+        bytes_(element_bytes(tile.precision)),
+        warps_(tile.threads / warp_size),
+        filled_lanes_(static_cast<double>(traffic.lanes) /
+                      static_cast<double>(ceil_div<std::int64_t>(traffic.lanes, tile.lanes))),
+        instructions_(warps_ * (code.pick(prices_.fixed_prologue, prices_.plain_prologue,
+                                          prices_.general_prologue) +
+                                (is_fused(kernel.family) ? prices_.fused_instructions : 0))) {}
+
+  void add_axis(const Schedule& axis) {
+    axis_ = &axis;
+    length_ = axis.length();
+    lanes_ = filled_lanes_ / tile_.lanes * axis.lanes;
+    for (int stage = 0; stage < stage_count(axis); ++stage) add_stage(stage_role(axis, stage));
+    if (axis.merges()) add_exchange(false);
+    if (axis.splits()) add_exchange(true);
+    if (axis.input.step >= Step::packed) add_staged_copy(false);
+    if (axis.output.step >= Step::packed) add_staged_copy(true);
+    if (axis.flow == Flow::round_trip) add_table(length_ * lanes_, filter_bytes());
+  }
+
+  [[nodiscard]] Demand total() const {
+    const KernelFactors& factors = code_.factors;
+    const double issue = prices_.cycles_per_instruction * instructions_;
+    const double latency = prices_.start_latency + latency_ + prices_.own_load_store * load_store_ +
+                           prices_.own_memory * l2_ / prices_.port_bytes_per_cycle;
+    const double tiles = std::round(static_cast<double>(traffic_.transforms) / filled_lanes_);
+    const double work = tiles * factors.work;
+    const double memory = tiles * factors.memory;
+    return {.tiles = tiles,
+            .issue = work * issue,
+            .load_store = work * load_store_,
+            .latency = tiles * factors.latency * latency,
+            .cold_start = factors.start * cold_start_,
+            .refetch = factors.start *
+                       (body_count_ * code_.pick(prices_.refetch_fixed, prices_.refetch_plain,
+                                                 prices_.refetch_general) +
+                        prices_.refetch_instruction * code_size_),
+            .code = code_size_,
+            .lookups = tiles * lookups_,
+            .tables = table_bytes_,
+            .l1 = tiles * factors.latency * l1_,
+            .l2 = memory * l2_,
+            .dram = memory * dram_,
+            .passing = memory * passing_,
+            .shared_bytes = planned_shared_bytes(kernel_, tile_, model_.device),
+            .bodies = bodies_};
+  }
+
+ private:
+  void add_body(int place, int radix, double code) {
+    if (!bodies_.insert(place, radix) && code_.is_interpreted) return;
+    ++body_count_;
+    code_size_ += code;
+  }
+
+  // The work between two barriers: so many rounds of the same code, and so many in all warps.
+  void add_phase(double code, double rounds, double warp_rounds) {
+    instructions_ +=
+        warp_rounds * code +
+        warps_ * code_.pick(prices_.fixed_stage, prices_.plain_stage, prices_.general_stage);
+    latency_ += rounds * (prices_.round_latency + prices_.instruction_latency * code) +
+                (code_.is_interpreted ? prices_.interpreted_latency : 0);
+    cold_start_ += (code_.is_interpreted ? prices_.cold_interpreted : prices_.cold_fixed) +
+                   prices_.cold_instruction * code;
+  }
+
+  // A read of a table that others must wait for.
+  void add_lookup(double rounds, double cycles) {
+    lookups_ += rounds;
+    latency_ += rounds * prices_.table_latency;
+    load_store_ += cycles;
+    cold_start_ += prices_.cold_table;
+  }
+
+  void add_stage(const StageRole& role) {
+    const int radix = axis_->radices[role.digit];
+    const bool pivots = role.action == Action::pivot;
+    const bool has_time = role.digit + 1 < axis_->radices.size() ||
+                          (code_.is_interpreted && !role.writes_output && !pivots);
+    const bool has_columns = traffic_.columns > 1;
+    const int per_lane = length_ / radix;
+    const double butterflies = per_lane * (role.order == Order::along ? lanes_ : axis_->lanes);
+    const int busy_warps = static_cast<int>(butterflies + warp_size - 1) / warp_size;
+    const int rounds = ceil_div(busy_warps, warps_);
+    const int place = place_of(role);
+    const double code = code_.butterfly(radix, (has_time ? 1 : 0) + (has_columns ? 1 : 0), pivots) *
+                            code_.measured_factor(radix, place) +
+                        addressing(role, radix);
+    add_body(place, radix, code);
+    add_phase(code, rounds, busy_warps);
+
+    const int table_loads = busy_warps * stored_powers[radix] * bytes_ / 8;
+    const bool has_own_times = role.digit == 0 && role.order == Order::along;
+    if (has_time)
+      add_lookup(rounds,
+                 table_loads * (has_own_times ? prices_.twiddle_load : prices_.broadcast_load));
+    if (has_time) {
+      int times = per_lane;
+      for (int digit = 0; digit < role.digit; ++digit) times /= axis_->radices[digit];
+      table_bytes_ += times * stored_powers[radix] * bytes_;
+    }
+    if (has_columns) {
+      add_lookup(rounds, table_loads * prices_.twiddle_load);
+      l2_ += prices_.l2_column_twiddles * lanes_ * stored_powers[radix] * bytes_;
+    }
+    if (tile_.is_box()) add_lookup(rounds, busy_warps * prices_.position_load);
+
+    const int shared_accesses = (role.reads_input ? 0 : 1) + (role.writes_output ? 0 : 1);
+    add_shared(length_ * lanes_ * shared_accesses * conflicts(role));
+    if (role.reads_input) add_input(per_lane, rounds);
+    if (axis_->output.step == Step::scatter) {
+      add_shared(prices_.remote_store * length_ * lanes_);
+    } else if (role.writes_output) {
+      add_output(per_lane);
+    }
+  }
+
+  // An index of StageFactors.
+  [[nodiscard]] int place_of(const StageRole& role) const {
+    if (role.reads_input) return 0;
+    if (role.writes_output) return 2;
+    const bool convolves = tile_.flow != Flow::descend || has_chirp(tile_.input.step);
+    return convolves ? static_cast<int>(role.action) : 1;
+  }
+
+  // A butterfly's instructions for its arrangement and formats.
+  [[nodiscard]] double addressing(const StageRole& role, int radix) const {
+    const bool is_outer = role.reads_input || role.writes_output;
+    double count = (role.reads_input ? radix * conversion(false) : 0) +
+                   (role.writes_output ? radix * conversion(true) : 0);
+    if (tile_.is_box()) count += is_outer ? prices_.box_butterfly : prices_.listed_butterfly;
+    if (tile_.arrangement == Arrangement::mirrored) count += prices_.mirrored_butterfly;
+    if (traffic_.columns > 1) count += prices_.column_butterfly;
+    return count + (is_flexible_ && is_outer ? prices_.flexible_butterfly : 0);
+  }
+
+  // An interpreter takes its pairs in whole batches, then those that are left, and then the middle
+  // bin, each with its own wait for memory.
+  void add_exchange(bool is_split) {
+    const Side& side = is_split ? axis_->output : axis_->input;
+    const bool is_alone = is_only_exchange(tile_);
+    const SweepShape sweep = pair_sweep_shape(*axis_);
+    const double pairs = ceil_div(length_, 2) * lanes_;
+    const int middles = length_ % 2 == 0 ? 1 : 0;
+    double odd_steps = middles;
+    double waits = 1 + middles;
+    double odd_share = 0;
+    if (code_.is_interpreted && !is_alone) {
+      const int most_left = sweep.steps % device::pair_batch;
+      const int others_left = (sweep.steps - 1) % device::pair_batch;
+      odd_steps += sweep.shorter_share > 0 ? std::max(most_left, others_left) : most_left;
+      waits = odd_steps + static_cast<int>(sweep.steps / device::pair_batch);
+      odd_share = most_left + sweep.shorter_share * (others_left - most_left);
+    }
+    const double per_pair =
+        14 * code_.arithmetic_weight +
+        code_.pick(prices_.fixed_pair, prices_.plain_pair, prices_.general_pair) +
+        (tile_.arrangement == Arrangement::mirrored ? prices_.mirrored_pair : 0) +
+        (is_split ? 0 : prices_.merged_pair) + 2 * conversion(is_split);
+    const int busy_warps = std::min(warps_, ceil_div(sweep.threads, warp_size));
+    const int middle_warps = middles * std::min(warps_, ceil_div(axis_->lanes, warp_size));
+    add_phase(per_pair, sweep.steps + middles,
+              busy_warps * (sweep.steps - sweep.shorter_share) + middle_warps);
+    instructions_ += warps_ * prices_.pairs_start * (code_.is_interpreted ? 2 : 1) +
+                     (busy_warps * odd_share + middle_warps) * prices_.odd_pair;
+    add_lookup(waits,
+               pairs / warp_size * (2 * prices_.position_load + prices_.twiddle_load * bytes_ / 8));
+    add_body(is_split ? 2 : 0, Bodies::exchange,
+             per_pair * (1 + (code_.is_interpreted ? device::pair_batch : sweep.steps)));
+
+    const bool is_resident = side.step == Step::resident_paired;
+    if (!is_alone) add_shared(pairs * (is_resident ? 4 : 2) * sweep_conflicts(is_split));
+    if (is_resident) return;
+    if (is_split || is_alone) add_output(sweep.run);
+    if (!is_split || is_alone) add_input(sweep.run, waits);
+  }
+
+  void add_staged_copy(bool is_store) {
+    const Side& side = is_store ? axis_->output : axis_->input;
+    int run = length_;
+    int waits = 1;
+    double code = 0;
+    if (side.step == Step::packed) {
+      code = length_ * (prices_.packed_element + conversion(is_store));
+      add_phase(code, 1, warps_);
+      run = warp_size;
+    } else {
+      const SweepShape sweep = sweep_shape(*axis_, side.order);
+      run = sweep.run;
+      waits = ceil_div(sweep.steps, device::staged_batch);
+      const double per_element = (is_store ? prices_.swept_store : prices_.swept_load) +
+                                 swept_conversion(is_store) +
+                                 (has_chirp(side.step) ? prices_.swept_chirp : 0);
+      const int busy_warps = ceil_div(sweep.threads, warp_size);
+      code = device::staged_batch * per_element;
+      add_phase(code, waits, busy_warps * waits);
+      instructions_ += busy_warps * prices_.sweep_start;
+      add_lookup(waits, length_ * lanes_ / warp_size * prices_.position_load);
+    }
+    add_body(is_store ? 2 : 0, Bodies::staged_copy, code);
+    add_shared(
+        length_ * lanes_ *
+        (side.step == Step::rader ? 1 + prices_.rader_conflicts : sweep_conflicts(is_store)));
+    if (is_store) {
+      add_output(run);
+    } else {
+      add_input(run, waits);
+    }
+  }
+
+  // Instructions for each element, beyond one access.
+  [[nodiscard]] double conversion(bool is_store) const {
+    const Format format = (is_store ? traffic_.output : traffic_.input).format;
+    if (format.is_plain()) return 0;
+    const double narrow = is_store ? prices_.narrow_store : prices_.narrow_load;
+    const double scalar = is_store ? prices_.scalar_store : prices_.scalar_load;
+    return (format.is_narrow ? narrow : 0) + (format.moves_scalars() ? scalar : 0) +
+           (format.form == Form::cropped ? prices_.cropped_access : 0);
+  }
+
+  [[nodiscard]] double swept_conversion(bool is_store) const {
+    const Format format = (is_store ? traffic_.output : traffic_.input).format;
+    if (format.is_plain()) return 0;
+    if (format.moves_scalars())
+      return is_store ? prices_.swept_scalar_store : prices_.swept_scalar_load;
+    if (format.form == Form::cropped)
+      return is_store ? prices_.swept_cropped_store : prices_.swept_cropped_load;
+    return is_store ? prices_.swept_narrow_store : prices_.swept_narrow_load;
+  }
+
+  // Padding spreads a run of neighbours over the banks, but not always one run and the next.
+  [[nodiscard]] double conflicts(const StageRole& role) const {
+    if (tile_.is_box() && !role.reads_input && !role.writes_output) return 1;
+    const bool is_across = role.order == Order::across && axis_->lanes > 1;
+    const int first = axis_->radices[0];
+    const int along = role.digit == 0 ? length_ / first : first;
+    const int neighbours = is_across ? axis_->lanes : along;
+    return 1 + (is_across ? prices_.across_conflicts : prices_.along_conflicts) *
+                   broken_share(neighbours);
+  }
+
+  [[nodiscard]] double sweep_conflicts(bool holds_frequencies) const {
+    if (!holds_frequencies || axis_->radices.size() < 2 || axis_->output.order == Order::across)
+      return 1;
+    return 1 + prices_.frequency_conflicts * broken_share(axis_->radices[0]);
+  }
+
+  // Of the groups of threads that shared memory serves together, those in which a run ends.
+  [[nodiscard]] double broken_share(int run) const {
+    const int banks = bank_count(tile_.precision);
+    return (run & (banks - 1)) == 0 || (run & (run - 1)) == 0 ? 0
+                                                              : std::min(1.0, 1.0 * banks / run);
+  }
+
+  void add_shared(double elements) {
+    load_store_ += prices_.shared_wavefront * elements * bytes_ / line_bytes;
+  }
+
+  [[nodiscard]] double filter_bytes() const {
+    return std::max<double>(traffic_.filter_bytes, length_ * bytes_);
+  }
+
+  // A table comes from L2 as far as L1 cannot hold it, and from DRAM once for each member that has
+  // pushed it out.
+  void add_table(double elements, double table_bytes) {
+    constexpr double l1_bytes = 64 << 10;
+    table_bytes_ += std::min(table_bytes, l1_bytes);
+    add_lookup(1, prices_.table_wavefront * elements * bytes_ / line_bytes);
+    l2_ += prices_.l2_long_table * elements * bytes_ * table_bytes / (table_bytes + l1_bytes);
+    dram_ += prices_.dram_long_table * elements * bytes_ *
+             missed_share(3 * table_bytes, model_.device, prices_);
+  }
+
+  void add_input(int neighbours, double waits) {
+    const Port& port = traffic_.input;
+    const double bytes = wanted_bytes(port, axis_->input);
+    const MemoryDemand each = load_demand(port, reach(axis_->input, neighbours), prices_);
+    const double missed =
+        port.is_passing ? 0 : missed_share(port.live_bytes, model_.device, prices_);
+    const double unprefetched = 1 - traffic_.prefetched;
+    load_store_ += bytes * each.load_store;
+    l1_ += bytes * each.l1;
+    l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched);
+    dram_ += bytes * missed * (each.dram + prices_.dram_unprefetched * unprefetched);
+    if (port.is_passing) passing_ += bytes * each.dram;
+    latency_ +=
+        waits * (prices_.load_latency + prices_.miss_latency * missed * unprefetched +
+                 (axis_->input.order == Order::across ? prices_.scattered_load_latency : 0));
+  }
+
+  void add_output(int run) {
+    const Port& port = traffic_.output;
+    const double bytes = wanted_bytes(port, axis_->output);
+    const MemoryDemand each =
+        store_demand(port, reach(axis_->output, run), traffic_.is_in_place, prices_);
+    load_store_ += bytes * each.load_store;
+    l2_ += bytes * each.l2;
+    if (port.is_passing) {
+      passing_ += bytes * each.dram;
+    } else {
+      dram_ += bytes * each.dram * evicted_share(port.live_bytes, model_.device, prices_);
+    }
+  }
+
+  // Adds the chirp's work too.
+  double wanted_bytes(const Port& port, const Side& side) {
+    const double elements = static_cast<double>(traffic_.length) * filled_lanes_ * port.accesses;
+    if (has_chirp(side.step)) {
+      instructions_ += elements / warp_size * prices_.chirped_element * code_.arithmetic_weight;
+      add_table(elements, filter_bytes() / 2);
+    }
+    return elements * port.unit;
+  }
+
+  [[nodiscard]] Reach reach(const Side& side, int run) const {
+    // Mirrored lanes are two runs of columns.
+    const bool is_mirrored = tile_.arrangement == Arrangement::mirrored;
+    const std::int64_t lanes =
+        tile_.is_box() ? axis_->lanes : std::min<std::int64_t>(axis_->lanes, traffic_.lanes);
+    if (side.step == Step::packed) return {Order::along, traffic_.length * lanes, 1, run};
+    return {.order = side.order,
+            .length = tile_.is_box() ? length_ : traffic_.length,
+            .lanes = is_mirrored && side.order == Order::across ? (lanes + 1) / 2 : lanes,
+            .run = run,
+            .is_shifted = is_mirrored || side.step == Step::paired};
+  }
+
+  const CostModel& model_;
+  const Prices& prices_;
+  const KernelSpec& kernel_;
+  const KernelCode& code_;
+  const Schedule& tile_;
+  const Traffic& traffic_;
+  bool is_flexible_;
+  int bytes_;
+  int warps_;
+  double filled_lanes_;  // on average
+
+  // Of the axis that is being added:
+  const Schedule* axis_ = nullptr;
+  int length_ = 1;
+  double lanes_ = 1;  // that are filled
+
+  double instructions_;
+  double load_store_ = 0;
+  double latency_ = 0;
+  double cold_start_ = 0;
+  Bodies bodies_;
+  int body_count_ = 0;
+  double code_size_ = 0;
+  double lookups_ = 0;
+  double table_bytes_ = 0;
+  double l1_ = 0;
+  double l2_ = 0;
+  double dram_ = 0;
+  double passing_ = 0;
+};
+
+}  // namespace
+
+Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
+                         const Traffic& traffic) const {
+  const KernelCode code(*this, kernel, instructions_);
+  TileDemand tile(*this, kernel, code, schedule, traffic);
+  for_each_axis(schedule, [&](const Schedule& axis) { tile.add_axis(axis); });
+  return tile.total();
+}
+
+double CostModel::point_instructions(const KernelSpec& kernel, int radix) const {
+  const KernelCode code(*this, kernel, instructions_);
+  return code.butterfly(radix, 1, false) * code.measured_factor(radix, 1) / radix;
+}
+
+}  // namespace kilnfft::detail

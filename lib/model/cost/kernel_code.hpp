@@ -1,0 +1,70 @@
+// The part of the cost model that counts one kernel's instructions.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "lib/model/cost/cost_model.hpp"
+
+namespace kilnfft::detail {
+
+inline constexpr auto stored_powers = [] {
+  std::array<int, max_radix + 1> counts{};
+  for (int radix = 2; radix <= max_radix; ++radix)
+    counts[radix] = device::StoredPowers(radix).count();
+  return counts;
+}();
+
+class KernelCode {
+ public:
+  KernelCode(const CostModel& model, const KernelSpec& kernel, std::span<const int> codelets)
+      : is_interpreted(!is_fixed(kernel.family)),
+        arithmetic_weight(kernel.precision == Precision::f32
+                              ? 1
+                              : 1 + model.prices.fp64_share *
+                                        (model.device.fp32_to_fp64_ratio - 1)),
+        factors(model.factors_of(kernel)),
+        prices_(model.prices),
+        kernel_(kernel),
+        codelets_(codelets) {}
+
+  [[nodiscard]] double pick(double fixed, double plain, double general) const {
+    if (!is_interpreted) return fixed;
+    return kernel_.variant == Variant::general ? general : plain;
+  }
+
+  // With twiddles from 0, 1 or 2 tables.
+  [[nodiscard]] double butterfly(int radix, int tables, bool pivots) const {
+    const int powers = stored_powers[radix];
+    int arithmetic = codelets_[radix] + (tables == 2 ? 4 * powers : 0);
+    if (tables > 0) arithmetic += 7 * (radix - 1) - 3 * powers;
+    if (pivots) arithmetic += codelets_[radix] + 4 * radix;
+    const int accesses = tables * powers + (pivots ? 3 : 2) * radix;
+    const int missing_registers =
+        radix * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
+    return arithmetic_weight * arithmetic + accesses +
+           pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly) +
+           pick(prices_.fixed_leg, prices_.plain_leg, prices_.general_leg) * radix +
+           (is_interpreted || kernel_.registers == most_registers
+                ? prices_.spill * std::max(0, missing_registers)
+                : 0);
+  }
+
+  [[nodiscard]] double measured_factor(int radix, int place) const {
+    return radix < std::ssize(factors.stages) ? factors.stages[radix][place] : 1;
+  }
+
+  const bool is_interpreted;
+  const double arithmetic_weight;
+  const KernelFactors& factors;
+
+ private:
+  static constexpr int most_registers = 255;  // a fixed kernel has as many as it needs, up to these
+
+  const Prices& prices_;
+  const KernelSpec& kernel_;
+  std::span<const int> codelets_;
+};
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,155 @@
+// A block schedule: the choices that decide how one block transforms its tile.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <ranges>
+#include <string>
+
+#include "codelets/device/arguments.hpp"
+#include "kilnfft/problem.hpp"
+#include "lib/model/kernel/small_list.hpp"
+
+namespace kilnfft::detail {
+
+using device::Arrangement;
+using device::Form;
+using device::Format;
+using device::Order;
+using device::Step;
+
+constexpr bool is_narrow(Precision precision) { return precision >= Precision::f16; }
+
+// Of the arithmetic, and so of kernels, tables and scratch memory.
+constexpr Precision working_precision(Precision stored) {
+  return is_narrow(stored) ? Precision::f32 : stored;
+}
+
+// Of a complex element.
+constexpr int element_bytes(Precision precision) {
+  if (is_narrow(precision)) return 4;
+  return precision == Precision::f32 ? 8 : 16;
+}
+
+// The radices of a tile's digits, most significant in time first.
+using Radices = SmallList<int, device::max_box_radices>;
+
+// Which stages a tile runs.
+enum class Flow : std::uint8_t {
+  descend,     // a DFT
+  round_trip,  // a cyclic convolution: descend, filter, ascend
+  ascend,      // a DFT that mirrors an earlier pass's descent
+};
+
+struct Side {
+  Order order = Order::along;
+  Step step = Step::direct;
+
+  bool operator==(const Side&) const = default;
+};
+
+// A tile holds `lanes` transforms of one axis, or is a box of that many planes or volumes. A box
+// takes its axes from the fastest in memory, its rows, to the slowest; or, if its input goes
+// across, the other way round.
+struct Schedule {
+  Precision precision = Precision::f32;
+  Flow flow = Flow::descend;
+  Side input;
+  Side output;
+  Radices radices;  // of a box's axes, one after another
+  int lanes = 1;
+  int threads = 0;
+  Arrangement arrangement = Arrangement::even;
+  SmallList<int, device::max_box_axes> axis_digits;  // how many radices each axis of a box has
+
+  [[nodiscard]] constexpr int length() const {
+    return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies{});
+  }
+  [[nodiscard]] constexpr bool is_box() const { return arrangement == Arrangement::box; }
+  [[nodiscard]] constexpr int rank() const { return is_box() ? axis_digits.size() : 1; }
+  [[nodiscard]] constexpr bool splits() const { return is_paired(output.step); }
+  [[nodiscard]] constexpr bool merges() const { return is_paired(input.step); }
+  [[nodiscard]] constexpr bool is_packed() const {
+    return input.step == Step::packed || output.step == Step::packed;
+  }
+  [[nodiscard]] constexpr int row_axis() const {
+    return input.order == Order::across ? rank() - 1 : 0;
+  }
+  bool operator==(const Schedule&) const = default;
+};
+
+// A split or a merge from global memory to global memory, with no transform.
+constexpr bool is_only_exchange(const Schedule& schedule) {
+  return schedule.radices.empty() &&
+         (schedule.input.step == Step::direct || schedule.output.step == Step::direct);
+}
+
+constexpr Schedule with_packed_steps(Schedule schedule) {
+  if (!schedule.merges()) schedule.input.step = Step::packed;
+  if (!schedule.splits()) schedule.output.step = Step::packed;
+  return schedule;
+}
+
+// What a tile does along each of its axes in turn, with every line along it as a lane. Stage
+// roles belong to such schedules, of one axis.
+using AxisSchedules = SmallList<Schedule, device::max_box_axes>;
+AxisSchedules axis_schedules(const Schedule& schedule);
+
+template <class Visit>
+void for_each_axis(const Schedule& schedule, Visit visit) {
+  if (!schedule.is_box()) return visit(schedule);
+  for (const Schedule& axis : axis_schedules(schedule)) visit(axis);
+}
+
+Schedule rows_of(const Schedule& schedule);
+
+// A sweep keeps each thread to one lane or to one index.
+int least_threads_for_sweeps(const Schedule& schedule);
+
+// What one stage does, short of where its data lies.
+struct StageRole {
+  device::Action action = device::Action::descend;
+  int digit = 0;
+  bool reads_input = false;
+  bool writes_output = false;
+  Order order = Order::along;
+};
+
+constexpr int stage_count(const Schedule& schedule) {
+  return schedule.flow == Flow::round_trip ? 2 * schedule.radices.size() - 1
+                                           : schedule.radices.size();
+}
+
+constexpr StageRole stage_role(const Schedule& schedule, int stage) {
+  using device::Action;
+  const int digits = schedule.radices.size();
+  const int last = stage_count(schedule) - 1;
+  const bool ascends = schedule.flow == Flow::ascend || stage >= digits;
+  StageRole role{.action = ascends ? Action::ascend : Action::descend,
+                 .digit = ascends ? last - stage : stage,
+                 .reads_input = stage == 0 && !is_staged(schedule.input.step),
+                 .writes_output = stage == last && !is_staged(schedule.output.step)};
+  if (schedule.flow == Flow::round_trip && stage == digits - 1) role.action = Action::pivot;
+  // A stage that touches global memory must follow its order; the others go across if any does.
+  const bool follows_output =
+      role.writes_output || (!role.reads_input && schedule.input.order == Order::along);
+  role.order = follows_output ? schedule.output.order : schedule.input.order;
+  return role;
+}
+
+// A view, which needs the schedule to outlive it.
+inline auto stage_roles(const Schedule& schedule) {
+  return std::views::iota(0, stage_count(schedule)) |
+         std::views::transform([&schedule](int stage) { return stage_role(schedule, stage); });
+}
+
+// The blocks that share a row, each with one tile of either pass; zero if the tiles do not pair up.
+int cluster_blocks(const Schedule& producer, const Schedule& consumer);
+
+// As in "16x16x16".
+std::string to_string(const Radices& radices);
+// The radices of each axis, with `separator` between the axes.
+std::string radices_text(const Schedule& schedule, const std::string& separator);
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,75 @@
+// A recipe laid over memory: which elements each launch reads and writes. Still no pointers.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "codelets/device/arguments.hpp"
+#include "lib/passes/batch.hpp"
+#include "lib/passes/recipe.hpp"
+#include "lib/passes/task.hpp"
+
+namespace kilnfft::detail {
+
+// Strides count units of the format here, not bytes.
+struct Extent {
+  std::int64_t length = 1;
+  device::Strides strides;
+};
+
+// In a box, the input side of `axis` and `box_lanes` belongs to the first axis, lengths included,
+// and the output side to the last.
+struct Pass {
+  Leaf leaf;
+  Buffer reads = Buffer::source;
+  Buffer writes = Buffer::target;
+  Extent axis;
+  Extent box_lanes;
+  Extent lanes;
+  std::vector<Extent> loops;                 // fastest first
+  std::int64_t columns = 1;                  // of the longer transform whose stages this pass runs
+  std::optional<std::int64_t> first_column;  // if its lanes are only some of those
+
+  // For Rader's and Bluestein's algorithms: the length that is transformed, and the passes' lengths
+  // in the convolution that does it.
+  std::int64_t signal_length = 0;
+  SmallList<std::int64_t, device::max_filter_digits> convolution;
+
+  Conversion conversion;
+
+  [[nodiscard]] std::int64_t padded_length() const;
+  [[nodiscard]] std::int64_t transform_count() const;
+  [[nodiscard]] std::int64_t tile_count() const;
+  // Moves one of the first `candidates` loops to the lanes: the one that `input` and `output`
+  // coalesce best with.
+  void take_lanes(Order input, Order output, std::size_t candidates);
+};
+
+// How the two passes of a fused launch depend on each other; see codelets/device/fused.cuh.
+struct Fusion {
+  std::int64_t units = 0;
+  std::int64_t head_start = 0;
+  std::int64_t ring_slots = 1;
+  std::int64_t slot_elements = 0;  // zero if there is no ring
+};
+
+struct Launch {
+  SmallList<Pass, 2> passes;  // two if fused
+  Fusion fusion;
+
+  [[nodiscard]] std::int64_t blocks() const;
+  // Of each block, as the cost model has it.
+  [[nodiscard]] int planned_shared_bytes(const DeviceDescription& device) const;
+  // Sets a fusion's head start and ring, from its units and its leaves.
+  void pace(const DeviceDescription& device);
+};
+
+// Launches for a part of the batch.
+struct Slice {
+  std::vector<Launch> launches;
+  std::int64_t scratch_elements = 0;
+  Repetition repetition;  // in bytes
+};
+
+}  // namespace kilnfft::detail

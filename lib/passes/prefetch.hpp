@@ -1,0 +1,21 @@
+// What a pass fetches before it needs it: its input, ahead of the tiles that read it, and its
+// tables.
+#pragma once
+
+#include "lib/gpu/device.hpp"
+#include "lib/passes/pass.hpp"
+#include "lib/plan/tables.hpp"
+
+namespace kilnfft::detail {
+
+// For a pass that is not fused.
+device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device);
+
+// About how much of the input that covers, whatever the pass's leaf.
+double prefetched_share(const Pass& pass, const DeviceDescription& device);
+
+// Gives the grid the shared memory that this takes.
+device::Warming plan_warming(const Schedule& schedule, ShortTables tables,
+                             const DeviceDescription& device, Grid& grid);
+
+}  // namespace kilnfft::detail

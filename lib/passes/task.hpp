@@ -1,0 +1,75 @@
+// The job of one recipe: to transform one axis of a problem, or a few neighbouring ones.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kilnfft/problem.hpp"
+#include "lib/model/kernel/device_description.hpp"
+#include "lib/model/kernel/schedule.hpp"
+
+namespace kilnfft::detail {
+
+// Workspace and counters together stay within this, beyond what one member of the batch needs.
+inline constexpr std::int64_t workspace_budget_bytes = std::int64_t{64} << 20;
+inline constexpr std::int64_t counter_room_bytes = 1 << 20;
+
+// The most that one launch can write and the next still find in L2.
+inline std::int64_t lasting_l2_bytes(const DeviceDescription& device) {
+  return device.l2_bytes * 2 / 5;
+}
+
+// Where a problem's data lies before, between or after its tasks. The stash is workspace.
+enum class Home : std::uint8_t { input, output, stash };
+
+// What a task's passes read and write. Scratch is workspace too.
+enum class Buffer : std::uint8_t { source, target, scratch };
+
+// An even real length is a complex transform of half of it, followed by a split or preceded by a
+// merge; see codelets/device/real.cuh.
+enum class Pairing : std::uint8_t { none, split, merge };
+
+// How the data at a task's two ends differs from plain complex numbers that need no scaling.
+struct Conversion {
+  Format input;
+  Format output;
+  bool is_bf16 = false;
+  std::int64_t imaginary_offset = 0;  // in real elements, between samples that are apart
+  std::int64_t bins = 0;              // that a cropped end holds
+  bool conjugates_input = false;
+  bool conjugates_output = false;
+  double input_gain = 1;  // a power of two
+  double scale = 1;
+};
+
+// A stride counts units of its own end's format.
+struct Task {
+  Precision precision = Precision::f32;  // of the arithmetic
+  Pairing pairing = Pairing::none;
+  bool is_only_pairing = false;
+  Conversion conversion;
+  Home source = Home::input;
+  Home target = Home::output;
+  bool is_in_place = false;
+  Buffer between_axes = Buffer::target;
+  std::int64_t scratch_budget = workspace_budget_bytes;
+  double rounds = 1;             // how many such parts make up the problem's batch
+  std::vector<Dimension> axes;   // in the order in which they are transformed
+  std::vector<Dimension> loops;  // in order of output stride
+  Dimension bundle;  // split off the first loop by a recipe that needs those members together
+
+  [[nodiscard]] const Dimension& axis() const { return axes.front(); }
+  // Of several axes: the rows come where the bins are paired or cropped, and first otherwise.
+  [[nodiscard]] bool ends_with_rows() const {
+    return pairing == Pairing::merge || conversion.output.form == Form::cropped;
+  }
+  [[nodiscard]] std::int64_t members() const;
+  // Of all members, in working precision.
+  [[nodiscard]] double bytes() const;
+  // Where one axis's data lies from one pass to the next.
+  [[nodiscard]] Buffer between_passes() const;
+  // The most that may pass through L2 as one unit of a fused launch: a ring needs two.
+  [[nodiscard]] std::int64_t most_unit_bytes(const DeviceDescription& device) const;
+};
+
+}  // namespace kilnfft::detail

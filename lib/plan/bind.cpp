@@ -1,0 +1,151 @@
+#include "lib/plan/bind.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "lib/model/kernel/occupancy.hpp"
+#include "lib/model/kernel/tile_program.hpp"
+#include "lib/passes/prefetch.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using device::WideDivisor;
+
+std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(count); }
+
+void bind_conversion(const Conversion& conversion, const Schedule& schedule,
+                     device::PassArguments& arguments) {
+  const int working_bytes = element_bytes(schedule.precision);
+  arguments.input_format = conversion.input;
+  arguments.output_format = conversion.output;
+  arguments.is_bf16 = conversion.is_bf16;
+  arguments.bins = conversion.bins;
+  const Format apart = conversion.input.form == Form::apart ? conversion.input : conversion.output;
+  arguments.imaginary_offset = conversion.imaginary_offset * apart.unit_bytes(working_bytes);
+
+  const auto leading_word = [&](double value) {
+    if (schedule.precision == Precision::f32)
+      return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> 32);
+  };
+  const double gain = conversion.input_gain;
+  arguments.adjust_input = conversion.conjugates_input || gain != 1;
+  arguments.input_gain[0] = leading_word(gain);
+  arguments.input_gain[1] = leading_word(conversion.conjugates_input ? -gain : gain);
+  const double scale = conversion.scale;
+  arguments.scale_output = conversion.conjugates_output || scale != 1;
+  const double imaginary = conversion.conjugates_output ? -scale : scale;
+  arguments.scale = {{scale, imaginary},
+                     {static_cast<float>(scale), static_cast<float>(imaginary)}};
+}
+
+device::PassArguments pass_arguments(const Pass& pass, const device::Program& program) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const int working_bytes = element_bytes(schedule.precision);
+  const auto in_bytes = [&](const device::Strides& strides, std::int64_t times = 1) {
+    return device::Strides{
+        times * strides.input * pass.conversion.input.unit_bytes(working_bytes),
+        times * strides.output * pass.conversion.output.unit_bytes(working_bytes),
+        times * strides.column};
+  };
+  const auto tiles = ceil_div<std::int64_t>(pass.lanes.length, schedule.lanes);
+
+  device::PassArguments arguments;
+  arguments.element = in_bytes(pass.axis.strides);
+  arguments.lane = in_bytes(pass.lanes.strides);
+  arguments.box_lane = in_bytes(pass.box_lanes.strides);
+  arguments.input_leg =
+      static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
+  arguments.output_leg =
+      static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
+  arguments.tiles = {WideDivisor(narrow(tiles)),
+                     in_bytes(pass.lanes.strides, tiles > 1 ? schedule.lanes : 0)};
+  // Mirrored lanes find their own places, from their column.
+  if (schedule.arrangement == Arrangement::mirrored) {
+    arguments.tiles.strides.input = arguments.tiles.strides.output = 0;
+    arguments.mirrored_columns = pass.lanes.length;
+  }
+  arguments.last_tile_lanes = narrow(pass.lanes.length - (tiles - 1) * schedule.lanes);
+  for (const Extent& loop : pass.loops) {
+    if (loop.length == 1) continue;
+    arguments.loops[arguments.loop_count++] = {WideDivisor(narrow(loop.length)),
+                                               in_bytes(loop.strides)};
+  }
+  bind_conversion(pass.conversion, schedule, arguments);
+  return arguments;
+}
+
+void bind_fusion(const Launch& launch, BoundLaunch& bound) {
+  const Fusion& fusion = launch.fusion;
+  const std::int64_t producers = launch.passes[0].tile_count() / fusion.units;
+  const std::int64_t consumers = launch.passes[1].tile_count() / fusion.units;
+  device::FusedArguments& arguments = bound.arguments;
+  arguments.producer_tiles = WideDivisor(narrow(producers));
+  arguments.consumer_tiles = WideDivisor(narrow(consumers));
+  arguments.period = WideDivisor(narrow(producers + consumers));
+  arguments.units = narrow(fusion.units);
+  arguments.head_start = narrow(fusion.head_start);
+  arguments.ring_slots = WideDivisor(narrow(fusion.ring_slots));
+  arguments.slot_bytes = fusion.slot_elements * element_bytes(bound.grid.kernel->precision);
+}
+
+}  // namespace
+
+BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables) {
+  const Pass& first = launch.passes.front();
+  BoundLaunch bound{.grid = {.kernel = first.leaf.kernel,
+                             .blocks = narrow(launch.blocks()),
+                             .threads = first.leaf.schedule.threads},
+                    .reads = first.reads,
+                    .between = first.writes,
+                    .writes = launch.passes.back().writes};
+  const KernelSpec& kernel = *first.leaf.kernel;
+  const int planned_bytes = launch.planned_shared_bytes(device);
+  ShortTables short_tables;
+  for (const Pass& pass : launch.passes) {
+    const Layout layout = layout_for(kernel, pass.leaf.schedule, planned_bytes, device);
+    auto& [arguments, program] =
+        &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
+    const TileProgram made = make_program(pass.leaf.schedule, layout);
+    program = made.program;
+    arguments = pass_arguments(pass, program);
+    const ShortTables own = tables.attach(pass, layout, made.lane_positions, arguments);
+    if (&pass == &first) short_tables = own;  // two passes take too long to gain much by more
+    bound.grid.shared_bytes =
+        std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
+  }
+  if (kernel.family == Family::cluster) {
+    bound.grid.cluster_blocks = cluster_blocks(first.leaf.schedule, launch.passes[1].leaf.schedule);
+  }
+  // Where L2 holds an intermediate, it has no room to spare for a prefetch.
+  if (launch.fusion.units > 0) {
+    bind_fusion(launch, bound);
+  } else {
+    bound.arguments.producer.pass.prefetch = plan_prefetch(first, device);
+  }
+  bound.arguments.producer.pass.warming =
+      plan_warming(first.leaf.schedule, short_tables, device, bound.grid);
+  return bound;
+}
+
+void share_carve_out(std::span<BoundLaunch> launches, const DeviceDescription& device) {
+  if (launches.size() < 2) return;
+  std::vector<Grid*> in_one_wave;
+  int most_bytes = 0;
+  for (BoundLaunch& launch : launches) {
+    Grid* const grid = &launch.grid;
+    const int room =
+        resident_blocks(device, grid->threads, grid->kernel->registers, grid->shared_bytes);
+    const auto blocks =
+        static_cast<int>(ceil_div<std::int64_t>(grid->blocks, device.multiprocessors));
+    most_bytes = std::max(most_bytes, std::min(room, blocks) * occupied_bytes(grid->shared_bytes));
+    if (blocks <= room) in_one_wave.push_back(grid);
+  }
+  for (Grid* grid : in_one_wave) {
+    grid->shared_percent =
+        std::min(100, 100 * most_bytes / device.shared_bytes_per_multiprocessor + 1);
+  }
+}
+
+}  // namespace kilnfft::detail

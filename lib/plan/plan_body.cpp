@@ -1,0 +1,85 @@
+#include "lib/plan/plan_body.hpp"
+
+#include <algorithm>
+
+#include "lib/gpu/entry_points.hpp"
+#include "lib/plan/planner.hpp"
+#include "lib/problem/validate.hpp"
+
+namespace kilnfft::detail {
+
+PlanBody::PlanBody(const Problem& problem, PlanOptions options,
+                   std::shared_ptr<const CostModel> model, Device& device, const PlanBody* twin)
+    : problem_(problem),
+      sound_(normalised(problem)),
+      options_(options),
+      model_(std::move(model)),
+      device_(device),
+      input_(input_array(problem)),
+      output_(output_array(problem)),
+      may_be_unaligned_(may_be_unaligned(sound_)),
+      strategy_(choose(twin)),
+      usual_(problem, strategy_, device),
+      workspace_bytes_(usual_.workspace_bytes()) {
+  // Even a lazy plan must say at once if the build has no code for the GPU.
+  device.prepare(kernels_for(device.description()).all.back());
+  if (options.is_lazy) return;
+  usual_.prepare();
+  if (!may_be_unaligned_) return;
+  variant(true, false).prepare();
+  workspace_bytes_ = std::max(workspace_bytes_, variant(true, false).workspace_bytes());
+}
+
+Strategy PlanBody::choose(const PlanBody* twin) const {
+  if (twin != nullptr && twin->sound_.placement == sound_.placement) return twin->strategy_;
+  if (twin != nullptr && options_.may_use_workspace &&
+      serves_in_place(twin->strategy_, twin->sound_, sound_, *model_))
+    return twin->strategy_;
+  return choose_strategy(sound_, *model_, {.workspace = options_.may_use_workspace});
+}
+
+const Executable& PlanBody::variant(bool is_unaligned, bool lacks_clusters) const {
+  if (!is_unaligned && !lacks_clusters) return usual_;
+  const std::scoped_lock lock(mutex_);
+  auto& found = variants_.at((lacks_clusters ? 2 : 0) + (is_unaligned ? 1 : 0) - 1);
+  if (!found) {
+    const Means means{.clusters = !lacks_clusters};
+    Strategy strategy = lacks_clusters ? choose_strategy(sound_, *model_, means) : strategy_;
+    if (is_unaligned) strategy = unaligned_strategy(sound_, *model_, strategy, means);
+    found = std::make_unique<const Executable>(problem_, strategy, device_);
+  }
+  return *found;
+}
+
+void PlanBody::enqueue(const std::byte* input, std::byte* output, Workspace workspace,
+                       Stream stream) const {
+  const auto samples = reinterpret_cast<std::uintptr_t>(input_.is_real ? input : output);
+  const bool is_unaligned = may_be_unaligned_ && samples % element_bytes(problem_.precision) != 0;
+  const Executable* chosen = &variant(is_unaligned, false);
+  if (!chosen->can_run_on(stream)) chosen = &variant(is_unaligned, true);
+  const bool has_room = workspace.bytes >= chosen->workspace_bytes();
+  chosen->enqueue(input, output, has_room ? static_cast<std::byte*>(workspace.data) : nullptr,
+                  stream);
+}
+
+std::vector<const Table*> PlanBody::tables() const {
+  std::vector<const Table*> found;
+  const auto add = [&](const Executable* executable) {
+    if (executable == nullptr || executable->tables() == nullptr) return;
+    for (const auto& table : executable->tables()->list()) found.push_back(table.get());
+  };
+  add(&usual_);
+  const std::scoped_lock lock(mutex_);
+  for (const auto& each : variants_) add(each.get());
+  return found;
+}
+
+std::string PlanBody::describe() const {
+  std::string text = to_string(problem_) + "\n" + usual_.describe();
+  if (may_be_unaligned_ && !options_.is_lazy)
+    text +=
+        "  if the real array is not aligned to two elements:\n" + variant(true, false).describe();
+  return text + "  workspace: " + std::to_string(workspace_bytes_) + " bytes\n";
+}
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,292 @@
+#include "lib/plan/tables.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "lib/gpu/cost_models.hpp"
+#include "lib/gpu/entry_points.hpp"
+#include "lib/gpu/workspace_pool.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/model/kernel/tile_map.hpp"
+#include "lib/plan/executable.hpp"
+#include "lib/plan/planner.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using device::StoredPowers;
+using device::TableKind;
+
+// Rader's algorithm, for a prime p with primitive root g, is the cyclic convolution
+//     y[g^-m] = x[0] + sum over q of x[g^q] * w^(g^-(m-q)).
+std::vector<std::uint16_t> inverse_powers(const std::vector<int>& powers) {
+  std::vector<std::uint16_t> inverse(powers.size());
+  for (std::size_t m = 0; m < powers.size(); ++m) {
+    inverse[m] = static_cast<std::uint16_t>(powers[(powers.size() - m) % powers.size()]);
+  }
+  return inverse;
+}
+
+// Element order[q] of the signal takes the place of time q, and element 0 the lane's last place.
+template <class Index>
+std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
+                                           const std::vector<std::uint16_t>& times,
+                                           const Layout& layout) {
+  std::vector<std::uint16_t> positions(order.size() + 1, layout.lane_pitch - 1);
+  for (std::size_t q = 0; q < order.size(); ++q) positions[order[q]] = times[q];
+  return positions;
+}
+
+template <class... Numbers>
+std::string key_of(std::string kind, Numbers... numbers) {
+  return ((kind += " " + std::to_string(static_cast<std::int64_t>(numbers))), ..., kind);
+}
+
+}  // namespace
+
+TableBuilder::TableBuilder(Device& device)
+    : device_(device), cache_(device.caches().get<TableCache>()), lock_(cache_.mutex()) {}
+
+std::shared_ptr<const Tables> TableBuilder::finish() && {
+  return std::make_shared<const Tables>(std::move(held_), device_, cache_.stream());
+}
+
+ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
+                                 const std::vector<std::uint16_t>& lane_positions,
+                                 device::PassArguments& arguments) {
+  const Schedule& schedule = pass.leaf.schedule;
+  PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lane_positions = list(lane_positions)};
+  add_positions(pass, layout, tables);
+  if (schedule.splits() || schedule.merges()) add_exchange(pass, layout, tables);
+  if (pass.first_column) {
+    tables.column_twiddles = some_column_twiddles(pass);
+    arguments.padded_columns = round_up<std::int64_t>(pass.lanes.length, StoredPowers::group);
+  } else if (pass.columns > 1) {
+    tables.column_twiddles = twiddles(schedule, pass.columns);
+    arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
+  }
+  if (schedule.flow == Flow::round_trip) tables.filter = filter(pass);
+  if (has_chirp(schedule.input.step) || has_chirp(schedule.output.step)) {
+    // It is first read with the input, so warming it would gain nothing.
+    arguments.chirp = once(chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2));
+    arguments.signal_length = pass.signal_length;
+  }
+  return build(tables, arguments);
+}
+
+const std::byte* TableBuilder::once(const Blueprint& table) {
+  if (table.bytes == 0) return nullptr;
+  return held_.emplace_back(cache_.find_or_build(table))->memory.get();
+}
+
+ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArguments& arguments) {
+  constexpr std::size_t line_bytes = 128;
+  constexpr std::size_t longest_short_table = 256 << 10;
+  std::map<const Blueprint*, std::size_t> offsets;
+  Blueprint together{.build = [&](std::byte* memory) {
+    for (const auto& [table, offset] : offsets) table->build(memory + offset);
+  }};
+  const auto gather = [&](std::initializer_list<const Blueprint*> some) {
+    for (const Blueprint* table : some) {
+      const bool is_long = table->bytes > longest_short_table && table != &tables.twiddles;
+      if (table->bytes == 0 || is_long) continue;
+      offsets[table] = together.bytes;
+      together.bytes += round_up(table->bytes, line_bytes);
+      together.key += std::to_string(table->bytes) + " bytes of " + table->key;
+    }
+    return static_cast<int>(together.bytes);
+  };
+  const ShortTables gathered{
+      .of_every_tile = gather({&tables.twiddles, &tables.pair_twiddles, &tables.input_positions,
+                               &tables.output_positions, &tables.lane_positions,
+                               &tables.fine_twiddles, &tables.coarse_twiddles}),
+      .all = gather({&tables.column_twiddles, &tables.filter})};
+
+  const std::byte* const start = once(together);
+  const auto point = [&]<class Entry>(const Entry*& pointer, const Blueprint& table) {
+    pointer = reinterpret_cast<const Entry*>(offsets.contains(&table) ? start + offsets[&table]
+                                                                      : once(table));
+  };
+  arguments.twiddles = start;
+  point(arguments.pair_twiddles, tables.pair_twiddles);
+  point(arguments.input_positions, tables.input_positions);
+  point(arguments.output_positions, tables.output_positions);
+  point(arguments.lane_positions, tables.lane_positions);
+  point(arguments.fine_twiddles, tables.fine_twiddles);
+  point(arguments.coarse_twiddles, tables.coarse_twiddles);
+  point(arguments.column_twiddles, tables.column_twiddles);
+  point(arguments.filter, tables.filter);
+  return gathered;
+}
+
+void TableBuilder::add_positions(const Pass& pass, const Layout& layout, PassBlueprints& tables) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const auto positions = [&](bool holds_frequencies) {
+    return TileMap(schedule, layout).row_positions(holds_frequencies);
+  };
+  if (schedule.input.step == Step::rader) {
+    const std::vector<int> powers = primitive_root_powers(static_cast<int>(pass.signal_length));
+    const std::vector<std::uint16_t> times = positions(false);
+    tables.input_positions = list(rader_positions(powers, times, layout));
+    tables.output_positions = list(rader_positions(inverse_powers(powers), times, layout));
+    return;
+  }
+  if (is_swept(schedule.input.step))
+    tables.input_positions = list(positions(schedule.flow == Flow::ascend));
+  if (is_swept(schedule.output.step))
+    tables.output_positions = list(positions(schedule.flow == Flow::descend));
+}
+
+void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlueprints& tables) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const Schedule rows = rows_of(schedule);
+  const std::int64_t columns = pass.lanes.length;
+  if (is_only_exchange(schedule) || schedule.arrangement == Arrangement::mirrored) {
+    constexpr std::int64_t fine = device::fine_columns;
+    const std::int64_t samples = 2 * pass.axis.length * pass.axis.strides.column;
+    tables.fine_twiddles = roots(schedule.precision, samples, 1, std::min(columns, fine));
+    tables.coarse_twiddles = roots(schedule.precision, samples, fine, ceil_div(columns, fine));
+  }
+  if (is_only_exchange(schedule)) return;
+
+  tables.pair_twiddles =
+      roots(schedule.precision, 2 * std::int64_t{rows.length()}, 1, rows.length() / 2 + 1);
+  // The last bin has a place of its own only in a box.
+  std::vector<std::uint16_t> positions = TileMap(schedule, layout).row_positions(schedule.splits());
+  positions.push_back(schedule.is_box() ? layout.lane_pitch - 1 : 0);
+  (schedule.splits() ? tables.output_positions : tables.input_positions) = list(positions);
+}
+
+// One block of StoredPowers for each stage: by time if `columns` is zero, and else by column.
+Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns) {
+  const std::size_t bytes = element_bytes(schedule.precision);
+  std::vector<device::TableArguments> stages;
+  std::int64_t entries = 0;
+  for (const Schedule& axis : axis_schedules(schedule)) {
+    std::int64_t length = axis.length();
+    for (const int radix : axis.radices) {
+      stages.push_back(
+          {.kind = TableKind::powers,
+           .is_f32 = schedule.precision == Precision::f32,
+           .radix = radix,
+           .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
+           .modulus = length * std::max<std::int64_t>(columns, 1)});
+      entries += stages.back().count;
+      length /= radix;
+    }
+  }
+  return {key_of("twiddles " + radices_text(schedule, " by "), schedule.precision, columns),
+          entries * bytes, [this, stages, bytes](std::byte* memory) {
+            for (device::TableArguments stage : stages) {
+              stage.output = memory;
+              fill(stage);
+              memory += stage.count * bytes;
+            }
+          }};
+}
+
+// Cuts them out of the table for all columns, which is then dropped.
+Blueprint TableBuilder::some_column_twiddles(const Pass& pass) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const std::size_t bytes = element_bytes(schedule.precision);
+  const std::int64_t first = pass.first_column.value_or(0);
+  std::int64_t entries = 0;
+  for (const int radix : schedule.radices)
+    entries += StoredPowers(radix).table_size(pass.lanes.length);
+  const auto make = [this, &pass, &schedule, bytes, first](std::byte* memory) {
+    TableBuilder whole(device_);
+    const std::byte* source = whole.once(whole.twiddles(schedule, pass.columns));
+    for (const int radix : schedule.radices) {
+      const StoredPowers powers(radix);
+      const std::size_t wanted = powers.table_size(pass.lanes.length) * bytes;
+      device_.copy(memory, source + powers.table_size(first) * bytes, wanted, cache_.stream());
+      memory += wanted;
+      source += powers.table_size(pass.columns) * bytes;
+    }
+  };
+  return {key_of("some twiddles " + to_string(schedule.radices), schedule.precision, pass.columns,
+                 first, pass.lanes.length),
+          entries * bytes, make};
+}
+
+Blueprint TableBuilder::roots(Precision precision, std::int64_t modulus, std::int64_t step,
+                              std::int64_t count) {
+  return filled({.kind = TableKind::roots,
+                 .is_f32 = precision == Precision::f32,
+                 .count = count,
+                 .modulus = modulus,
+                 .step = step});
+}
+
+Blueprint TableBuilder::chirp(Precision precision, std::int64_t length, std::int64_t count) {
+  return filled({.kind = TableKind::chirp,
+                 .is_f32 = precision == Precision::f32,
+                 .count = count,
+                 .modulus = length});
+}
+
+// The spectrum of what the signal is convolved with, transformed in fp64 by the library itself.
+Blueprint TableBuilder::filter(const Pass& pass) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const std::int64_t length = pass.padded_length();
+  std::string key = key_of("filter", schedule.precision, pass.signal_length);
+  for (const std::int64_t digit : pass.convolution) key += " " + std::to_string(digit);
+
+  const auto make = [this, &pass, &schedule, length](std::byte* memory) {
+    const std::int64_t wide_bytes = length * element_bytes(Precision::f64);
+    const Loan wide = device_.caches().get<WorkspacePool>().borrow(2 * wide_bytes, cache_.stream());
+    device::TableArguments response{.kind = TableKind::wrapped_chirp,
+                                    .count = length,
+                                    .modulus = pass.signal_length,
+                                    .output = wide.get()};
+    if (schedule.input.step == Step::rader) {
+      response.kind = TableKind::listed;
+      response.source =
+          once(list(inverse_powers(primitive_root_powers(static_cast<int>(pass.signal_length)))));
+    }
+    fill(response);
+
+    const Problem problem = Problem::packed({length}, 1, Precision::f64);
+    const Executable transform(
+        problem,
+        choose_strategy(problem, *cost_model_for(device_.description()), {}, Purpose::filter),
+        device_);
+    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, cache_.stream());
+
+    device::TableArguments narrowed{.kind = TableKind::filter,
+                                    .is_f32 = schedule.precision == Precision::f32,
+                                    .count = length,
+                                    .source = wide.get() + wide_bytes,
+                                    .output = memory};
+    std::ranges::copy(pass.convolution, narrowed.digits);
+    fill(narrowed);
+  };
+  return {key, static_cast<std::size_t>(length * element_bytes(schedule.precision)), make};
+}
+
+Blueprint TableBuilder::list(const std::vector<std::uint16_t>& values) {
+  const std::string bytes(reinterpret_cast<const char*>(values.data()),
+                          values.size() * sizeof(std::uint16_t));
+  return {"list " + bytes, bytes.size(), [this, bytes](std::byte* memory) {
+            device_.copy(memory, bytes.data(), bytes.size(), cache_.stream());
+          }};
+}
+
+Blueprint TableBuilder::filled(device::TableArguments table) {
+  const std::size_t entry_bytes = element_bytes(table.is_f32 ? Precision::f32 : Precision::f64);
+  return {key_of("table", table.kind, table.is_f32, table.count, table.modulus, table.step),
+          table.count * entry_bytes, [this, table](std::byte* memory) mutable {
+            table.output = memory;
+            fill(table);
+          }};
+}
+
+void TableBuilder::fill(const device::TableArguments& table) {
+  const KernelSpec& kernel = kernels_for(device_.description()).all.back();
+  device_.prepare(kernel);
+  const auto blocks = ceil_div<std::int64_t>(table.count, table_kernel_threads);
+  device_.launch({&kernel, static_cast<std::uint32_t>(blocks), table_kernel_threads, 0}, &table,
+                 cache_.stream());
+}
+
+}  // namespace kilnfft::detail

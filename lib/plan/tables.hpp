@@ -1,0 +1,62 @@
+// A plan's read-only tables, built on the GPU.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "codelets/device/arguments.hpp"
+#include "lib/gpu/table_cache.hpp"
+#include "lib/model/kernel/layout.hpp"
+#include "lib/passes/pass.hpp"
+
+namespace kilnfft::detail {
+
+// The bytes of a pass's tables that lie together, from its twiddles on.
+struct ShortTables {
+  int of_every_tile = 0;  // these come first
+  int all = 0;            // with its filter or its columns' twiddles
+};
+
+// Passes of any plans share their long tables, and their short ones if all of those are the same.
+// A device has one thread's builders at a time.
+class TableBuilder {
+ public:
+  explicit TableBuilder(Device& device);
+
+  // Points the arguments at every table that the pass needs.
+  ShortTables attach(const Pass& pass, const Layout& layout,
+                     const std::vector<std::uint16_t>& lane_positions,
+                     device::PassArguments& arguments);
+
+  [[nodiscard]] std::shared_ptr<const Tables> finish() &&;
+
+ private:
+  struct PassBlueprints {
+    Blueprint twiddles, pair_twiddles, input_positions, output_positions, lane_positions,
+        fine_twiddles, coarse_twiddles, column_twiddles, filter;
+  };
+
+  const std::byte* once(const Blueprint& table);
+  ShortTables build(const PassBlueprints& tables, device::PassArguments& arguments);
+
+  void add_positions(const Pass& pass, const Layout& layout, PassBlueprints& tables);
+  void add_exchange(const Pass& pass, const Layout& layout, PassBlueprints& tables);
+  Blueprint twiddles(const Schedule& schedule, std::int64_t columns);
+  Blueprint some_column_twiddles(const Pass& pass);
+  Blueprint roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
+  Blueprint chirp(Precision precision, std::int64_t length, std::int64_t count);
+  Blueprint filter(const Pass& pass);
+  Blueprint list(const std::vector<std::uint16_t>& values);
+  Blueprint filled(device::TableArguments table);
+  void fill(const device::TableArguments& table);
+
+  Device& device_;
+  TableCache& cache_;
+  std::unique_lock<std::recursive_mutex> lock_;
+  Tables::List held_;
+};
+
+}  // namespace kilnfft::detail

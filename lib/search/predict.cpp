@@ -1,0 +1,175 @@
+#include "lib/search/predict.hpp"
+
+#include <cmath>
+
+#include "lib/passes/lower.hpp"
+#include "lib/passes/prefetch.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+using Stride = std::int64_t device::Strides::*;
+
+// Of data that takes `bytes` as complex numbers in working precision.
+double stored_bytes(double bytes, Format format) {
+  const bool is_halved = format.form == Form::real || format.form == Form::cropped;
+  return bytes * (format.is_narrow ? 0.5 : 1) * (is_halved ? 0.5 : 1);
+}
+
+Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const Format format = is_input ? pass.conversion.input : pass.conversion.output;
+  const Stride side = is_input ? &device::Strides::input : &device::Strides::output;
+  const int unit = format.unit_bytes(element_bytes(schedule.precision));
+  SmallList<Run, device::max_loops + 3> runs;
+  const auto add = [&](std::int64_t count, const Extent& extent) {
+    runs.push_back({count, std::abs(extent.strides.*side) * unit});
+  };
+
+  // The outermost passes of a long convolution skip its padding.
+  const bool is_padded =
+      pass.convolution.size() > 1 && has_chirp((is_input ? schedule.input : schedule.output).step);
+  const double kept = is_padded ? static_cast<double>(pass.signal_length) /
+                                      static_cast<double>(pass.padded_length())
+                                : 1;
+  // A real transform has one bin more than it has pairs.
+  const int last_bin = is_paired((is_input ? schedule.input : schedule.output).step) ? 1 : 0;
+  if (schedule.is_box()) {
+    const int row = rows_of(schedule).length();
+    const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
+    add(length, pass.axis);
+    add(pass.leaf.length / length * (row + last_bin) / row, pass.box_lanes);
+  } else if (pass.leaf.is_exchange()) {
+    runs.push_back({2, std::abs(pass.axis.strides.*side) * unit / 2});
+  } else {
+    const int more = schedule.arrangement == Arrangement::even ? last_bin : 0;
+    add(static_cast<std::int64_t>(std::ceil(kept * static_cast<double>(pass.axis.length))) + more,
+        pass.axis);
+  }
+  add(pass.lanes.length, pass.lanes);
+  for (const Extent& loop : pass.loops) {
+    if (loop.length > 1) add(loop.length, loop);
+  }
+  Port port = Port::of(format, schedule.precision, {runs.begin(), runs.end()}, device);
+  port.accesses *= kept;
+  return port;
+}
+
+// Of each Buffer, in one slice.
+std::array<double, 3> footprints(const Task& task, const TypicalSlice& typical) {
+  const double bytes = task.bytes() / typical.times;
+  return {stored_bytes(bytes, task.conversion.input),
+          task.is_in_place ? 0 : stored_bytes(bytes, task.conversion.output),
+          static_cast<double>(typical.slice.scratch_elements * element_bytes(task.precision))};
+}
+
+}  // namespace
+
+PassRequest request_for(const Pass& pass, const DeviceDescription& device) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const auto follows_on = [&](Stride side) {
+    return pass.lanes.length == 1 || pass.lanes.strides.*side == pass.axis.length;
+  };
+  return {.leaf = pass.leaf,
+          .traffic = {.transforms = pass.transform_count(),
+                      .lanes = pass.lanes.length,
+                      .length = pass.leaf.is_exchange() ? 2 : pass.leaf.length,
+                      .columns = pass.columns,
+                      .filter_bytes = static_cast<double>(pass.padded_length() *
+                                                          element_bytes(schedule.precision)),
+                      .prefetched = prefetched_share(pass, device),
+                      .input = port_of(pass, true, device),
+                      .output = port_of(pass, false, device)},
+          .input_stride = pass.axis.strides.input,
+          .output_stride = pass.axis.strides.output,
+          .is_packed = pass.loops.empty() &&
+                       (schedule.merges() || follows_on(&device::Strides::input)) &&
+                       (schedule.splits() || follows_on(&device::Strides::output))};
+}
+
+std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
+                                        const DeviceDescription& device) {
+  const TypicalSlice typical = typical_slice(task, recipe, device);
+  const auto [source, target, scratch] = footprints(task, typical);
+  const double in_slice = source + target + scratch;
+  const double in_round = typical.times * (source + target) + scratch;
+
+  std::vector<LaunchRequest> requests;
+  requests.reserve(typical.slice.launches.size());
+  for (const Launch& launch : typical.slice.launches) {
+    const bool is_first = requests.empty();
+    LaunchRequest& request = requests.emplace_back();
+    for (const Pass& pass : launch.passes) request.passes.push_back(request_for(pass, device));
+    Traffic& first = request.passes[0].traffic;
+    Traffic& last = request.passes.back().traffic;
+    request.occasion = {.times = task.rounds * typical.times,
+                        .follows = !is_first || task.source != Home::input};
+    for (int i = 0; i < request.passes.size(); ++i) {
+      const Pass& pass = launch.passes[i];
+      const bool has_own_data = pass.reads != Buffer::scratch && pass.writes != Buffer::scratch;
+      request.passes[i].traffic.is_in_place =
+          pass.reads == pass.writes || (task.is_in_place && has_own_data);
+    }
+    if (request.occasion.follows) first.input.live_bytes = is_first ? in_round : in_slice;
+    // Workspace is overwritten again and again, but all of the output goes to DRAM in the end.
+    last.output.live_bytes = launch.passes.back().writes == Buffer::scratch
+                                 ? in_slice
+                                 : in_round * (task.target == Home::stash ? 1 : task.rounds);
+    if (const Fusion& fusion = launch.fusion; fusion.units > 0) {
+      first.prefetched = last.prefetched = 0;
+      first.output.is_passing = last.input.is_passing = true;
+      request.occasion.units = static_cast<double>(fusion.units);
+      request.occasion.unit_bytes = task.bytes() / typical.times / request.occasion.units;
+      request.occasion.has_ring = fusion.slot_elements > 0;
+    }
+  }
+  return requests;
+}
+
+Prediction predict(const Leaf& leaf, const Demand& first, const Demand* second,
+                   const Occasion& occasion, const CostModel& model) {
+  const KernelSpec& kernel = *leaf.kernel;
+  const int threads = leaf.schedule.threads;
+  const Footprint footprint =
+      model.footprint(kernel, second != nullptr ? first + *second : first, occasion);
+  return {footprint.microseconds() +
+              (second != nullptr ? model.microseconds(kernel, threads, first, *second, occasion)
+                                 : model.microseconds(kernel, threads, first, occasion)),
+          footprint};
+}
+
+Prediction predict(const LaunchRequest& launch, const CostModel& model) {
+  const Leaf& leaf = launch.passes[0].leaf;
+  const auto demand = [&](const PassRequest& pass) {
+    return model.demand(*leaf.kernel, pass.leaf.schedule, pass.traffic);
+  };
+  const Demand first = demand(launch.passes[0]);
+  if (launch.passes.size() == 1) return predict(leaf, first, nullptr, launch.occasion, model);
+  const Demand second = demand(launch.passes[1]);
+  return predict(leaf, first, &second, launch.occasion, model);
+}
+
+double predict(std::span<const LaunchRequest> launches, const CostModel& model) {
+  Prediction whole;
+  for (const LaunchRequest& launch : launches) {
+    const Prediction part = predict(launch, model);
+    whole.microseconds += part.microseconds + whole.footprint.add(part.footprint);
+  }
+  return whole.microseconds;
+}
+
+double least_microseconds(const Task& task, Passes passes, const CostModel& model) {
+  const double bytes = task.bytes();
+  return model.least_microseconds(
+      {.bytes = passes.padding * bytes,
+       .input_bytes = stored_bytes(bytes, task.conversion.input),
+       .output_bytes = stored_bytes(bytes, task.conversion.output),
+       .member_bytes = passes.padding * bytes / static_cast<double>(task.members()),
+       .is_cold = task.source == Home::input},
+      passes.count,
+      {.times = task.rounds,
+       .follows = task.source != Home::input,
+       .units = passes.are_fused ? 1.0 : 0.0});
+}
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,67 @@
+#include "perf/workloads/random_lengths.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <stdexcept>
+
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/problem/validate.hpp"
+
+namespace workloads {
+namespace {
+
+using namespace kilnfft::detail;
+
+std::int64_t log_uniform(const Draw& draw, std::mt19937_64& random) {
+  const double fraction = std::ldexp(static_cast<double>(random() >> 11), -53);
+  const auto least = static_cast<double>(draw.least);
+  const double length = least * std::pow(static_cast<double>(draw.most + 1) / least, fraction);
+  return std::min(static_cast<std::int64_t>(length), draw.most);
+}
+
+[[noreturn]] void refuse_range(const Draw& draw) {
+  throw std::invalid_argument(
+      fmt::format("there is no length of that class from {} to {}", draw.least, draw.most));
+}
+
+// The first at or after `start`, going round the range.
+std::int64_t next_prime(const Draw& draw, std::int64_t start) {
+  const std::int64_t range = draw.most - draw.least + 1;
+  for (std::int64_t step = 0; step < range; ++step) {
+    const std::int64_t n = draw.least + (start - draw.least + step) % range;
+    if (is_prime(n)) return n;
+  }
+  refuse_range(draw);
+}
+
+}  // namespace
+
+std::vector<std::int64_t> random_lengths(const Draw& draw) {
+  if (draw.least < 1 || draw.least > draw.most || draw.most > max_length) {
+    throw std::invalid_argument("the lengths must rise from at least 1 to at most 2^34");
+  }
+  if (draw.count < 1 || draw.count > 1'000'000) {
+    throw std::invalid_argument("the count must be 1 to 1000000");
+  }
+  if (draw.largest_prime < 2 || draw.largest_prime > 61) {
+    throw std::invalid_argument("the largest prime must be 2 to 61");
+  }
+  std::vector<std::int64_t> smooth;
+  if (draw.length_class == LengthClass::smooth) {
+    smooth = smooth_numbers(draw.least, draw.most, draw.largest_prime);
+    if (smooth.empty()) refuse_range(draw);
+  }
+  std::mt19937_64 random(draw.seed);
+  std::vector<std::int64_t> lengths(draw.count);
+  for (std::int64_t& length : lengths) {
+    length = smooth.empty() ? log_uniform(draw, random) : smooth[random() % smooth.size()];
+    if (draw.length_class == LengthClass::prime) length = next_prime(draw, length);
+  }
+  std::ranges::sort(lengths);
+  return lengths;
+}
+
+}  // namespace workloads
