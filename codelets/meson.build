@@ -1,6 +1,6 @@
 catalogue = get_option('catalogue')
 candidates = get_option('candidates')
-minimal_shard_count = 14
+minimal_shard_count = 15
 if catalogue == 'minimal'
   shard_count = minimal_shard_count
   catalogue = files('minimal.catalogue')

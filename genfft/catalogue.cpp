@@ -334,7 +334,7 @@ void check_complete(const std::vector<KernelSpec>& kernels) {
         throw std::invalid_argument(
             fmt::format("to be right for every length, the catalogue needs at least the rule "
                         "'{} {} registers=128 radices=2-5,8'",
-                        family_names.at(static_cast<std::size_t>(family)), precision));
+                        row_of(family).name, precision));
       }
     }
   }

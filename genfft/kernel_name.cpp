@@ -5,19 +5,17 @@
 
 #include <algorithm>
 #include <regex>
-#include <span>
 #include <sstream>
 #include <stdexcept>
 
 #include "genfft/codelet.hpp"
+#include "genfft/couplings/coupling.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/layout.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace genfft {
 namespace {
-
-using namespace kilnfft::detail;
 
 void require(bool condition, const std::string& cause) {
   if (!condition) throw std::invalid_argument(cause);
@@ -57,51 +55,44 @@ void check_buildable(const KernelSpec& kernel) {
             "its block does not fit a multiprocessor");
     require(schedule->threads >= least_threads_for_sweeps(*schedule),
             "it has too few threads for its lanes");
-    const bool is_chirped = has_chirp(schedule->input.step) || has_chirp(schedule->output.step);
+    const bool is_chirped = schedule->input.is_chirped() || schedule->output.is_chirped();
     require(!is_chirped || schedule->radices[0] % 2 == 0, "its first radix must be even");
     require(schedule->flow != Flow::round_trip ||
                 schedule->radices.size() <= kilnfft::device::max_convolution_radices,
             "it has too many radices for a convolution");
-    require(!schedule->is_packed() ||
-                (kernel.family == Family::rows && kernel.variant != Variant::general &&
-                 schedule->radices.size() == 1 && schedule->lanes == schedule->threads),
-            "only rows can be packed, with one radix and a thread for each lane");
   }
-  require(is_fused(kernel.family) != kernel.consumer.radices.empty(),
+  require(has_two_passes(kernel.family) != kernel.consumer.radices.empty(),
           "a fused or cluster kernel has two tiles, and any other has one");
-  if (kernel.family == Family::cluster) {
-    const int blocks = cluster_blocks(kernel.schedule, kernel.consumer);
-    require(
-        kernel.schedule.radices.size() == 1 && blocks > 1 && blocks <= h200().max_cluster_blocks(),
-        "a cluster scatters by one radix, and its two tiles must each cut the row in 2 to 8");
-  }
+  if (const char* const fault = rules_of(kernel).fault(kernel)) throw std::invalid_argument(fault);
 }
 
 }  // namespace
 
 Family parse_family(const std::string& word) {
-  const auto names = std::span(family_names).first(static_cast<std::size_t>(Family::exchange));
-  const auto found = std::ranges::find(names, word);
-  require(found != names.end(),
-          fmt::format("'{}' is not one of the families {}", word, fmt::join(names, ", ")));
-  return static_cast<Family>(found - names.begin());
+  std::vector<std::string_view> offered;
+  for (const FamilyRow& row : family_rows) {
+    if (row.scheduling == Scheduling::none) continue;
+    if (word == row.name) return row.family;
+    offered.push_back(row.name);
+  }
+  throw std::invalid_argument(
+      fmt::format("'{}' is not one of the families {}", word, fmt::join(offered, ", ")));
 }
 
 Variant parse_variant(const std::string& word, Family family, kilnfft::Precision precision) {
   std::vector<std::string_view> offered;
-  for (std::size_t i = 0; i < variant_names.size(); ++i) {
-    const auto variant = static_cast<Variant>(i);
-    const bool is_possible = !is_narrow(variant) || precision == kilnfft::Precision::f32;
-    if (!has_variant(family, variant) || !is_possible) continue;
-    if (word == variant_names.at(i)) return variant;
-    offered.push_back(variant_names.at(i));
+  for (const Variant variant : row_of(family).variants) {
+    if (row_of(variant).is_narrow && precision != kilnfft::Precision::f32) continue;
+    if (word == row_of(variant).name) return variant;
+    offered.push_back(row_of(variant).name);
   }
   throw std::invalid_argument(
       fmt::format("'{}' is not one of this family's variants, {}", word, fmt::join(offered, ", ")));
 }
 
 void check_may_be_lone(Family family) {
-  require(family == Family::rows || family == Family::columns, "only rows and columns can be lone");
+  require(row_of(family).lone == Lone::on_request,
+          fmt::format("a kernel of {} cannot be lone", row_of(family).name));
 }
 
 kilnfft::Precision parse_precision(const std::string& word) {
@@ -127,7 +118,7 @@ KernelSpec parse_kernel_name(const std::string& name) {
   if (kernel.is_lone) check_may_be_lone(family);
   kernel.registers = std::stoi(part[10]);
   kernel.schedule.threads = std::stoi(part[9]);
-  if (part[11].matched) kernel.schedule = with_packed_steps(kernel.schedule);
+  if (part[11].matched) kernel.schedule = with_packed_paths(kernel.schedule);
   read_tile(kernel.schedule, part[5], part[6]);
   if (part[7].matched) {
     kernel.consumer.threads = kernel.schedule.threads;

@@ -11,7 +11,8 @@ namespace genfft {
 
 std::string print_kernel(const kilnfft::detail::KernelSpec& kernel);
 
-// The codelets that a kernel calls, and the type of its one parameter.
+// The headers and the codelets that a kernel needs, and the type of its one parameter.
+std::set<std::string_view> headers_of(const kilnfft::detail::KernelSpec& kernel);
 std::set<CodeletKey> codelets_of(const kilnfft::detail::KernelSpec& kernel);
 std::string argument_type(const kilnfft::detail::KernelSpec& kernel);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -27,25 +28,23 @@ std::uint32_t stable_hash(const std::string& text) {
   return hash;
 }
 
-// A plan that has one of these loads several modules, so they get small shards.
-bool comes_with_others(Family family) {
-  return family == Family::columns || family == Family::opening ||
-         (family > Family::volume && !is_fused(family));
-}
-
 // Kernels whose lengths differ by a power of two share codelets, and tend to be used together, as
 // do a transform and its inverse. Sharing a shard, they compile faster, compress better and load
-// once. A long convolution's passes are too few in kind to fill shards evenly so.
+// once. A long convolution's passes are too few in kind to fill shards evenly so, and go by length.
 std::string kinship(const KernelSpec& kernel) {
+  const FamilyRow& row = row_of(kernel.family);
+  const VariantRow& variant = row_of(kernel.variant);
   const unsigned length = kernel.points();
-  const Family family = kernel.family == Family::chirp_out ? Family::chirp_in : kernel.family;
-  Variant variant = kernel.variant;
-  if (merges(variant)) variant = is_narrow(variant) ? Variant::narrow_r2c : Variant::r2c;
-  const bool keeps_length = family == Family::chirp_in || family == Family::convolve;
-  return fmt::format("{} {} {} {}", family_names.at(static_cast<std::size_t>(family)),
-                     static_cast<int>(variant), element_bytes(kernel.precision),
-                     keeps_length ? length : length >> std::countr_zero(length));
+  const bool is_whole = row.first.input.is_chirped() && row.first.output.is_chirped();
+  const bool goes_by_length = row.shard_group == ShardGroup::convolutions && !is_whole;
+  return fmt::format("{} {} {} {} {} {}", goes_by_length ? "" : row.name, variant.is_narrow,
+                     variant.makes_bins || variant.takes_bins, kernel.variant == Variant::general,
+                     element_bytes(kernel.precision),
+                     goes_by_length ? length : length >> std::countr_zero(length));
 }
+
+// In the order of ShardGroup: how many each has, beyond one, in the default build.
+constexpr std::array<std::size_t, 5> group_shares{43, 14, 17, 3, 2};
 
 // An interpreter is as large as dozens of fixed kernels, and a module loads whole, so each has a
 // shard to itself. They come first, so that the longest compilations start first.
@@ -55,30 +54,39 @@ std::vector<std::vector<KernelSpec>> deal(const std::vector<KernelSpec>& kernels
     if (!is_fixed(kernel.family)) shards.push_back({kernel});
   }
   const std::size_t alone = shards.size();
-  if (std::cmp_less(shard_count, alone + 2)) {
-    throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", alone + 2));
+  const std::size_t least = alone + group_shares.size();
+  if (std::cmp_less(shard_count, least)) {
+    throw std::invalid_argument(fmt::format("this catalogue needs at least {} shards", least));
   }
   shards.resize(shard_count);
-  const std::size_t small = (2 * (shard_count - alone) + 4) / 5;
-  const std::size_t large = shard_count - alone - small;
+  std::vector<std::size_t> starts{alone};
+  for (const std::size_t share : group_shares)
+    starts.push_back(starts.back() + 1 +
+                     (shard_count - least) * share /
+                         std::reduce(group_shares.begin(), group_shares.end()));
   for (const KernelSpec& kernel : kernels) {
     if (!is_fixed(kernel.family)) continue;
-    const std::uint32_t hash = stable_hash(kinship(kernel));
-    shards[alone + (comes_with_others(kernel.family) ? large + hash % small : hash % large)]
+    const auto group = static_cast<std::size_t>(row_of(kernel.family).shard_group);
+    shards[starts[group] + stable_hash(kinship(kernel)) % (starts[group + 1] - starts[group])]
         .push_back(kernel);
   }
   return shards;
 }
 
 std::string print_shard(const std::vector<KernelSpec>& kernels, const std::string& inner) {
+  std::set<std::string_view> headers;
   std::set<CodeletKey> codelets;
   std::string definitions;
   for (const KernelSpec& kernel : kernels) {
+    headers.merge(headers_of(kernel));
     codelets.merge(codelets_of(kernel));
     definitions += print_kernel(kernel) + "\n";
   }
   std::string text = banner;
-  text += "#include \"codelets/device/kernels.cuh\"\n\nnamespace kilnfft::device {\n\n";
+  if (kernels.empty()) return text;
+  for (const std::string_view header : headers)
+    text += fmt::format("#include \"codelets/device/{}\"\n", header);
+  text += "\nnamespace kilnfft::device {\n\n";
   for (const CodeletKey key : codelets) text += print_codelet(codelet_for(key)) + "\n";
   return text + "namespace KILNFFT_TARGET" + inner + " {\n\n" + definitions +
          "}  // namespace KILNFFT_TARGET" + inner + "\n}  // namespace kilnfft::device\n";
@@ -93,11 +101,11 @@ std::string print_entries(const std::vector<KernelSpec>& kernels) {
 }
 
 std::string print(const Side& side) {
-  constexpr std::array steps = {"direct",   "chirp",           "scatter", "gathered",
-                                "resident", "resident_paired", "paired",  "packed",
-                                "staged",   "staged_chirp",    "rader"};
-  return fmt::format("{{Order::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
-                     steps.at(static_cast<std::size_t>(side.step)));
+  constexpr std::array paths = {"direct", "scatter", "resident", "packed", "staged"};
+  constexpr std::array steps = {"none", "chirp", "rader", "pairing"};
+  return fmt::format(
+      "{{Order::{}, Path::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
+      paths.at(static_cast<std::size_t>(side.path)), steps.at(static_cast<std::size_t>(side.step)));
 }
 
 std::string print(kilnfft::Precision precision) {
@@ -127,11 +135,10 @@ std::string print_registry(const std::vector<KernelSpec>& kernels,
   std::string specs;
   std::vector<int> instructions(max_radix + 1);
   for (const KernelSpec& kernel : kernels) {
-    specs += fmt::format(
-        "      {{Family::{}, {}, {}, {}, {}, {}, Variant::{}, {}}},\n",
-        family_names.at(static_cast<std::size_t>(kernel.family)), print(kernel.precision),
-        kernel.registers, print(kernel.schedule), print(kernel.consumer), print(kernel.repertoire),
-        variant_names.at(static_cast<std::size_t>(kernel.variant)), kernel.is_lone);
+    specs += fmt::format("      {{Family::{}, {}, {}, {}, {}, {}, Variant::{}, {}}},\n",
+                         row_of(kernel.family).name, print(kernel.precision), kernel.registers,
+                         print(kernel.schedule), print(kernel.consumer), print(kernel.repertoire),
+                         row_of(kernel.variant).name, kernel.is_lone);
     for (const CodeletKey key : codelets_of(kernel)) {
       instructions[key.radix] = codelet_for({key.radix}).instructions();
     }

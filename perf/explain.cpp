@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "lib/passes/itinerary.hpp"
+#include "lib/passes/lower.hpp"
 #include "lib/plan/planner.hpp"
 #include "lib/problem/validate.hpp"
 
@@ -18,21 +18,22 @@ std::string recipes_text(const Strategy& strategy) {
   texts.reserve(strategy.recipes.size());
   for (const Recipe& recipe : strategy.recipes) {
     texts.push_back(fmt::format("{} = {}", recipe.length, to_string(recipe)));
-    if (const std::int64_t width = recipe.fused_width * recipe.fused_members; width > 1) {
+    if (const std::int64_t width = recipe.options.fused_width * recipe.options.fused_members;
+        width > 1) {
       texts.back() += fmt::format(" in units {} wide", width);
     }
-    if (recipe.has_far_lanes) texts.back() += " with lanes far apart";
-    if (recipe.has_slices_in_l2) texts.back() += " in slices that fit L2";
+    if (recipe.options.has_far_lanes) texts.back() += " with lanes far apart";
+    if (recipe.options.has_slices_in_l2) texts.back() += " in slices that fit L2";
   }
   return fmt::format("{}", fmt::join(texts, "; "));
 }
 
-std::string launch_text(const LaunchRequest& launch, const CostModel& model) {
+std::string launch_text(const LaunchTraffic& launch, const CostModel& model) {
   const Leaf& leaf = launch.passes[0].leaf;
   std::string text =
       fmt::format("  {:10.1f} us  {}: {} threads", predict(launch, model).microseconds,
                   leaf.kernel->name(), leaf.schedule.threads);
-  for (const PassRequest& pass : launch.passes)
+  for (const PassTraffic& pass : launch.passes)
     text += fmt::format(", {} lanes", pass.leaf.schedule.lanes);
   if (launch.occasion.times > 1)
     text += fmt::format(", {:.0f} times", std::ceil(launch.occasion.times));
@@ -42,7 +43,7 @@ std::string launch_text(const LaunchRequest& launch, const CostModel& model) {
 }  // namespace
 
 std::string explain(const Problem& problem, const CostModel& model, std::size_t count) {
-  const Problem sound = normalised(problem);
+  const auto sound = validate(problem);
   std::string text = fmt::format("{}, on the {}\n", to_string(problem), model.device.name);
   if (sound.axes.empty()) return text + "  its batch is empty, so there is nothing to do\n";
 
@@ -50,20 +51,19 @@ std::string explain(const Problem& problem, const CostModel& model, std::size_t 
   const Strategy& chosen = strategies.front();
   text += fmt::format("  chosen: {}\n", recipes_text(chosen));
   double trips = 0;
-  for (const LaunchRequest& launch : requests_for(sound, chosen, model.device)) {
+  for (const LaunchTraffic& launch : traffic_of(sound, chosen, model.device)) {
     text += launch_text(launch, model);
     trips += model.dram_trips(launch.passes[0].traffic, launch.occasion);
   }
-  text += fmt::format(
-      "  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us\n", trips,
-      make_itinerary(sound, chosen, model.device).workspace_bytes(), chosen.microseconds);
+  text +=
+      fmt::format("  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us\n",
+                  trips, lower(sound, chosen, model.device).workspace_bytes(), chosen.microseconds);
   if (strategies.size() > 1) text += "  runners-up:\n";
   for (const Strategy& other : std::span(strategies).subspan(1)) {
     std::vector<std::string> kernels;
-    for (const LaunchRequest& launch : requests_for(sound, other, model.device)) {
+    for (const LaunchTraffic& launch : traffic_of(sound, other, model.device)) {
       const Leaf& leaf = launch.passes[0].leaf;
-      const bool is_staging =
-          is_swept(leaf.schedule.input.step) || is_swept(leaf.schedule.output.step);
+      const bool is_staging = leaf.schedule.input.is_swept() || leaf.schedule.output.is_swept();
       kernels.push_back(
           leaf.kernel->name() +
           (is_staging && leaf.kernel->family == Family::any_transform ? " (staged)" : ""));

@@ -145,8 +145,8 @@ void time_candidates(const Problem& problem, const CostModel& model, const Arena
                      int repeats, Measurement& result) {
   using namespace kilnfft::detail;
   std::vector<double> times;
-  for (const Strategy& strategy : best_strategies(normalised(problem), model, count)) {
-    const Executable plan(problem, strategy, current_device());
+  for (const Strategy& strategy : best_strategies(validate(problem), model, count)) {
+    const Executable plan(validate(problem), strategy, current_device());
     const GpuMemory workspace = gpu_memory(plan.workspace_bytes());
     const Transform transform = [&](std::byte* input, std::byte* output) {
       plan.enqueue(input, output, workspace.get(), nullptr);
@@ -170,7 +170,7 @@ std::optional<Timing> timing_of(const Entrant& entrant, const Arena& arena) {
 
 Measurement measure(const workloads::Workload& workload, const Method& method) {
   const Problem& problem = workload.problem;
-  const Problem sound = kilnfft::detail::normalised(problem);
+  const auto sound = kilnfft::detail::validate(problem);
   if (sound.axes.empty()) {
     throw std::invalid_argument("its batch is empty, so there is nothing to time");
   }

@@ -29,11 +29,11 @@ double median_time(const KernelSpec& kernel, const perf::Track& track) {
   const workloads::Exercise exercise = workloads::exercise(kernel);
   std::int64_t members = perf::Track::batch_bytes / input_array(exercise.problem(1)).span().end;
   if (kernel.is_for_lone_transforms())
-    members = exercise.is_interleaved ? std::max(kernel.points(), 256) : 1;
+    members = exercise.is_interleaved() ? std::max(kernel.points(), 256) : 1;
   const Problem problem =
-      exercise.problem(exercise.is_interleaved ? round_up<std::int64_t>(members, 32) : members);
+      exercise.problem(exercise.is_interleaved() ? round_up<std::int64_t>(members, 32) : members);
   const DeviceDescription& device = current_device().description();
-  const auto launches = requests_for(normalised(problem), {{exercise.recipe}}, device);
+  const auto launches = traffic_of(validate(problem), {{exercise.recipe}}, device);
   if (predict(launches, *cost_model_for(device)) == never)
     return never;  // it does not fit the card
   return track

@@ -17,7 +17,7 @@ Track::Track() {
 
 std::optional<double> Track::microseconds(const Problem& problem, const Strategy& strategy,
                                           int repeats) const {
-  const Executable plan(problem, strategy, current_device());
+  const Executable plan(validate(problem), strategy, current_device());
   for (const Span span : {input_buffer(problem), output_buffer(problem),
                           Span{0, static_cast<std::int64_t>(plan.workspace_bytes())}}) {
     if (span.begin < 0 || span.end > buffer_bytes) return {};

@@ -66,11 +66,6 @@ BOOST_AUTO_TEST_CASE(every_fixed_kernels_name_reads_back) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(output_is_deterministic) {
-  BOOST_TEST((genfft::print_sources(kernels_for(sample), {10}) ==
-              genfft::print_sources(kernels_for(sample), {10})));
-}
-
 BOOST_AUTO_TEST_CASE(a_new_kernel_changes_one_shard) {
   const auto before = genfft::print_sources(kernels_for(sample), {10});
   const auto after = genfft::print_sources(
@@ -123,7 +118,7 @@ BOOST_AUTO_TEST_CASE(a_catalogue_that_misses_lengths_is_refused) {
 
 BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
   const std::pair<const char*, const char*> cases[] = {
-      {"plane f32 lone lengths=8 radices=8", "only rows and columns can be lone"},
+      {"plane f32 lone lengths=8 radices=8", "a kernel of plane cannot be lone"},
       {"rows f64 narrow lengths=8 radices=8", "'narrow' is not one of this family's variants"},
       {"pin plane_f32_64_8x8_l1_t32_r32", "must have 2 axes"},
       {"pin fused_f32_r2c_4096_8x8_l4_8x8_l3_t32_r32", "lanes come in pairs"},

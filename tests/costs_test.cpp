@@ -71,7 +71,7 @@ CostModel scrambled(CostModel model, double spread, std::mt19937& random) {
 }
 
 double predicted(const Problem& problem, const Strategy& strategy, const CostModel& model) {
-  return predict(requests_for(normalised(problem), strategy, model.device), model);
+  return predict(traffic_of(validate(problem), strategy, model.device), model);
 }
 
 }  // namespace
@@ -125,6 +125,25 @@ BOOST_AUTO_TEST_CASE(a_damaged_table_is_refused_with_the_cause) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_price_that_a_table_lacks_takes_its_default) {
+  CostTable table{h200()};
+  table.prices.friction = table.prices.spill = 0.125;
+  const CostTable read =
+      parse_cost_table(boost::replace_first_copy(to_string(table), "\nfriction 0.125", ""));
+  BOOST_TEST(read.prices.friction == Prices{}.friction);
+  BOOST_TEST(read.prices.spill == 0.125);
+}
+
+BOOST_AUTO_TEST_CASE(a_table_of_version_0_1_0_opens_whole) {
+  const char* const path = "tests/released/0.1.0.costs";
+  const std::string rewritten = to_string(read_cost_table(path));
+  std::ifstream file(path);
+  int lines = 0;
+  for (std::string line; std::getline(file, line); ++lines)
+    BOOST_TEST((line.starts_with("#") || boost::contains(rewritten, line + "\n")), line);
+  BOOST_TEST(lines > 3000);
+}
+
 BOOST_AUTO_TEST_CASE(a_table_outlives_its_catalogue) {
   CostTable table{h200()};
   const KernelSpec& known = registry().front();
@@ -154,7 +173,7 @@ BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
 BOOST_AUTO_TEST_CASE(a_loaded_table_changes_later_plans) {
   const SpareCard spare;
   const Problem problem = Problem::packed({1024}, 10000);
-  const std::string kernel = choose_strategy(problem, *cost_model_for(spare.card))
+  const std::string kernel = choose_strategy(validate(problem), *cost_model_for(spare.card))
                                  .recipes.at(0)
                                  .leaves.at(0)
                                  .kernel->name();
@@ -220,7 +239,7 @@ BOOST_AUTO_TEST_CASE(no_table_makes_a_result_wrong) {
 BOOST_AUTO_TEST_CASE(every_runner_up_is_right) {
   const auto model = cost_model_for(support::test_device().description());
   for (const workloads::Workload& each : workloads::mixed_problems(40, 1 << 19, 1)) {
-    for (const Strategy& strategy : best_strategies(normalised(each.problem), *model, 10)) {
+    for (const Strategy& strategy : best_strategies(validate(each.problem), *model, 10)) {
       support::check_right(each.problem, strategy);
     }
   }
@@ -229,7 +248,7 @@ BOOST_AUTO_TEST_CASE(every_runner_up_is_right) {
 BOOST_AUTO_TEST_CASE(a_strategys_time_is_the_sum_of_its_launches) {
   const auto model = cost_model_for(h200());
   for (const auto& each : workloads::mixed_problems(300, 1 << 29, 2)) {
-    for (const Strategy& strategy : best_strategies(normalised(each.problem), *model, 3)) {
+    for (const Strategy& strategy : best_strategies(validate(each.problem), *model, 3)) {
       BOOST_TEST(
           std::abs(predicted(each.problem, strategy, *model) / strategy.microseconds - 1) < 1e-9,
           to_string(each.problem));
@@ -244,7 +263,7 @@ BOOST_AUTO_TEST_CASE(fitting_recovers_a_card_from_its_timings) {
   truth.prices = scrambled(model, 0.3, random).prices;
   std::vector<perf::Sample> samples;
   for (const auto& each : workloads::mixed_problems(1200, 1 << 29, 3)) {
-    const Strategy strategy = choose_strategy(normalised(each.problem), model);
+    const Strategy strategy = choose_strategy(validate(each.problem), model);
     samples.push_back({each.problem, strategy, predicted(each.problem, strategy, truth)});
   }
   const auto unseen_error = [&] {

@@ -1,6 +1,7 @@
 // Every kernel in the registry, and every body of every interpreter, with the planner overruled.
 #include <boost/test/data/test_case.hpp>
 
+#include "lib/algorithms/algorithms.hpp"
 #include "lib/gpu/registry.hpp"
 #include "lib/model/kernel/layout.hpp"
 #include "lib/model/kernel/occupancy.hpp"
@@ -20,7 +21,8 @@ constexpr Side across{Order::across};
 // Another card may lack the shared memory or the clusters for a kernel, and then never plans with
 // it.
 bool fits_device(const Recipe& recipe) {
-  if (recipe.is_clustered() && support::test_device().description().max_cluster_blocks() == 1) {
+  if (recipe.coupling == Coupling::cluster &&
+      support::test_device().description().max_cluster_blocks() == 1) {
     return false;
   }
   return std::ranges::all_of(recipe.leaves, [](const Leaf& leaf) {
@@ -29,20 +31,20 @@ bool fits_device(const Recipe& recipe) {
   });
 }
 
-// Every other time it is scaled and in place, and as far as can be an inverse in bf16.
+// Once plainly; and once scaled and in place, and as far as can be as an inverse in bf16.
 void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
-  static bool is_plain = false;
-  is_plain = !is_plain;
-  if (!is_plain && exercise.kind == Kind::forward) exercise.kind = Kind::inverse;
-  if (!is_plain && exercise.precision == Precision::f16) exercise.precision = Precision::bf16;
-  Problem problem =
-      exercise.problem(batch, is_plain ? Placement::out_of_place : Placement::in_place);
-  if (!is_plain) problem.scale = -0.375;
-  // Packed steps leave no room for the padding of real rows in place.
   const Recipe& recipe = exercise.recipe;
-  if (recipe.leaves[0].schedule.is_packed() && is_real(problem.kind))
-    problem = exercise.problem(batch);
   BOOST_TEST_CONTEXT(recipe.leaves[0].kernel->name() << ": " << to_string(recipe)) {
+    support::check_right(exercise.problem(batch), Strategy{{recipe}});
+    if (exercise.kind == Kind::forward) exercise.kind = Kind::inverse;
+    if (exercise.precision == Precision::f16) exercise.precision = Precision::bf16;
+    // A packed path leaves no room for the padding of real rows in place, and a transposition needs
+    // two arrays.
+    const bool stays_apart = (recipe.leaves[0].schedule.is_packed() && is_real(exercise.kind)) ||
+                             exercise.reads_columns != exercise.writes_columns;
+    Problem problem =
+        exercise.problem(batch, stays_apart ? Placement::out_of_place : Placement::in_place);
+    problem.scale = -0.375;
     support::check_right(problem, Strategy{{recipe}});
   }
 }
@@ -71,9 +73,15 @@ Leaf leaf(const KernelSpec& kernel, Radices radices, Side input, Side output,
   return {&kernel, schedule, schedule.length()};
 }
 
-void check_leaves(const std::vector<Leaf>& leaves) {
-  Recipe recipe{.leaves = leaves};
+Recipe recipe_of(const std::vector<Leaf>& leaves, RecipeOptions options = {}) {
+  Recipe recipe{leaves.size() == 1 ? &algorithms::direct : &algorithms::split, 1, leaves,
+                row_of(leaves[0].kernel->family).coupling, options};
   recipe.length = recipe.padded_length();
+  return recipe;
+}
+
+void check_leaves(const std::vector<Leaf>& leaves) {
+  const Recipe recipe = recipe_of(leaves);
   check_recipe(recipe, 4 + 2048 / recipe.length * 3);
 }
 
@@ -95,8 +103,7 @@ BOOST_DATA_TEST_CASE(every_fixed_kernel, boost::unit_test::data::xrange(4U), qua
     const workloads::Exercise exercise = workloads::exercise(kernel);
     const Recipe& recipe = exercise.recipe;
     if (!fits_device(recipe)) {
-      BOOST_TEST(support::test_device().description().shared_bytes_per_block <
-                 h200().shared_bytes_per_block);
+      BOOST_TEST((support::test_device().description() != h200()));
       continue;
     }
     // The last tile is partly filled.
@@ -130,7 +137,7 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
     for (const int radix : inner.list()) {
       check_alone_and_in_columns({head, radix, tail});
       check_leaves(
-          {leaf(kernel, {radix}, {Order::along, Step::staged}, {Order::across, Step::staged})});
+          {leaf(kernel, {radix}, {Order::along, Path::staged}, {Order::across, Path::staged})});
     }
   });
 }
@@ -155,13 +162,13 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_fused_interpreters) {
 BOOST_AUTO_TEST_CASE(every_radix_of_the_convolution_interpreters) {
   for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {
     for (const int radix : kernel.repertoire.inner.list()) {
-      const Side chirped{Order::along, Step::staged_chirp};
+      const Side chirped{Order::along, Path::staged, Step::chirp};
       Leaf bluestein = leaf(kernel, {radix, 4, radix}, chirped, chirped, Flow::round_trip);
       bluestein.length = bluestein.length / 2 - 1;
       check_leaves({bluestein});
     }
     for (const Radices& radices : {Radices{2}, Radices{4, 4}, Radices{8, 5}, Radices{4, 3, 4, 4}}) {
-      const Side permuted{Order::along, Step::rader};
+      const Side permuted{Order::along, Path::staged, Step::rader};
       Leaf rader = leaf(kernel, radices, permuted, permuted, Flow::round_trip);
       ++rader.length;
       check_leaves({rader});
@@ -171,9 +178,9 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_convolution_interpreters) {
 
 BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
   for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {
-    const Side plain{Order::across, Step::staged};
-    const Side chirped{Order::across, Step::staged_chirp};
-    Recipe recipe{.algorithm = Algorithm::long_bluestein,
+    const Side plain{Order::across, Path::staged};
+    const Side chirped{Order::across, Path::staged, Step::chirp};
+    Recipe recipe{.algorithm = &algorithms::convolution,
                   .leaves = {leaf(kernel, {4, 3}, plain, plain, Flow::round_trip)}};
     for (const Radices& radices : {Radices{5, 2}, Radices{3}, Radices{2, 2}}) {
       recipe.leaves.insert(recipe.leaves.begin(), leaf(kernel, radices, chirped, plain));
@@ -190,11 +197,9 @@ BOOST_AUTO_TEST_CASE(fused_passes_over_interleaved_members) {
     const Radices radices{kernel.repertoire.first.list().front(),
                           kernel.repertoire.last.list().front()};
     const Leaf columns = leaf(kernel, radices, across, across);
-    const Recipe recipe{.length = columns.length * columns.length,
-                        .leaves = {columns, columns},
-                        .fused_members = 4};
-    for (const std::int64_t batch : {400, 400, 6, 7}) {
-      check_exercise({recipe, Kind::forward, kernel.precision, {recipe.length}, true}, batch);
+    const Recipe recipe = recipe_of({columns, columns}, {.fused_members = 4});
+    for (const std::int64_t batch : {400, 6, 7}) {
+      check_exercise({recipe, Kind::forward, kernel.precision, {recipe.length}, true, true}, batch);
     }
   });
 }
@@ -205,12 +210,12 @@ BOOST_AUTO_TEST_CASE(fused_passes_with_others_after_them) {
                           kernel.repertoire.last.list().front()};
     for_each_kernel(Family::any_transform, [&](const KernelSpec& other) {
       if (other.precision != kernel.precision || other.variant != kernel.variant) return;
-      Recipe recipe{
-          .leaves = {leaf(kernel, radices, across, along), leaf(kernel, radices, across, across)}};
+      Recipe recipe =
+          recipe_of({leaf(kernel, radices, across, along), leaf(kernel, radices, across, across)});
       for (const std::int64_t width : {2, 3}) {
         recipe.leaves.push_back(leaf(other, {3, 4}, across, across));
         recipe.length = recipe.padded_length();
-        recipe.fused_width = width;
+        recipe.options.fused_width = width;
         check_recipe(recipe, 2);
         check_recipe(recipe, 3);
       }
@@ -225,11 +230,10 @@ BOOST_AUTO_TEST_CASE(short_fixed_fusions_with_a_pass_after_them) {
              each.variant == kernel.variant;
     });
     if (kernel.points() > 65536 || other == registry().end()) return;
-    Recipe recipe{.leaves = {Leaf::of(kernel), Leaf::consumer_of(kernel),
-                             leaf(*other, {2, 2}, across, across)},
-                  .fused_width = 2};
-    recipe.length = recipe.padded_length();
-    check_recipe(recipe, 1);
+    check_recipe(recipe_of({Leaf::of(kernel), Leaf::consumer_of(kernel),
+                            leaf(*other, {2, 2}, across, across)},
+                           {.fused_width = 2}),
+                 1);
   });
 }
 

@@ -104,6 +104,8 @@ test('verify refuses an idle option', verify, args: ['--like', 'f64', '64'], sho
 
 subdir('front')
 
+test('each folder includes only those below it', find_program('python3'), args: [files('layers.py'), meson.project_source_root()])
+
 doc_samples = custom_target(
   output: 'doc_samples.cpp',
   input: ['../README.md', '../docs/api.md', '../docs/architecture.md', '../docs/catalogue.md', '../docs/cufft.md',

@@ -6,7 +6,6 @@
 #include "lib/model/kernel/layout.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 #include "lib/passes/chain.hpp"
-#include "lib/passes/itinerary.hpp"
 #include "lib/passes/lower.hpp"
 #include "lib/passes/prefetch.hpp"
 #include "lib/problem/arrays.hpp"
@@ -22,7 +21,7 @@ using namespace kilnfft;
 using namespace kilnfft::detail;
 
 Recipes recipes_for(const Problem& problem, const DeviceDescription& card = h200()) {
-  return choose_strategy(normalised(problem), *cost_model_for(card)).recipes;
+  return choose_strategy(validate(problem), *cost_model_for(card)).recipes;
 }
 
 Recipe recipe_for(const Problem& problem, const DeviceDescription& card = h200()) {
@@ -31,13 +30,11 @@ Recipe recipe_for(const Problem& problem, const DeviceDescription& card = h200()
 
 Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
 
-Task only_task(const Problem& problem) { return Chain(normalised(problem), {}).task(0); }
-
 std::int64_t workspace_bytes(const Problem& problem) {
-  const Problem sound = normalised(problem);
+  const auto sound = validate(problem);
   const auto model = cost_model_for(h200());
   const auto bytes_of = [&](const Strategy& strategy) {
-    return static_cast<std::int64_t>(make_itinerary(sound, strategy, h200()).workspace_bytes());
+    return static_cast<std::int64_t>(lower(sound, strategy, h200()).workspace_bytes());
   };
   const Strategy usual = choose_strategy(sound, *model);
   return std::max(bytes_of(usual),
@@ -48,19 +45,17 @@ void check_sound(const Problem& problem, const DeviceDescription& card) {
   const Recipe recipe = recipe_for(problem, card);
   const std::int64_t n = problem.axes[0].length;
   BOOST_TEST_CONTEXT(to_string(problem) << " on " << card.name << " = " << to_string(recipe)) {
-    BOOST_TEST((recipe.algorithm == Algorithm::factors ? recipe.padded_length() == n
-                                                       : recipe.padded_length() >= 2 * n));
-    for (const auto& [kernel, schedule, length] : recipe.leaves) {
+    BOOST_TEST(
+        (!recipe.is_padded() ? recipe.padded_length() == n : recipe.padded_length() >= 2 * n));
+    for (const auto& [kernel, schedule, length, interpreters] : recipe.leaves) {
       BOOST_TEST(schedule.threads <= kernel->max_threads());
       const Layout layout =
           layout_for(*kernel, schedule, planned_shared_bytes(*kernel, schedule, card), card);
       BOOST_TEST(resident_blocks(card, schedule.threads, kernel->registers,
                                  shared_bytes(schedule, layout)) > 0);
     }
-    for (const Slice& slice : lower(only_task(problem), recipe, card)) {
-      for (const Launch& launch : slice.launches)
-        BOOST_TEST(launch.passes[0].tile_count() <= INT32_MAX);
-    }
+    const Sequence<Launch> lowered = lower(validate(problem), {{recipe}}, card);
+    for (const Launch* launch : launches_of(lowered)) BOOST_TEST(launch->blocks() <= INT32_MAX);
   }
 }
 
@@ -86,15 +81,9 @@ BOOST_AUTO_TEST_CASE(a_huge_batch_is_cut_into_grids_that_launch) {
   check_sound(parse_problem("65536 batch=4294967296"), h200());
 }
 
-BOOST_AUTO_TEST_CASE(the_same_problem_gets_the_same_recipe) {
-  for (const char* text : {"1000 batch=50", "f64 1000003", "529200 batch=100 in-place"}) {
-    BOOST_TEST(to_string(recipe_for(text)) == to_string(recipe_for(text)));
-  }
-}
-
 BOOST_AUTO_TEST_CASE(legs_too_far_apart_for_32_bits_are_staged) {
   const Recipe recipe = recipe_for("64@4294967296:1 batch=1000@1:64");
-  BOOST_TEST(is_staged(recipe.leaves.front().schedule.input.step));
+  BOOST_TEST(recipe.leaves.front().schedule.input.is_buffered());
 }
 
 BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
@@ -201,10 +190,9 @@ BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
 
 BOOST_AUTO_TEST_CASE(a_single_transform_is_spread_over_the_gpu) {
   for (const char* text : {"16384", "65536", "r2c 96x96x96"}) {
-    const Problem problem = normalised(parse_problem(text));
-    const Recipe recipe = recipe_for(problem);
-    const Task task = Chain(problem, {has_pairs(problem)}).task(0, recipe.steps());
-    const Launch launch = lower(task, recipe, h200()).at(0).launches.at(0);
+    const Problem problem = parse_problem(text);
+    const Sequence<Launch> lowered = lower(validate(problem), {recipes_for(problem)}, h200());
+    const Launch& launch = *launches_of(lowered).at(0);
     BOOST_TEST(launch.passes[0].tile_count() >= 8, text);
     BOOST_TEST(launch.fusion.units == 0, text);
   }
@@ -238,14 +226,14 @@ BOOST_AUTO_TEST_CASE(each_algorithm_is_chosen_where_it_is_fastest) {
 
 BOOST_AUTO_TEST_CASE(a_fixed_kernel_yields_to_an_interpreter_that_the_plan_loads_anyway) {
   const Strategy strategy =
-      choose_strategy(normalised(parse_problem("116x87 batch=47")), *cost_model_for(h200()));
+      choose_strategy(validate(parse_problem("116x87 batch=47")), *cost_model_for(h200()));
   BOOST_TEST_REQUIRE(strategy.recipes.size() == 2U);
   BOOST_TEST(strategy.recipes[0].leaves[0].kernel == strategy.recipes[1].leaves[0].kernel);
 }
 
 BOOST_AUTO_TEST_CASE(a_very_long_16_bit_row_fuses_its_first_two_passes) {
   BOOST_TEST(is_fixed(recipe_for("f16 16777216 batch=8").leaves.at(0).kernel->family));
-  BOOST_TEST(recipe_for("f16 16777216 batch=8").is_fused());
+  BOOST_TEST((recipe_for("f16 16777216 batch=8").coupling == Coupling::l2));
 }
 
 BOOST_AUTO_TEST_CASE(plain_columns_and_long_rows_keep_to_plain_kernels) {

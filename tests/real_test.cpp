@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(grids_whose_rows_are_not_halved_in_one_block) {
     };
     // Only a large batch is sure to be worth it.
     const detail::Strategy strategy =
-        choose_strategy(detail::normalised(with_batch(1 << 18)), *model);
+        choose_strategy(detail::validate(with_batch(1 << 18)), *model);
     BOOST_TEST(strategy.recipes.size() == 1U, text);
     support::check_right(with_batch(37), strategy);
   }
@@ -81,9 +81,9 @@ BOOST_AUTO_TEST_CASE(a_misaligned_long_convolution_keeps_its_padded_length) {
   const auto model = detail::cost_model_for(support::test_device().description());
   for (const char* text : {"r2c 65498 batch=3", "c2r 65498", "r2c f64 40006", "c2r f16 3x65498"}) {
     const Problem problem = parse_problem(text);
-    const detail::Strategy strategy = choose_strategy(detail::normalised(problem), *model);
+    const detail::Strategy strategy = choose_strategy(detail::validate(problem), *model);
     const detail::Recipes unaligned =
-        unaligned_strategy(detail::normalised(problem), *model, strategy).recipes;
+        unaligned_strategy(detail::validate(problem), *model, strategy).recipes;
     BOOST_TEST_REQUIRE(unaligned.size() == strategy.recipes.size(), text);
     for (std::size_t i = 0; i < strategy.recipes.size(); ++i)
       BOOST_TEST(unaligned[i].padded_length() == strategy.recipes[i].padded_length(), text);

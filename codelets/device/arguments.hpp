@@ -46,7 +46,9 @@ struct Format {
   [[nodiscard]] KILNFFT_EVERYWHERE bool is_plain() const {
     return form == Form::complex && !is_narrow;
   }
-  [[nodiscard]] KILNFFT_EVERYWHERE bool moves_scalars() const { return form >= Form::apart; }
+  [[nodiscard]] KILNFFT_EVERYWHERE bool moves_scalars() const {
+    return form == Form::apart || form == Form::real;
+  }
   // Of one access, which is also what a stride counts.
   [[nodiscard]] KILNFFT_EVERYWHERE int unit_bytes(int working_bytes) const {
     return (is_narrow ? 4 : working_bytes) / (moves_scalars() ? 2 : 1);
@@ -161,6 +163,7 @@ enum class TableKind : std::uint8_t {
 };
 
 inline constexpr int max_filter_digits = 4;
+inline constexpr int table_threads = 256;
 
 struct TableArguments {
   TableKind kind = TableKind::powers;

@@ -6,8 +6,7 @@
 // Loads, exchange and arithmetic overlap between the clusters that share a multiprocessor.
 #pragma once
 
-#include "codelets/device/direct.cuh"
-#include "codelets/device/twiddle.cuh"
+#include "codelets/device/stage.cuh"
 
 namespace kilnfft::device {
 

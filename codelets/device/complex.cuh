@@ -16,15 +16,10 @@ struct alignas(2 * sizeof(Real)) Complex {
 };
 
 template <class Real>
-KILNFFT_INLINE Complex<Real> load(const Complex<Real>* address) {
+KILNFFT_INLINE Complex<Real> read_table(const Complex<Real>* address) {
   Complex<Real> z;
   load_pair(address, z.re, z.im, false);
   return z;
-}
-
-template <class Real>
-KILNFFT_INLINE void store(Complex<Real>* address, Complex<Real> z) {
-  store_pair(address, z.re, z.im, false);
 }
 
 template <class Real>

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "codelets/device/real.cuh"
+#include "codelets/device/pairing.cuh"
 #include "codelets/device/stage.cuh"
 #include "codelets/device/staged.cuh"
 
@@ -11,7 +11,7 @@ namespace kilnfft::device {
 
 // The radices that a kernel has codelets for, in increasing order.
 template <int... Radices>
-struct RadixSet {
+struct Codelets {
   // Calls body(std::integral_constant<int, radix>), found by bisection.
   template <int low = 0, int high = sizeof...(Radices), class Body>
   static KILNFFT_INLINE void dispatch(std::uint32_t radix, Body body) {
@@ -30,7 +30,7 @@ struct RadixSet {
   }
 };
 
-// A plain interpreter's direct steps know one format, and its lanes one arrangement. A general one
+// A plain interpreter's direct paths know one format, and its lanes one arrangement. A general one
 // pays for knowing them all, at every butterfly.
 enum class Scope : std::uint8_t { plain, general };
 
@@ -74,10 +74,10 @@ KILNFFT_INLINE void exchange_in_box(const Tile<Real, traits>& tile, const Progra
                                     const Stage<>& stage) {
   if constexpr (traits.lanes == Lanes::any) {
     const auto rows = tile.template as<Access::plain, Lanes::box>().turned(stage.box);
-    if (stage.action == Action::split) {
-      exchange_all<Action::split, Port::shared, Port::shared>(rows, program, stage);
+    if (stage.action == Action::to_bins) {
+      exchange_all<Action::to_bins, Port::shared, Port::shared>(rows, program, stage);
     } else {
-      exchange_all<Action::merge, Port::shared, Port::shared>(rows, program, stage);
+      exchange_all<Action::from_bins, Port::shared, Port::shared>(rows, program, stage);
     }
   }
 }
@@ -99,8 +99,9 @@ KILNFFT_INLINE void run_inner_stages(const Tile<Real, traits>& tile, const Progr
 template <class Radices, bool MayBePaired, class Real, Traits traits>
 KILNFFT_INLINE void run_first_stage(const Tile<Real, traits>& tile, const Program& program) {
   if constexpr (MayBePaired) {
-    if (program.shape.load == Step::paired) {
-      return exchange_any<Action::merge, Port::global, Port::shared>(tile, program, program.first);
+    if (program.shape.input.pairs()) {
+      return exchange_any<Action::from_bins, Port::global, Port::shared>(tile, program,
+                                                                         program.first);
     }
   }
   descend_any<Radices, Port::global, Port::shared>(tile, program.first);
@@ -109,8 +110,8 @@ KILNFFT_INLINE void run_first_stage(const Tile<Real, traits>& tile, const Progra
 template <class Radices, bool MayBePaired, class Real, Traits traits>
 KILNFFT_INLINE void run_last_stage(const Tile<Real, traits>& tile, const Program& program) {
   if constexpr (MayBePaired) {
-    if (program.shape.store == Step::paired) {
-      return exchange_any<Action::split, Port::shared, Port::global>(tile, program, program.last);
+    if (program.shape.output.pairs()) {
+      return exchange_any<Action::to_bins, Port::shared, Port::global>(tile, program, program.last);
     }
   }
   descend_any<Radices, Port::shared, Port::global>(tile, program.last);
@@ -121,7 +122,7 @@ KILNFFT_DEVICE void run_transform(const ProgramArguments& arguments) {
   const auto& [pass, program] = arguments;
   const auto tile = locate_tile<Real, traits_in<scope>>(pass, block_index(), program.shape);
   prefetch_ahead(tile, Moment::start);
-  if (is_swept(program.shape.load)) {
+  if (program.shape.input.is_swept()) {
     copy_in<false>(tile, program.staged_input);
   } else {
     run_first_stage<First, true>(tile, program);
@@ -129,59 +130,10 @@ KILNFFT_DEVICE void run_transform(const ProgramArguments& arguments) {
   barrier();
   prefetch_ahead(tile, Moment::after_loading);
   run_inner_stages<Inner>(tile, program);
-  if (is_swept(program.shape.store)) {
+  if (program.shape.output.is_swept()) {
     copy_out<false>(tile, program.staged_output);
   } else {
     run_last_stage<Last, true>(tile, program);
-  }
-}
-
-template <class Real>
-KILNFFT_DEVICE void run_exchange(const ProgramArguments& arguments) {
-  const auto& [pass, program] = arguments;
-  constexpr Traits traits{.input = Access::any, .output = Access::any};
-  const auto tile = locate_tile<Real, traits>(pass, block_index(), program.shape);
-  if (program.shape.load == Step::paired) {
-    PairPass<Action::merge, Real, traits>(tile).exchange();
-  } else {
-    PairPass<Action::split, Real, traits>(tile).exchange();
-  }
-}
-
-// Both sides are always staged, which leaves three bodies a radix to serve every part of Rader's
-// and Bluestein's algorithms.
-template <class Real, class Radices>
-KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
-  const auto& [pass, program] = arguments;
-  const auto tile = locate_tile<Real, traits_in<Scope::plain>>(pass, block_index(), program.shape);
-  prefetch_ahead(tile, Moment::start);
-  if (has_chirp(program.shape.load)) {
-    copy_in<true>(tile, program.staged_input);
-  } else {
-    copy_in<false>(tile, program.staged_input);
-  }
-  await_l1_prefetches();  // at the kernel's end, this would make ptxas spill
-  barrier();
-  prefetch_ahead(tile, Moment::after_loading);
-  KILNFFT_ROLLED
-  for (std::uint32_t i = 0; i < program.inner_count; ++i) {
-    const Stage<>& stage = program.inner[i];
-    Radices::dispatch(stage.radix, [&](auto constant) {
-      constexpr int radix = decltype(constant)::value;
-      if (stage.action == Action::descend) {
-        descend<radix, Port::shared, Port::shared>(tile, stage);
-      } else if (stage.action == Action::pivot) {
-        pivot<radix, Port::shared, Port::shared>(tile, stage);
-      } else {
-        ascend<radix, Port::shared, Port::shared>(tile, stage);
-      }
-    });
-    barrier();
-  }
-  if (has_chirp(program.shape.store)) {
-    copy_out<true>(tile, program.staged_output);
-  } else {
-    copy_out<false>(tile, program.staged_output);
   }
 }
 

@@ -1,14 +1,16 @@
-// The load and store steps for short rows with no gaps between them. Their tile is one run of
+// The path for short rows with no gaps between them. Their tile is one run of
 // memory, which threads copy in order; each thread then transforms a whole row by one codelet.
 #pragma once
 
-#include "codelets/device/elements.cuh"
+#include "codelets/device/ends.cuh"
 
 namespace kilnfft::device {
 
 // This thread's share of a tile whose rows have `Length` elements.
 template <int Length, class Real, Traits traits>
 struct PackedShare {
+  static constexpr SlotTraits known{.scaling = Scaling::always};
+
   const Tile<Real, traits>& tile;
 
   [[nodiscard]] KILNFFT_INLINE std::uint32_t item(int slot) const {
@@ -21,6 +23,7 @@ struct PackedShare {
   [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
     return tile.offset_of({0, item(slot)});
   }
+  [[nodiscard]] KILNFFT_INLINE std::int64_t index(int slot) const { return item(slot) % Length; }
   [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(int slot) const {
     return tile.shared_lane(0)[item(slot) + item(slot) / Length * (tile.shape.lane_pitch - Length)];
   }
@@ -30,7 +33,7 @@ template <int Length, class Real, Traits traits>
 KILNFFT_DEVICE void copy_packed_in(const Tile<Real, traits>& tile) {
   const PackedShare<Length, Real, traits> share{tile};
   Complex<Real> v[Length];
-  load_elements(tile, tile.input_format(), at_input(tile, share), v);
+  load(tile, share, v);
   KILNFFT_UNROLL
   for (int slot = 0; slot < Length; ++slot) share.shared(slot) = v[slot];
 }
@@ -40,8 +43,8 @@ KILNFFT_DEVICE void copy_packed_out(const Tile<Real, traits>& tile) {
   const PackedShare<Length, Real, traits> share{tile};
   Complex<Real> v[Length];
   KILNFFT_UNROLL
-  for (int slot = 0; slot < Length; ++slot) v[slot] = scaled(tile.pass, share.shared(slot));
-  store_elements(tile, tile.output_format(), at_output(tile, share), v);
+  for (int slot = 0; slot < Length; ++slot) v[slot] = share.shared(slot);
+  store(tile, share, v);
 }
 
 }  // namespace kilnfft::device

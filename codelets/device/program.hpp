@@ -27,36 +27,48 @@ inline constexpr int pair_batch = staged_batch / 2;
 // Which way neighbouring threads run: along one transform, or across the lanes of the tile.
 enum class Order : std::uint8_t { along, across };
 
-// How data passes between global memory and a tile.
-enum class Step : std::uint8_t {
-  direct,           // straight to or from a butterfly's registers
-  chirp,            // the same, times Bluestein's chirp, padded with zeros or cropped
-  scatter,          // from a butterfly's registers to the shared memory of a cluster's blocks
-  gathered,         // there already, from such a scatter
-  resident,         // there already, or staying there, between the axes of a box
-  resident_paired,  // the same, through the step between a real signal's bins and its pairs'
-  paired,           // through that step, to or from global memory
-  packed,        // by one linear copy of the whole tile, for short rows with no gaps between them
-  staged,        // by a copy of its own, in any order of threads
-  staged_chirp,  // the same, with the chirp
-  rader,         // staged, in Rader's order
+// How data travels between global memory and a tile.
+enum class Path : std::uint8_t {
+  direct,    // straight to or from a butterfly's registers
+  scatter,   // from a butterfly's registers to the shared memory of a cluster's blocks
+  resident,  // not at all: a scatter has brought it, or it stays for a box's next axis
+  packed,    // by one linear copy of the whole tile, for short rows with no gaps between them
+  staged,    // by a copy of its own, in any order of threads
 };
 
-KILNFFT_EVERYWHERE bool is_staged(Step step) { return step >= Step::gathered; }
-KILNFFT_EVERYWHERE bool is_swept(Step step) { return step >= Step::staged; }
-KILNFFT_EVERYWHERE bool is_paired(Step step) {
-  return step == Step::paired || step == Step::resident_paired;
-}
-KILNFFT_EVERYWHERE bool has_chirp(Step step) {
-  return step == Step::chirp || step == Step::staged_chirp;
-}
+// What the algorithm does to it on the way.
+enum class Step : std::uint8_t {
+  none,
+  chirp,    // it is multiplied by Bluestein's chirp, and padded with zeros or cropped
+  rader,    // it is put in Rader's order
+  pairing,  // a real signal's bins turn into its pairs' transform, or back; see pairing.cuh
+};
+
+// A tile's input or its output.
+struct Side {
+  Order order = Order::along;
+  Path path = Path::direct;
+  Step step = Step::none;
+
+  // Whether the stage next to it finds or leaves the data in shared memory.
+  [[nodiscard]] KILNFFT_EVERYWHERE bool is_buffered() const {
+    return path != Path::direct && path != Path::scatter;
+  }
+  // Whether it is copied an element at a time.
+  [[nodiscard]] KILNFFT_EVERYWHERE bool is_swept() const {
+    return path == Path::staged && !pairs();
+  }
+  [[nodiscard]] KILNFFT_EVERYWHERE bool pairs() const { return step == Step::pairing; }
+  [[nodiscard]] KILNFFT_EVERYWHERE bool is_chirped() const { return step == Step::chirp; }
+  bool operator==(const Side&) const = default;
+};
 
 enum class Action : std::uint8_t {
-  descend,  // DFT, then twiddles: decimation in frequency
-  pivot,    // DFT, filter, conjugate, DFT: the middle of a convolution
-  ascend,   // twiddles, then DFT: the transpose of descend, which undoes its digit order
-  split,    // the transform of a real signal's pairs of samples into its bins
-  merge,    // the reverse
+  descend,    // DFT, then twiddles: decimation in frequency
+  pivot,      // DFT, filter, conjugate, DFT: the middle of a convolution
+  ascend,     // twiddles, then DFT: the transpose of descend, which undoes its digit order
+  to_bins,    // the transform of a real signal's pairs of samples into its bins
+  from_bins,  // the reverse
 };
 
 // Which transforms a tile's lanes are.
@@ -144,25 +156,29 @@ struct Stage {
 // Large tiles take turns with DRAM, so theirs is best asked for while they compute.
 enum class Moment : std::uint8_t { start, after_loading };
 
+// A convolution in one tile has the whole filter. In a longer one, each lane has its column's row.
+enum class Filter : std::uint8_t { whole, by_column };
+
 struct TileShape {
   std::uint32_t length = 0;
   std::uint32_t lanes = 0;
   std::uint32_t lane_pitch = 0;
   std::uint32_t threads = 0;
-  Step load = Step::direct;
-  Step store = Step::direct;
+  Side input;
+  Side output;
+  Filter filter = Filter::whole;
   Moment prefetch = Moment::start;
   Arrangement arrangement = Arrangement::even;
 };
 
 // The stages that touch global memory have fixed places, so that their fields are plain constant
 // operands. They are absent (radix 0) where that side is staged, and equal if only one stage runs.
-// A split or a merge is a stage with no radix, whose `done` is the length of a lane.
+// A pairing is a stage with no radix, whose `done` is the length of a lane.
 struct Program {
   TileShape shape;
   Sweep<> staged_input;
   Sweep<> staged_output;
-  // A split or a merge sweeps the first half of each lane, and then its middle element.
+  // A pairing sweeps the first half of each lane, and then its middle element.
   Sweep<> pairs[2];
   Stage<> first;
   Stage<> last;

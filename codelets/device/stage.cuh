@@ -101,44 +101,4 @@ KILNFFT_DEVICE void descend(const Tile<Real, traits>& tile, const Stage<By>& sta
   });
 }
 
-template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
-KILNFFT_DEVICE void ascend(const Tile<Real, traits>& tile, const Stage<By>& stage) {
-  run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
-    const auto [lane, index] = butterfly.place;
-    if (has_time_twiddles(stage)) {
-      twiddles<Radix>(tile, stage, lane, index / stage.done).apply(butterfly.v);
-    } else if (tile.in_columns()) {
-      column_twiddles<Radix>(tile, stage, lane).apply(butterfly.v);
-    }
-    dft(butterfly.v);
-  });
-}
-
-// The last stage of a convolution's forward transform and the first of its inverse share their
-// butterflies. The inverse is a forward transform of the conjugate, which the store conjugates
-// back.
-template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
-KILNFFT_DEVICE void pivot(const Tile<Real, traits>& tile, const Stage<By>& stage) {
-  run_stage<Radix, from, to, false>(tile, stage, [&](auto& butterfly) {
-    const auto [lane, index] = butterfly.place;
-    auto& v = butterfly.v;
-    butterfly.template transform<from>();
-    const Complex<Real> sum = v[0];
-    const auto* filter = static_cast<const Complex<Real>*>(tile.pass.filter) + index;
-    const bool is_core = !has_chirp(tile.shape.load) && tile.shape.load != Step::rader;
-    if (is_core) filter += tile.column_of(lane) * tile.shape.length;
-    KILNFFT_UNROLL
-    for (int leg = 0; leg < Radix; ++leg) {
-      v[leg] = conjugate(v[leg] * load(filter + leg * stage.done.value()));
-    }
-    if (tile.shape.load == Step::rader && index == 0) {
-      // Sample 0 adds to every bin, and bin 0 takes its place at the end of the lane.
-      Complex<Real>& spare = tile.shared_lane(lane)[tile.shape.lane_pitch - 1];
-      v[0] = v[0] + conjugate(spare);
-      spare = conjugate(spare + sum);
-    }
-    dft(v);
-  });
-}
-
 }  // namespace kilnfft::device

@@ -1,9 +1,9 @@
-// The load and store steps that copy a tile between global and shared memory element by element.
-// They serve where a butterfly's legs would be too close together to coalesce, where the order is
-// Rader's, and where strides are too long for the direct steps.
+// The path that copies a tile between global and shared memory element by element. It serves where
+// a butterfly's legs would be too close together to coalesce, where the order is Rader's, and where
+// strides are too long for the direct path.
 #pragma once
 
-#include "codelets/device/elements.cuh"
+#include "codelets/device/ends.cuh"
 
 namespace kilnfft::device {
 
@@ -11,6 +11,9 @@ namespace kilnfft::device {
 template <bool Chirped, class Real, Traits traits>
 class Trail {
  public:
+  static constexpr SlotTraits known{.leading = staged_batch,
+                                    .chirp = Chirped ? Chirp::where_held : Chirp::none};
+
   KILNFFT_INLINE Trail(const Tile<Real, traits>& tile, Format format, const Sweep<>& sweep,
                        const std::uint16_t* positions)
       : tile_(tile),
@@ -39,7 +42,7 @@ class Trail {
     return tile_.shared_lane(place(slot).lane)[load_position(positions_ + place(slot).index)];
   }
   [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(int slot) const {
-    return load(static_cast<const Complex<Real>*>(tile_.pass.chirp) + signal_index(slot));
+    return read_table(static_cast<const Complex<Real>*>(tile_.pass.chirp) + signal_index(slot));
   }
 
  private:
@@ -62,16 +65,13 @@ class Trail {
 
 template <bool Chirped, class Real, Traits traits>
 KILNFFT_DEVICE void sweep_in(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
-  const Format format = tile.input_format();
-  Trail<Chirped, Real, traits> trail(tile, format, sweep, tile.pass.input_positions);
+  Trail<Chirped, Real, traits> trail(tile, tile.input_format(), sweep, tile.pass.input_positions);
   KILNFFT_ROLLED
   for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch];
-    load_elements(tile, format, at_input(tile, trail), v);
+    load(tile, trail, v);
     KILNFFT_UNROLL
     for (int slot = 0; slot < staged_batch; ++slot) {
-      halve_if_bin_zero(tile, trail.index(slot), v[slot]);
-      if (Chirped && trail.holds(slot)) v[slot] = v[slot] * trail.chirp(slot);
       if (trail.is_in_tile(slot)) trail.shared(slot) = v[slot];
     }
   }
@@ -79,20 +79,15 @@ KILNFFT_DEVICE void sweep_in(const Tile<Real, traits>& tile, const Sweep<>& swee
 
 template <bool Chirped, class Real, Traits traits>
 KILNFFT_DEVICE void sweep_out(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
-  const Format format = tile.output_format();
-  Trail<Chirped, Real, traits> trail(tile, format, sweep, tile.pass.output_positions);
+  Trail<Chirped, Real, traits> trail(tile, tile.output_format(), sweep, tile.pass.output_positions);
   KILNFFT_ROLLED
   for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch] = {};
     KILNFFT_UNROLL
     for (int slot = 0; slot < staged_batch; ++slot) {
-      if (!trail.holds(slot)) continue;
-      v[slot] = trail.shared(slot);
-      if (Chirped) v[slot] = v[slot] * conjugate(trail.chirp(slot));
-      make_real_if_bin_zero(tile, trail.index(slot), v[slot]);
+      if (trail.holds(slot)) v[slot] = trail.shared(slot);
     }
-    finish_output(tile.pass, v);
-    store_elements(tile, format, at_output(tile, trail), v);
+    store(tile, trail, v);
   }
 }
 

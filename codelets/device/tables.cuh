@@ -58,16 +58,16 @@ KILNFFT_INLINE Complex<double> table_entry(const TableArguments& table, std::int
   return {bin.re / count, bin.im / count};
 }
 
-KILNFFT_INLINE void fill_table(const TableArguments& table, std::uint32_t threads) {
+KILNFFT_INLINE void fill_table(const TableArguments& table) {
   await_previous_launch();
-  const std::int64_t i = std::int64_t{block_index()} * threads + thread_index();
+  const std::int64_t i = std::int64_t{block_index()} * table_threads + thread_index();
   if (i >= table.count) return;
   const Complex<double> entry = table_entry(table, i);
   if (table.is_f32) {
-    store(static_cast<Complex<float>*>(table.output) + i,
-          {static_cast<float>(entry.re), static_cast<float>(entry.im)});
+    store_pair(static_cast<Complex<float>*>(table.output) + i, static_cast<float>(entry.re),
+               static_cast<float>(entry.im), false);
   } else {
-    store(static_cast<Complex<double>*>(table.output) + i, entry);
+    store_pair(static_cast<Complex<double>*>(table.output) + i, entry.re, entry.im, false);
   }
 }
 

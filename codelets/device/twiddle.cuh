@@ -16,7 +16,7 @@ class Powers {
   KILNFFT_INLINE Powers(const Complex<Real>* table, Index root) {
     table += root + root / group * (group * (count - 1));
     KILNFFT_UNROLL
-    for (int row = 0; row < count; ++row) stored_[row] = load(table + row * group);
+    for (int row = 0; row < count; ++row) stored_[row] = read_table(table + row * group);
   }
 
   KILNFFT_INLINE void operator*=(const Powers& other) {

@@ -8,10 +8,10 @@
 namespace kilnfft::front {
 namespace {
 
-spread::Format format_of(int code) {
+spread::SubFormat format_of(int code) {
   require(code >= CUFFT_XT_FORMAT_INPUT && code <= CUFFT_XT_FORMAT_1D_INPUT_SHUFFLED,
           Code::invalid_value, "there is no such format");
-  return static_cast<spread::Format>(code);
+  return static_cast<spread::SubFormat>(code);
 }
 
 }  // namespace

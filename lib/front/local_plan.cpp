@@ -14,7 +14,7 @@ constexpr Placement placements[] = {Placement::out_of_place, Placement::in_place
 // Empty if the layout is sound.
 std::string refusal_of(const Problem& problem) {
   try {
-    detail::normalised(problem);
+    detail::validate(problem);
     return "";
   } catch (const Error& error) {
     return error.what();

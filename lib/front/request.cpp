@@ -93,7 +93,7 @@ bool Request::is_packed(Placement placement) const {
 void Request::check_sizes() const {
   require(batch_ > 0, Code::invalid_size, "the batch must be at least 1");
   try {
-    detail::normalised(packed(type_.kind, Placement::out_of_place));
+    detail::validate(packed(type_.kind, Placement::out_of_place));
   } catch (const Error& error) {
     throw Failure(Code::invalid_size, error.what());
   }

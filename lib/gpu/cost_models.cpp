@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "kilnfft/error.hpp"
-#include "lib/gpu/entry_points.hpp"
 #include "lib/gpu/registry.hpp"
 
 namespace kilnfft::detail {

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "lib/gpu/cuda_context.hpp"
-#include "lib/gpu/entry_points.hpp"
 #include "lib/gpu/registry.hpp"
 
 namespace kilnfft::detail {

@@ -1,4 +1,4 @@
-// The kernels that this build holds. genfft writes the definitions.
+// The kernels that this build holds. genfft writes the lists.
 #pragma once
 
 #include <span>
@@ -43,6 +43,18 @@ std::span<const KernelSpec> registry();
 std::span<const int> codelet_instructions();
 std::span<const BuiltInTable> built_in_tables();
 }  // namespace portable
+
+struct Kernels {
+  std::span<const KernelSpec> all;
+  std::span<const int> codelet_instructions;
+  std::span<const BuiltInTable> tables;
+};
+
+// The registry's, or else those kept as PTX if the GPU needs them and the build has any.
+Kernels kernels_for(const DeviceDescription& device);
+
+// For the CUDA runtime.
+const void* entry_point(const KernelSpec& kernel);
 
 // A kernel's place in registry(), and in a device's table of entry points.
 inline std::size_t index_of(const KernelSpec& kernel) { return &kernel - registry().data(); }

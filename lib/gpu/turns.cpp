@@ -22,18 +22,18 @@ Loan Turns::take(Workspace area, Stream stream, Loan owner) {
   const std::thread::id thread = std::this_thread::get_id();
   std::unique_lock lock(mutex_);
   recorded_.wait(lock, [&] {
-    return std::ranges::none_of(turns_, [&](const Turn& turn) {
+    return std::ranges::none_of(turns_, [&](const Taken& turn) {
       return turn.enqueuer.value_or(thread) != thread && meet(turn.area, area);
     });
   });
   if (turns_.size() >= room_) forget_finished_turns();
-  for (const Turn& turn : turns_) {
+  for (const Taken& turn : turns_) {
     if (!turn.enqueuer && turn.stream != identity && meet(turn.area, area))
       device_.await(turn.end.get(), stream);
   }
 
   // This turn ends after those that it covers, and so stands for them.
-  const auto is_covered = [&](const Turn& turn) {
+  const auto is_covered = [&](const Taken& turn) {
     return !turn.enqueuer && covers(area, turn.area);
   };
   const auto spare = std::ranges::find_if(turns_, is_covered);
@@ -46,7 +46,7 @@ Loan Turns::take(Workspace area, Stream stream, Loan owner) {
           [this, own, stream, owner = std::move(owner)](std::byte*) { finish(own, stream); }};
 }
 
-void Turns::finish(std::list<Turn>::iterator turn, Stream stream) noexcept {
+void Turns::finish(std::list<Taken>::iterator turn, Stream stream) noexcept {
   try {
     device_.record(turn->end.get(), stream);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): such a stream has taken no work either
@@ -58,7 +58,7 @@ void Turns::finish(std::list<Turn>::iterator turn, Stream stream) noexcept {
 
 bool Turns::is_clear(Workspace area, std::optional<std::uint64_t> stream) {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::all_of(turns_, [&](const Turn& turn) {
+  return std::ranges::all_of(turns_, [&](const Taken& turn) {
     return !meet(turn.area, area) ||
            (!turn.enqueuer && (turn.stream == stream || device_.has_happened(turn.end.get())));
   });
@@ -68,7 +68,7 @@ void Turns::await_on_host(Workspace area) {
   std::vector<std::shared_ptr<CUevent_st>> ends;
   {
     const std::scoped_lock lock(mutex_);
-    for (const Turn& turn : turns_) {
+    for (const Taken& turn : turns_) {
       if (meet(turn.area, area)) ends.push_back(turn.end);
     }
   }
@@ -77,7 +77,7 @@ void Turns::await_on_host(Workspace area) {
 
 void Turns::forget_finished_turns() {
   turns_.remove_if(
-      [&](const Turn& turn) { return !turn.enqueuer && device_.has_happened(turn.end.get()); });
+      [&](const Taken& turn) { return !turn.enqueuer && device_.has_happened(turn.end.get()); });
   room_ = 2 * turns_.size() + 32;
 }
 

@@ -31,20 +31,20 @@ class Turns {
   void await_on_host(Workspace area);
 
  private:
-  struct Turn {
+  struct Taken {
     Workspace area;
     std::uint64_t stream = 0;
     std::shared_ptr<CUevent_st> end;
     std::optional<std::thread::id> enqueuer;  // until `end` is recorded
   };
 
-  void finish(std::list<Turn>::iterator turn, Stream stream) noexcept;
+  void finish(std::list<Taken>::iterator turn, Stream stream) noexcept;
   void forget_finished_turns();
 
   Device& device_;
   std::mutex mutex_;
   std::condition_variable recorded_;
-  std::list<Turn> turns_;
+  std::list<Taken> turns_;
   std::size_t room_ = 0;  // for turns, before it is time to forget some
 };
 

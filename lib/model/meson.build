@@ -8,6 +8,7 @@ model = static_library(
   'cost/traffic.cpp',
   'kernel/candidates.cpp',
   'kernel/device_description.cpp',
+  'kernel/families.cpp',
   'kernel/kernel_spec.cpp',
   'kernel/layout.cpp',
   'kernel/number_theory.cpp',

@@ -1,14 +1,14 @@
-// From recipes to passes.
+// From recipes to launches. Still no GPU.
 #pragma once
 
-#include <vector>
-
 #include "lib/model/kernel/device_description.hpp"
-#include "lib/passes/pass.hpp"
+#include "lib/passes/chain.hpp"
+#include "lib/passes/sequence.hpp"
 
 namespace kilnfft::detail {
 
-std::vector<Slice> lower(Task task, const Recipe& recipe, const DeviceDescription& device);
+Sequence<Launch> lower(const CheckedProblem& problem, const Strategy& strategy,
+                       const DeviceDescription& device);
 
 struct TypicalSlice {
   Slice slice;

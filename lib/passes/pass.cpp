@@ -24,14 +24,14 @@ std::int64_t Pass::tile_count() const {
 }
 
 // Threads that go across must find neighbouring lanes close in memory.
-void Pass::take_lanes(Order input, Order output, std::size_t candidates) {
+void Pass::take_lanes(Order reading, Order writing, std::size_t candidates) {
   if (candidates == 0) return;
   const auto distance = [&](const Extent& loop) {
     if (loop.length == 1) return INT64_MAX;
     const std::int64_t read = std::abs(loop.strides.input);
     const std::int64_t written = std::abs(loop.strides.output);
-    if (output == Order::across) return written;
-    return input == Order::across ? read : read + written;
+    if (writing == Order::across) return written;
+    return reading == Order::across ? read : read + written;
   };
   const auto closest = std::ranges::min_element(
       loops.begin(), loops.begin() + static_cast<std::ptrdiff_t>(candidates), {}, distance);

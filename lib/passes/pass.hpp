@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "codelets/device/arguments.hpp"
-#include "lib/passes/batch.hpp"
+
 #include "lib/passes/recipe.hpp"
 #include "lib/passes/task.hpp"
 
@@ -36,14 +36,15 @@ struct Pass {
   std::int64_t signal_length = 0;
   SmallList<std::int64_t, device::max_filter_digits> convolution;
 
-  Conversion conversion;
+  End input;
+  End output;
 
   [[nodiscard]] std::int64_t padded_length() const;
   [[nodiscard]] std::int64_t transform_count() const;
   [[nodiscard]] std::int64_t tile_count() const;
-  // Moves one of the first `candidates` loops to the lanes: the one that `input` and `output`
-  // coalesce best with.
-  void take_lanes(Order input, Order output, std::size_t candidates);
+  // Moves one of the first `candidates` loops to the lanes: the one that threads in these
+  // orders coalesce best with.
+  void take_lanes(Order reading, Order writing, std::size_t candidates);
 };
 
 // How the two passes of a fused launch depend on each other; see codelets/device/fused.cuh.
@@ -63,13 +64,6 @@ struct Launch {
   [[nodiscard]] int planned_shared_bytes(const DeviceDescription& device) const;
   // Sets a fusion's head start and ring, from its units and its leaves.
   void pace(const DeviceDescription& device);
-};
-
-// Launches for a part of the batch.
-struct Slice {
-  std::vector<Launch> launches;
-  std::int64_t scratch_elements = 0;
-  Repetition repetition;  // in bytes
 };
 
 }  // namespace kilnfft::detail

@@ -13,9 +13,9 @@ namespace {
 // Columns may be interleaved, and rows may overlap.
 std::int64_t streamed_elements(const Pass& pass) {
   const std::int64_t spacing = pass.axis.strides.input;
-  const bool is_cropped = pass.conversion.input.form == Form::cropped;
+  const bool is_cropped = pass.input.format.form == Form::cropped;
   if (is_cropped && pass.columns > 1) return 0;
-  const std::int64_t length = is_cropped ? pass.conversion.bins : pass.axis.length;
+  const std::int64_t length = is_cropped ? pass.input.held : pass.axis.length;
   std::int64_t between_neighbours = 1;
   std::int64_t elements = spacing * length;
   SmallList<Extent, device::max_loops + 2> extents{pass.box_lanes, pass.lanes};
@@ -42,7 +42,7 @@ struct InputStream {
 
 // Empty if that would take too much of L2, or if L2 holds a long convolution's scratch.
 InputStream input_stream(const Pass& pass, device::Moment moment, const DeviceDescription& device) {
-  const int unit = pass.conversion.input.unit_bytes(element_bytes(pass.leaf.schedule.precision));
+  const int unit = pass.input.format.unit_bytes(element_bytes(pass.leaf.schedule.precision));
   const std::int64_t spacing = pass.axis.strides.input;
   const std::int64_t interleaved = spacing * pass.axis.length * unit;
   if (pass.convolution.size() > 1 || interleaved > device.l2_bytes / 7) return {};
@@ -53,8 +53,7 @@ InputStream input_stream(const Pass& pass, device::Moment moment, const DeviceDe
 // Of two plain stages, only the first has twiddles, and they travel with its input.
 bool reads_tables_late(const Schedule& schedule) {
   return schedule.radices.size() > 2 || schedule.flow != Flow::descend || schedule.is_box() ||
-         schedule.splits() || schedule.merges() || is_swept(schedule.input.step) ||
-         is_swept(schedule.output.step);
+         schedule.pairs() || schedule.input.is_swept() || schedule.output.is_swept();
 }
 
 }  // namespace

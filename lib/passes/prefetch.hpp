@@ -4,9 +4,14 @@
 
 #include "lib/gpu/device.hpp"
 #include "lib/passes/pass.hpp"
-#include "lib/plan/tables.hpp"
 
 namespace kilnfft::detail {
+
+// The bytes of a pass's tables that lie together, from its twiddles on.
+struct ShortTables {
+  int of_every_tile = 0;  // these come first
+  int all = 0;            // with its filter or its columns' twiddles
+};
 
 // For a pass that is not fused.
 device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device);

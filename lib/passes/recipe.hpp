@@ -9,11 +9,17 @@
 
 namespace kilnfft::detail {
 
+struct Algorithm;
+
 // What one block does, and the kernel that can do it.
 struct Leaf {
   const KernelSpec* kernel = nullptr;
   Schedule schedule;
   std::int64_t length = 1;  // of its DFT: the schedule's, unless that is a convolution's
+  // A *sketch* has no kernel yet, but enough to lay its pass over memory: its schedule is an
+  // outline, in which a box has each axis's length for a radix. A fixed kernel may do it, or one of
+  // these.
+  Family interpreters = Family::any_transform;
 
   // A fixed kernel's pass, or the first of its two.
   static Leaf of(const KernelSpec& kernel) {
@@ -22,29 +28,13 @@ struct Leaf {
   static Leaf consumer_of(const KernelSpec& kernel) {
     return {&kernel, kernel.consumer, kernel.consumer.length()};
   }
-  // A leaf that is still to be chosen: enough to lay its pass over memory. Its kernel stands for
-  // an interpreter's family, and a box has each axis's length for a radix.
-  static Leaf sketch(Family family, const Schedule& outline, std::int64_t length);
-  [[nodiscard]] bool is_sketch() const { return schedule.threads == 0; }
-  [[nodiscard]] bool is_exchange() const { return kernel->family == Family::exchange; }
+  [[nodiscard]] bool is_sketch() const { return kernel == nullptr; }
+  [[nodiscard]] bool is_exchange() const {
+    return !is_sketch() && kernel->family == Family::exchange;
+  }
 };
 
-enum class Algorithm : std::uint8_t {
-  // The length is the product of the leaves' lengths, a pass each. The last leaf may be Rader's or
-  // Bluestein's algorithm inside a block.
-  factors,
-  // Bluestein's algorithm over several passes: descents, a convolution, and the mirrored ascents.
-  long_bluestein,
-  // Neighbouring axes in one launch: a box, or two fused leaves.
-  joint_axes,
-  // No transform: only a real one's split or merge.
-  exchange,
-};
-
-struct Recipe {
-  Algorithm algorithm = Algorithm::factors;
-  std::int64_t length = 1;
-  std::vector<Leaf> leaves;
+struct RecipeOptions {
   // If the first two passes share a launch, and others follow: how many neighbouring columns pass
   // through L2 together.
   std::int64_t fused_width = 1;
@@ -54,26 +44,27 @@ struct Recipe {
   bool has_slices_in_l2 = false;
   // If it is one pass: whether its lanes run along the longest loop, rather than the closest.
   bool has_far_lanes = false;
+
+  bool operator==(const RecipeOptions&) const = default;
+};
+
+struct Recipe {
+  const Algorithm* algorithm = nullptr;
+  std::int64_t length = 1;
+  std::vector<Leaf> leaves;            // one for each pass
+  Coupling coupling = Coupling::none;  // of the first two; every other pass is a launch of its own
+  RecipeOptions options;
+  std::size_t links = 1;    // of its chain, that it does
   double microseconds = 0;  // predicted
   Footprint footprint;
 
-  [[nodiscard]] bool is_fused() const { return detail::is_fused(leaves.front().kernel->family); }
-  [[nodiscard]] bool is_clustered() const {
-    return leaves.front().kernel->family == Family::cluster;
-  }
+  // Whether it is a convolution over several passes, and the length of that or else its own.
+  [[nodiscard]] bool is_padded() const { return leaves.back().schedule.flow == Flow::ascend; }
   [[nodiscard]] std::int64_t padded_length() const;
-  // How many of its chain's steps it does.
-  [[nodiscard]] std::size_t steps() const;
 };
 
-// One after another, they do all the steps of a chain.
+// One after another, they do all the links of a chain.
 using Recipes = std::vector<Recipe>;
-
-// Whether the split or merge is a step of its own.
-bool has_exchange(const Recipes& recipes);
-
-// Of the lengths that Rader's or Bluestein's algorithm transforms, or 1.
-std::int64_t longest_convolution(const Recipes& recipes);
 
 struct Strategy {
   Recipes recipes;
@@ -87,7 +78,8 @@ bool is_alike(const Leaf& a, const Leaf& b);
 bool is_alike(const Recipe& a, const Recipe& b);
 bool is_alike(const Strategy& a, const Strategy& b);
 
-// As in "split(direct(16x16), rader(101; 10x10))".
+// As in "rader(101; 10x10)", and "split(direct(16x16), rader(101; 10x10))".
+std::string to_string(const Leaf& leaf);
 std::string to_string(const Recipe& recipe);
 
 }  // namespace kilnfft::detail

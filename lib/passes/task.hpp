@@ -6,7 +6,7 @@
 
 #include "kilnfft/problem.hpp"
 #include "lib/model/kernel/device_description.hpp"
-#include "lib/model/kernel/schedule.hpp"
+#include "lib/passes/ends.hpp"
 
 namespace kilnfft::detail {
 
@@ -25,29 +25,14 @@ enum class Home : std::uint8_t { input, output, stash };
 // What a task's passes read and write. Scratch is workspace too.
 enum class Buffer : std::uint8_t { source, target, scratch };
 
-// An even real length is a complex transform of half of it, followed by a split or preceded by a
-// merge; see codelets/device/real.cuh.
-enum class Pairing : std::uint8_t { none, split, merge };
-
-// How the data at a task's two ends differs from plain complex numbers that need no scaling.
-struct Conversion {
-  Format input;
-  Format output;
-  bool is_bf16 = false;
-  std::int64_t imaginary_offset = 0;  // in real elements, between samples that are apart
-  std::int64_t bins = 0;              // that a cropped end holds
-  bool conjugates_input = false;
-  bool conjugates_output = false;
-  double input_gain = 1;  // a power of two
-  double scale = 1;
-};
-
 // A stride counts units of its own end's format.
 struct Task {
   Precision precision = Precision::f32;  // of the arithmetic
-  Pairing pairing = Pairing::none;
+  End input;
+  End output;
   bool is_only_pairing = false;
-  Conversion conversion;
+  bool is_first = true;  // of the problem's tasks
+  bool is_last = true;
   Home source = Home::input;
   Home target = Home::output;
   bool is_in_place = false;
@@ -61,8 +46,9 @@ struct Task {
   [[nodiscard]] const Dimension& axis() const { return axes.front(); }
   // Of several axes: the rows come where the bins are paired or cropped, and first otherwise.
   [[nodiscard]] bool ends_with_rows() const {
-    return pairing == Pairing::merge || conversion.output.form == Form::cropped;
+    return input.pairs || output.format.form == Form::cropped;
   }
+  [[nodiscard]] bool pairs() const { return input.pairs || output.pairs; }
   [[nodiscard]] std::int64_t members() const;
   // Of all members, in working precision.
   [[nodiscard]] double bytes() const;

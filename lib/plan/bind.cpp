@@ -1,7 +1,6 @@
 #include "lib/plan/bind.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "lib/model/kernel/occupancy.hpp"
 #include "lib/model/kernel/tile_program.hpp"
@@ -14,40 +13,13 @@ using device::WideDivisor;
 
 std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(count); }
 
-void bind_conversion(const Conversion& conversion, const Schedule& schedule,
-                     device::PassArguments& arguments) {
-  const int working_bytes = element_bytes(schedule.precision);
-  arguments.input_format = conversion.input;
-  arguments.output_format = conversion.output;
-  arguments.is_bf16 = conversion.is_bf16;
-  arguments.bins = conversion.bins;
-  const Format apart = conversion.input.form == Form::apart ? conversion.input : conversion.output;
-  arguments.imaginary_offset = conversion.imaginary_offset * apart.unit_bytes(working_bytes);
-
-  const auto leading_word = [&](double value) {
-    if (schedule.precision == Precision::f32)
-      return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value) >> 32);
-  };
-  const double gain = conversion.input_gain;
-  arguments.adjust_input = conversion.conjugates_input || gain != 1;
-  arguments.input_gain[0] = leading_word(gain);
-  arguments.input_gain[1] = leading_word(conversion.conjugates_input ? -gain : gain);
-  const double scale = conversion.scale;
-  arguments.scale_output = conversion.conjugates_output || scale != 1;
-  const double imaginary = conversion.conjugates_output ? -scale : scale;
-  arguments.scale = {{scale, imaginary},
-                     {static_cast<float>(scale), static_cast<float>(imaginary)}};
-}
-
 device::PassArguments pass_arguments(const Pass& pass, const device::Program& program) {
   const Schedule& schedule = pass.leaf.schedule;
   const int working_bytes = element_bytes(schedule.precision);
   const auto in_bytes = [&](const device::Strides& strides, std::int64_t times = 1) {
-    return device::Strides{
-        times * strides.input * pass.conversion.input.unit_bytes(working_bytes),
-        times * strides.output * pass.conversion.output.unit_bytes(working_bytes),
-        times * strides.column};
+    return device::Strides{times * strides.input * pass.input.format.unit_bytes(working_bytes),
+                           times * strides.output * pass.output.format.unit_bytes(working_bytes),
+                           times * strides.column};
   };
   const auto tiles = ceil_div<std::int64_t>(pass.lanes.length, schedule.lanes);
 
@@ -72,7 +44,7 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
     arguments.loops[arguments.loop_count++] = {WideDivisor(narrow(loop.length)),
                                                in_bytes(loop.strides)};
   }
-  bind_conversion(pass.conversion, schedule, arguments);
+  bind_ends(pass.input, pass.output, schedule.precision, arguments);
   return arguments;
 }
 
@@ -115,7 +87,7 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }
-  if (kernel.family == Family::cluster) {
+  if (row_of(kernel.family).coupling == Coupling::cluster) {
     bound.grid.cluster_blocks = cluster_blocks(first.leaf.schedule, launch.passes[1].leaf.schedule);
   }
   // Where L2 holds an intermediate, it has no room to spare for a prefetch.
@@ -129,12 +101,12 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   return bound;
 }
 
-void share_carve_out(std::span<BoundLaunch> launches, const DeviceDescription& device) {
+void share_carve_out(std::span<BoundLaunch* const> launches, const DeviceDescription& device) {
   if (launches.size() < 2) return;
   std::vector<Grid*> in_one_wave;
   int most_bytes = 0;
-  for (BoundLaunch& launch : launches) {
-    Grid* const grid = &launch.grid;
+  for (BoundLaunch* launch : launches) {
+    Grid* const grid = &launch->grid;
     const int room =
         resident_blocks(device, grid->threads, grid->kernel->registers, grid->shared_bytes);
     const auto blocks =

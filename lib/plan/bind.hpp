@@ -24,6 +24,6 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
 // A launch starts early only where it need not change how L1 and shared memory are divided. If it
 // must, its blocks pile up on the first multiprocessors to fall idle. So the short launches of one
 // plan all ask for the same division.
-void share_carve_out(std::span<BoundLaunch> launches, const DeviceDescription& device);
+void share_carve_out(std::span<BoundLaunch* const> launches, const DeviceDescription& device);
 
 }  // namespace kilnfft::detail

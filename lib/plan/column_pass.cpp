@@ -9,14 +9,14 @@ ColumnPass::ColumnPass(Precision precision, std::int64_t length, std::int64_t co
                        std::int64_t first, std::int64_t count, Device& device)
     : device_(device) {
   const Schedule outline{precision, Flow::descend, {Order::across}, {Order::across}};
-  Pass pass{.leaf = Leaf::sketch(Family::any_transform, outline, length),
+  Pass pass{.leaf = {.schedule = outline, .length = length},
             .axis = {length, {count, count, columns}},
             .lanes = {count, {1, 1, 1}},
             .columns = columns,
             .first_column = first};
   const auto model = cost_model_for(device.description());
   const Shortlist<Choice> choices =
-      LeafChooser(precision, *model).choose({{request_for(pass, model->device)}}, Effort::refine);
+      KernelSearch(precision, *model).choose({{traffic_of(pass, model->device)}}, Effort::refine);
   if (choices.empty()) {
     throw Error(ErrorCode::unsupported_device,
                 "this build's catalogue has no kernel for columns of " + std::to_string(length));
@@ -25,10 +25,14 @@ ColumnPass::ColumnPass(Precision precision, std::int64_t length, std::int64_t co
   device.prepare(*pass.leaf.kernel);
   TableBuilder tables(device);
   for (const bool is_inverse : {false, true}) {
-    pass.conversion.conjugates_input = pass.conversion.conjugates_output = is_inverse;
+    pass.input.conjugates = pass.output.conjugates = is_inverse;
     launches_[is_inverse ? 1 : 0] = bind({.passes = {pass}}, device.description(), tables);
   }
   tables_ = std::move(tables).finish();
+}
+
+bool ColumnPass::can_do(Precision precision, std::int64_t length, const Device& device) {
+  return KernelSearch(precision, *cost_model_for(device.description())).can_do_directly(length);
 }
 
 void ColumnPass::enqueue(Kind kind, const std::byte* input, std::byte* output,

@@ -17,6 +17,8 @@ class ColumnPass {
   ColumnPass(Precision precision, std::int64_t length, std::int64_t columns, std::int64_t first,
              std::int64_t count, Device& device);
 
+  static bool can_do(Precision precision, std::int64_t length, const Device& device);
+
   // It may be in place.
   void enqueue(Kind kind, const std::byte* input, std::byte* output, Stream stream) const;
 

@@ -1,113 +1,108 @@
 #include "lib/plan/executable.hpp"
 
 #include <algorithm>
-#include <span>
 
+#include "lib/gpu/cost_models.hpp"
 #include "lib/gpu/workspace_pool.hpp"
-#include "lib/problem/validate.hpp"
+#include "lib/plan/planner.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
-std::vector<const Launch*> launches_of(const Itinerary& itinerary) {
-  std::vector<const Launch*> launches;
-  for (const Round& round : itinerary.rounds) {
-    for (const LoweredTask& task : round.tasks) {
-      for (const Slice& slice : task.slices) {
-        for (const Launch& launch : slice.launches) launches.push_back(&launch);
-      }
-    }
-  }
-  return launches;
+// It runs once, while another plan is made. It must not need a filter or counters itself, and
+// should load no kernel but the plain interpreter.
+void transform_filter(Device& device, std::int64_t length, const std::byte* input,
+                      std::byte* output, Stream stream) {
+  constexpr SearchOptions plainly{.refines = false,
+                                  .may_fuse = false,
+                                  .may_cluster = false,
+                                  .may_convolve = false,
+                                  .may_use_fixed_kernels = false};
+  const CheckedProblem problem = validate(Problem::packed({length}, 1, Precision::f64));
+  Executable(problem, choose_strategy(problem, *cost_model_for(device.description()), plainly),
+             device)
+      .enqueue(input, output, nullptr, stream);
 }
 
-std::string describe_task(const LoweredTask& task, std::int64_t rounds) {
-  std::string text =
-      "  " + std::to_string(task.recipe.length) + " = " + to_string(task.recipe) + "\n";
-  for (const Slice& slice : task.slices) {
-    const std::int64_t times = rounds * count_of(slice.repetition.repeats);
-    for (const Launch& launch : slice.launches) {
-      const Leaf& leaf = launch.passes.front().leaf;
-      text += "    " + leaf.kernel->name() + ": " + std::to_string(launch.blocks()) +
-              " blocks of " + std::to_string(leaf.schedule.threads) + " threads" +
-              (times > 1 ? ", " + std::to_string(times) + " times" : "") + "\n";
-    }
+std::string describe_slice(const Slice& slice, std::int64_t rounds) {
+  const std::int64_t times = rounds * count_of(slice.repetition.repeats);
+  std::string text;
+  for (const Launch& launch : slice.launches) {
+    const Leaf& leaf = launch.passes.front().leaf;
+    text += "    " + leaf.kernel->name() + ": " + std::to_string(launch.blocks()) + " blocks of " +
+            std::to_string(leaf.schedule.threads) + " threads" +
+            (times > 1 ? ", " + std::to_string(times) + " times" : "") + "\n";
   }
   return text;
 }
 
 }  // namespace
 
-Executable::Executable(const Problem& problem, const Strategy& strategy, Device& device)
+Executable::Executable(const CheckedProblem& problem, Strategy strategy, Device& device)
     : device_(device),
-      itinerary_(make_itinerary(normalised(problem), strategy, device.description())) {}
+      strategy_(std::move(strategy)),
+      lowered_(lower(problem, strategy_, device.description())) {}
 
-const Executable::Bound& Executable::bound() const {
-  if (is_bound_) return bound_;
-  const std::vector<const Launch*> launches = launches_of(itinerary_);
-  for (const Launch* launch : launches) device_.prepare(*launch->passes.front().leaf.kernel);
+void Executable::prepare() const {
+  if (is_bound_) return;
+  for (const Launch* launch : launches_of(lowered_))
+    device_.prepare(*launch->passes.front().leaf.kernel);
   device_.caches().trim();
   // Left idle, so that a run finds its counters even if memory has filled up by then.
-  if (itinerary_.counter_bytes > 0)
-    device_.caches().get<WorkspacePool>().reserve(itinerary_.counter_bytes);
+  if (lowered_.counter_bytes > 0)
+    device_.caches().get<WorkspacePool>().reserve(lowered_.counter_bytes);
 
-  TableBuilder tables(device_);
-  if (is_bound_) return bound_;  // by the thread that had the last builder
-  std::vector<BoundLaunch> all;
-  all.reserve(launches.size());
-  for (const Launch* launch : launches) all.push_back(bind(*launch, device_.description(), tables));
-  share_carve_out(all, device_.description());
-  bound_ = {std::move(all), std::move(tables).finish()};
+  TableBuilder tables(device_, transform_filter);
+  if (is_bound_) return;  // by the thread that had the last builder
+  bound_ = lowered_.map(
+      [&](const Launch& launch) { return bind(launch, device_.description(), tables); });
+  const std::vector<BoundLaunch*> launches = launches_of(bound_);
+  share_carve_out(launches, device_.description());
+  for (const BoundLaunch* launch : launches) {
+    if (launch->grid.cluster_blocks > 1) clusters_.push_back(launch->grid);
+  }
+  tables_ = std::move(tables).finish();
   is_bound_ = true;
-  return bound_;
 }
 
 bool Executable::can_run_on(Stream stream) const {
-  return std::ranges::all_of(bound().launches, [&](const BoundLaunch& launch) {
-    return device_.can_launch(launch.grid, stream);
-  });
+  prepare();
+  return std::ranges::all_of(clusters_,
+                             [&](const Grid& grid) { return device_.can_launch(grid, stream); });
 }
 
 void Executable::enqueue(const std::byte* input, std::byte* output, std::byte* workspace,
                          Stream stream) const {
-  bound().tables->use_on(stream);
+  prepare();
+  tables_->use_on(stream);
   const std::size_t lacking = workspace == nullptr ? workspace_bytes() : 0;
   Loan loan;
-  if (const std::size_t bytes = lacking + itinerary_.counter_bytes; bytes > 0)
+  if (const std::size_t bytes = lacking + lowered_.counter_bytes; bytes > 0)
     loan = device_.caches().get<WorkspacePool>().borrow(bytes, stream);
   if (workspace == nullptr) workspace = loan.get();
-
-  const BoundLaunch* first_of_round = bound_.launches.data();
-  for (const Round& round : itinerary_.rounds) {
-    const BoundLaunch* next = first_of_round;
-    round.repetition.for_each([&](std::int64_t input_offset, std::int64_t output_offset) {
-      // In the order of Home. No pass writes to the input unless it is the output too.
-      std::byte* const homes[] = {const_cast<std::byte*>(input) + input_offset,
-                                  output + output_offset, workspace + itinerary_.scratch_bytes};
-      next = first_of_round;
-      for (const LoweredTask& task : round.tasks) {
-        for (const Slice& slice : task.slices) {
-          const std::span launches(next, slice.launches.size());
-          next += launches.size();
-          slice.repetition.for_each([&](std::int64_t source_offset, std::int64_t target_offset) {
-            for (const BoundLaunch& each : launches) {
-              launch(each, homes[static_cast<int>(task.source)] + source_offset,
-                     homes[static_cast<int>(task.target)] + target_offset, workspace,
-                     loan.get() + lacking, stream);
-            }
-          });
-        }
-      }
-    });
-    first_of_round = next;
-  }
+  // No pass writes to the input unless it is the output too.
+  run(bound_,
+      {{const_cast<std::byte*>(input), output, workspace + lowered_.scratch_bytes},
+       workspace,
+       loan.get() + lacking},
+      stream);
 }
 
-void Executable::launch(const BoundLaunch& launch, std::byte* source, std::byte* target,
-                        std::byte* scratch, std::byte* counters, Stream stream) const {
+void Executable::run(const Sequence<BoundLaunch>& sequence, const Addresses& outer,
+                     Stream stream) const {
+  sequence.repetition.for_each([&](std::int64_t source_offset, std::int64_t target_offset) {
+    Addresses memory = outer;
+    memory.homes[0] = outer.homes[static_cast<int>(sequence.source)] + source_offset;
+    memory.homes[1] = outer.homes[static_cast<int>(sequence.target)] + target_offset;
+    for (const auto& part : sequence.parts) run(part, memory, stream);
+    for (const BoundLaunch& each : sequence.launches) launch(each, memory, stream);
+  });
+}
+
+void Executable::launch(const BoundLaunch& launch, const Addresses& memory, Stream stream) const {
   const auto address = [&](Buffer buffer) {
-    if (buffer == Buffer::scratch) return scratch;
-    return buffer == Buffer::source ? source : target;
+    return buffer == Buffer::scratch ? memory.scratch
+                                     : memory.homes[buffer == Buffer::source ? 0 : 1];
   };
   device::FusedArguments arguments = launch.arguments;
   arguments.producer.pass.input = address(launch.reads);
@@ -115,7 +110,7 @@ void Executable::launch(const BoundLaunch& launch, std::byte* source, std::byte*
   arguments.consumer.pass.input = address(launch.between);
   arguments.consumer.pass.output = address(launch.writes);
   if (arguments.units > 0) {
-    arguments.counters = reinterpret_cast<std::uint32_t*>(counters);
+    arguments.counters = reinterpret_cast<std::uint32_t*>(memory.counters);
     device_.fill(arguments.counters, std::byte{0},
                  device::FusedArguments::counter_bytes(arguments.units), stream);
   }
@@ -124,9 +119,13 @@ void Executable::launch(const BoundLaunch& launch, std::byte* source, std::byte*
 
 std::string Executable::describe() const {
   std::string text;
-  for (const Round& round : itinerary_.rounds) {
-    for (const LoweredTask& task : round.tasks)
-      text += describe_task(task, count_of(round.repetition.repeats));
+  for (const auto& round : lowered_.parts) {
+    for (std::size_t task = 0; task < round.parts.size(); ++task) {
+      const Recipe& recipe = strategy_.recipes[task];
+      text += "  " + std::to_string(recipe.length) + " = " + to_string(recipe) + "\n";
+      for (const Slice& slice : round.parts[task].parts)
+        text += describe_slice(slice, count_of(round.repetition.repeats));
+    }
   }
   return text;
 }

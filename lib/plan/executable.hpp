@@ -1,6 +1,7 @@
 // One strategy for one problem, as launches. Running it decides nothing.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <memory>
@@ -8,7 +9,7 @@
 #include <vector>
 
 #include "lib/gpu/device.hpp"
-#include "lib/passes/itinerary.hpp"
+#include "lib/passes/lower.hpp"
 #include "lib/plan/bind.hpp"
 
 namespace kilnfft::detail {
@@ -16,34 +17,38 @@ namespace kilnfft::detail {
 // It leaves the GPU alone until it is prepared, which it is when it must be.
 class Executable {
  public:
-  Executable(const Problem& problem, const Strategy& strategy, Device& device);
+  Executable(const CheckedProblem& problem, Strategy strategy, Device& device);
 
   // Loads its kernels, and finds or starts to build its tables.
-  void prepare() const { (void)bound(); }
+  void prepare() const;
   [[nodiscard]] bool can_run_on(Stream stream) const;
   // Checks nothing. With a null workspace, it borrows one.
   void enqueue(const std::byte* input, std::byte* output, std::byte* workspace,
                Stream stream) const;
 
-  [[nodiscard]] std::size_t workspace_bytes() const { return itinerary_.workspace_bytes(); }
+  [[nodiscard]] const Strategy& strategy() const { return strategy_; }
+  [[nodiscard]] std::size_t workspace_bytes() const { return lowered_.workspace_bytes(); }
   // Null until it is prepared.
-  [[nodiscard]] const Tables* tables() const { return is_bound_ ? bound_.tables.get() : nullptr; }
+  [[nodiscard]] const Tables* tables() const { return is_bound_ ? tables_.get() : nullptr; }
   [[nodiscard]] std::string describe() const;
 
  private:
-  // The itinerary's launches, in its order.
-  struct Bound {
-    std::vector<BoundLaunch> launches;
-    std::shared_ptr<const Tables> tables;
+  // By Home, for the sequence that is running; and the rest of the workspace.
+  struct Addresses {
+    std::array<std::byte*, 3> homes;
+    std::byte* scratch;
+    std::byte* counters;
   };
 
-  const Bound& bound() const;
-  void launch(const BoundLaunch& launch, std::byte* source, std::byte* target, std::byte* scratch,
-              std::byte* counters, Stream stream) const;
+  void run(const Sequence<BoundLaunch>& sequence, const Addresses& outer, Stream stream) const;
+  void launch(const BoundLaunch& launch, const Addresses& memory, Stream stream) const;
 
   Device& device_;
-  Itinerary itinerary_;
-  mutable Bound bound_;
+  Strategy strategy_;
+  Sequence<Launch> lowered_;
+  mutable Sequence<BoundLaunch> bound_;
+  mutable std::vector<Grid> clusters_;
+  mutable std::shared_ptr<const Tables> tables_;
   mutable std::atomic<bool> is_bound_ = false;
 };
 

@@ -95,7 +95,7 @@ Plan detail::PlanMaker::make(const Problem& problem, Device& device, PlanOptions
 
 void detail::PlanMaker::prepare_if_alike(std::span<const Plan> plans) {
   const auto is_like_first = [&](const Plan& plan) {
-    return is_alike(plan.body().strategy(), plans.front().body().strategy());
+    return is_alike(plan.body().usual().strategy(), plans.front().body().usual().strategy());
   };
   if (!plans.empty() && std::ranges::all_of(plans, is_like_first))
     plans.front().body().usual().prepare();
@@ -107,7 +107,7 @@ void load_cost_table(const std::string& path) {
 
 // An unsound problem is refused even where there is no GPU.
 Plan::Plan(const Problem& problem) {
-  detail::normalised(problem);
+  detail::validate(problem);
   *this = detail::PlanMaker::make(problem, detail::current_device(), {});
 }
 

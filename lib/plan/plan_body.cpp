@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/gpu/entry_points.hpp"
+#include "lib/gpu/registry.hpp"
 #include "lib/plan/planner.hpp"
 #include "lib/problem/validate.hpp"
 
@@ -11,15 +11,14 @@ namespace kilnfft::detail {
 PlanBody::PlanBody(const Problem& problem, PlanOptions options,
                    std::shared_ptr<const CostModel> model, Device& device, const PlanBody* twin)
     : problem_(problem),
-      sound_(normalised(problem)),
+      sound_(validate(problem)),
       options_(options),
       model_(std::move(model)),
       device_(device),
       input_(input_array(problem)),
       output_(output_array(problem)),
       may_be_unaligned_(may_be_unaligned(sound_)),
-      strategy_(choose(twin)),
-      usual_(problem, strategy_, device),
+      usual_(sound_, choose(twin), device),
       workspace_bytes_(usual_.workspace_bytes()) {
   // Even a lazy plan must say at once if the build has no code for the GPU.
   device.prepare(kernels_for(device.description()).all.back());
@@ -31,11 +30,11 @@ PlanBody::PlanBody(const Problem& problem, PlanOptions options,
 }
 
 Strategy PlanBody::choose(const PlanBody* twin) const {
-  if (twin != nullptr && twin->sound_.placement == sound_.placement) return twin->strategy_;
+  if (twin != nullptr && twin->sound_.placement == sound_.placement) return twin->usual_.strategy();
   if (twin != nullptr && options_.may_use_workspace &&
-      serves_in_place(twin->strategy_, twin->sound_, sound_, *model_))
-    return twin->strategy_;
-  return choose_strategy(sound_, *model_, {.workspace = options_.may_use_workspace});
+      serves_in_place(twin->usual_.strategy(), twin->sound_, sound_, *model_))
+    return twin->usual_.strategy();
+  return choose_strategy(sound_, *model_, {.may_use_workspace = options_.may_use_workspace});
 }
 
 const Executable& PlanBody::variant(bool is_unaligned, bool lacks_clusters) const {
@@ -43,10 +42,11 @@ const Executable& PlanBody::variant(bool is_unaligned, bool lacks_clusters) cons
   const std::scoped_lock lock(mutex_);
   auto& found = variants_.at((lacks_clusters ? 2 : 0) + (is_unaligned ? 1 : 0) - 1);
   if (!found) {
-    const Means means{.clusters = !lacks_clusters};
-    Strategy strategy = lacks_clusters ? choose_strategy(sound_, *model_, means) : strategy_;
-    if (is_unaligned) strategy = unaligned_strategy(sound_, *model_, strategy, means);
-    found = std::make_unique<const Executable>(problem_, strategy, device_);
+    const SearchOptions allowed{.may_cluster = !lacks_clusters};
+    Strategy strategy =
+        lacks_clusters ? choose_strategy(sound_, *model_, allowed) : usual_.strategy();
+    if (is_unaligned) strategy = unaligned_strategy(sound_, *model_, strategy, allowed);
+    found = std::make_unique<const Executable>(sound_, strategy, device_);
   }
   return *found;
 }

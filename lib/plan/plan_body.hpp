@@ -29,7 +29,7 @@ class PlanBody {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const Array& input() const { return input_; }
   [[nodiscard]] const Array& output() const { return output_; }
-  [[nodiscard]] const Strategy& strategy() const { return strategy_; }
+
   [[nodiscard]] const Executable& usual() const { return usual_; }
   [[nodiscard]] std::size_t workspace_bytes() const { return workspace_bytes_; }
   // Those that it has so far.
@@ -45,14 +45,14 @@ class PlanBody {
 
   std::int64_t serial_ = ++last_serial;
   Problem problem_;
-  Problem sound_;
+  CheckedProblem sound_;
   PlanOptions options_;
   std::shared_ptr<const CostModel> model_;
   Device& device_;
   Array input_;
   Array output_;
   bool may_be_unaligned_;
-  Strategy strategy_;
+
   Executable usual_;
   std::size_t workspace_bytes_;
   mutable std::mutex mutex_;

@@ -1,6 +1,5 @@
 #include "lib/plan/plan_cache.hpp"
 
-#include <bit>
 #include <unordered_set>
 
 #include "lib/gpu/cost_models.hpp"
@@ -9,22 +8,12 @@ namespace kilnfft::detail {
 namespace {
 
 // A body keeps its model alive, so no other can have that address.
-std::vector<std::int64_t> key_of(const Problem& problem, PlanOptions options, const PlanBody* twin,
-                                 const CostModel& model) {
-  std::vector<std::int64_t> key{static_cast<std::int64_t>(problem.kind),
-                                static_cast<std::int64_t>(problem.precision),
-                                static_cast<std::int64_t>(problem.placement),
-                                std::bit_cast<std::int64_t>(problem.scale),
-                                options.is_lazy ? 1 : 0,
-                                options.may_use_workspace ? 1 : 0,
-                                twin != nullptr ? twin->serial() : 0,
-                                reinterpret_cast<std::intptr_t>(&model),
-                                std::ssize(problem.axes)};
-  for (const auto* dimensions : {&problem.axes, &problem.loops}) {
-    for (const auto& [length, input, output] : *dimensions)
-      key.insert(key.end(), {length, input, output});
-  }
-  return key;
+std::string key_of(const Problem& problem, PlanOptions options, const PlanBody* twin,
+                   const CostModel& model) {
+  return to_string(problem) + (options.is_lazy ? " lazy" : "") +
+         (options.may_use_workspace ? " " : " frugal ") +
+         std::to_string(twin != nullptr ? twin->serial() : 0) + " " +
+         std::to_string(reinterpret_cast<std::intptr_t>(&model));
 }
 
 }  // namespace

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <list>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <vector>
+#include <string>
 
 #include "lib/plan/plan_body.hpp"
 
@@ -28,7 +27,7 @@ class PlanCache final : public Cache {
   void keep_within(std::size_t idle_bytes) override;
 
  private:
-  using Key = std::vector<std::int64_t>;
+  using Key = std::string;
   struct Entry {
     Key key;
     std::shared_ptr<const PlanBody> body;

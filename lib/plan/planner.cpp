@@ -4,34 +4,35 @@
 #include <list>
 
 #include "kilnfft/error.hpp"
-#include "lib/algorithms/axis_planner.hpp"
-#include "lib/algorithms/joint_axes.hpp"
-#include "lib/algorithms/long_bluestein.hpp"
+#include "lib/algorithms/algorithms.hpp"
 #include "lib/passes/chain.hpp"
 #include "lib/problem/arrays.hpp"
 
 namespace kilnfft::detail {
 namespace {
 
-// Chooses where a chain is cut into tasks. Only the steps nearest to the rows are ever joined, as
+// Chooses where a chain is cut into tasks. Only the links nearest to the rows are ever joined, as
 // the others could not read whole cache lines.
 class ChainPlanner {
  public:
-  ChainPlanner(const Problem& problem, LeafChooser& chooser)
-      : problem_(problem), chooser_(chooser), best_(chooser.count()) {}
+  ChainPlanner(const CheckedProblem& problem, const CostModel& model, const SearchOptions& options)
+      : problem_(problem),
+        kernels_(working_precision(problem.precision), model, options, propose_block_convolutions),
+        best_(options.count) {}
 
   Shortlist<Strategy> choose(bool moves_pairs) && {
     consider_chains(moves_pairs);
     if (best_.empty()) {
       throw Error(ErrorCode::unsupported_device,
                   to_string(problem_) + ": this build's catalogue has no kernels for it on the " +
-                      chooser_.model().device.name +
-                      (chooser_.means().workspace ? "" : " that need no workspace"));
+                      kernels_.model().device.name +
+                      (kernels_.options.may_use_workspace ? "" : " that need no workspace"));
     }
     // Each launch has chosen for itself, but all of them may gain by sharing an interpreter.
     const std::vector<const KernelSpec*> interpreters = crowded_interpreters(best_.best());
     for (const KernelSpec* interpreter : interpreters) {
-      chooser_.keep_to(*interpreter, interpreters.size() == 1);
+      kernels_.options.only_interpreter = interpreter;
+      kernels_.options.may_use_fixed_kernels = interpreters.size() > 1;
       consider_chains(moves_pairs);
     }
     return std::move(best_);
@@ -43,10 +44,9 @@ class ChainPlanner {
   // Those that vie with other kernels for the instruction cache.
   [[nodiscard]] std::vector<const KernelSpec*> crowded_interpreters(
       const Strategy& strategy) const {
-    constexpr double negligible = 0.02;
     std::vector<const KernelSpec*> found;
-    if (chooser_.purpose() != Purpose::speed ||
-        strategy.footprint.microseconds() < negligible * strategy.microseconds)
+    if (!kernels_.options.refines ||
+        strategy.footprint.microseconds() < negligible_share * strategy.microseconds)
       return found;
     bool has_fixed = false;
     for (const Recipe& recipe : strategy.recipes) {
@@ -61,34 +61,32 @@ class ChainPlanner {
   }
 
   void consider_chains(bool moves_pairs) {
-    const DeviceDescription& device = chooser_.model().device;
-    const Chain chain(problem_, {.moves_pairs = moves_pairs});
-    const std::size_t steps = chain.size();
-    const Task whole = chain.task(0, steps);
+    const DeviceDescription& device = kernels_.model().device;
+    const Chain chain(problem_, EndOptions{moves_pairs});
+    const std::size_t links = chain.size();
+    const Task whole = chain.task(0, links);
     const auto may_take = [&](std::size_t passes) {
-      if (chooser_.purpose() != Purpose::speed) return best_.empty();
-      return least_microseconds(whole, {static_cast<int>(passes)}, chooser_.model()) < best_.bar();
+      if (!kernels_.options.refines) return best_.empty();
+      return least_microseconds(whole, {static_cast<int>(passes)}, kernels_.model()) < best_.bar();
     };
-    if (steps <= device::max_box_axes) consider({probe(whole, best_.bar())});
-    if (steps > 1 && may_take(2)) {
+    if (links <= device::max_box_axes) consider({probe(whole, best_.bar())});
+    if (links > 1 && may_take(2)) {
       consider_cuts(chain.of_first_part(device),
-                    std::min<std::size_t>(steps - 1, device::max_box_axes));
+                    std::min<std::size_t>(links - 1, device::max_box_axes));
     }
-    if (is_halved(problem_) && may_take(steps + 1)) {
-      consider_cuts(Chain(problem_, {moves_pairs, true}).of_first_part(device), 1);
+    if (is_halved(problem_) && may_take(links + 1)) {
+      consider_cuts(Chain(problem_, EndOptions{moves_pairs, true}).of_first_part(device), 1);
     }
-    if (chooser_.purpose() == Purpose::speed) refine_cuts();
+    if (kernels_.options.refines) refine_cuts();
     cuts_.clear();
     searches_.clear();
   }
 
   RecipeSearch* probe(Task task, double limit, const Footprint& earlier = {}) {
-    RecipeSearch& search = searches_.emplace_back(std::move(task), chooser_, limit, earlier);
-    if (search.task().axes.size() == 1) {
-      sketch_axis(search);
-    } else {
-      sketch_joint_axes(search);
-    }
+    RecipeSearch& search = searches_.emplace_back(std::move(task), kernels_, limit, earlier);
+    for (const Algorithm* algorithm : algorithms::in_one_launch) algorithm->propose(search);
+    if (search.has_any() && search.task().axis().length <= longest_unsplit) return &search;
+    for (const Algorithm* algorithm : algorithms::in_several_launches) algorithm->propose(search);
     return &search;
   }
 
@@ -106,7 +104,7 @@ class ChainPlanner {
 
   void offer(const Cut& cut) {
     if (microseconds(cut) >= best_.bar()) return;
-    Shortlist<Strategy> strategies(chooser_.count());
+    Shortlist<Strategy> strategies(kernels_.options.count);
     strategies.offer({});
     for (const RecipeSearch* search : cut) {
       strategies.extend(search->best(), [](Strategy& strategy, const Recipe& recipe) {
@@ -131,32 +129,32 @@ class ChainPlanner {
   }
 
   void consider_cuts(const Chain& chain, std::size_t most_joined) {
-    if (!chooser_.means().workspace && chain.stash_bytes() > 0) return;
+    if (!kernels_.options.may_use_workspace && chain.stash_bytes() > 0) return;
     std::vector<Task> tasks;
     std::vector<double> times;  // the least that each could take, and then what it does
     tasks.reserve(chain.size());
     times.reserve(chain.size());
-    for (std::size_t step = 0; step < chain.size(); ++step) {
-      tasks.push_back(chain.task(step));
-      times.push_back(least_microseconds(tasks.back(), {}, chooser_.model()));
+    for (std::size_t link = 0; link < chain.size(); ++link) {
+      tasks.push_back(chain.task(link));
+      times.push_back(least_microseconds(tasks.back(), {}, kernels_.model()));
     }
     const auto limit_for = [&](std::size_t first, std::size_t count) {
       double limit = best_.bar();
-      for (std::size_t step = 0; step < times.size() && limit < never; ++step) {
-        if (step < first || step >= first + count) limit -= times[step];
+      for (std::size_t link = 0; link < times.size() && limit < never; ++link) {
+        if (link < first || link >= first + count) limit -= times[link];
       }
       return limit;
     };
 
     Cut singly;
     Footprint earlier;
-    for (std::size_t step = 0; step < chain.size(); ++step) {
-      // A step's recipes may yet go with joined steps, whose time is not known.
-      const double limit = most_joined > 1 ? best_.bar() : limit_for(step, 1);
+    for (std::size_t link = 0; link < chain.size(); ++link) {
+      // A link's recipes may yet go with joined links, whose time is not known.
+      const double limit = most_joined > 1 ? best_.bar() : limit_for(link, 1);
       const RecipeSearch& search =
-          *singly.emplace_back(probe(std::move(tasks[step]), limit, earlier));
+          *singly.emplace_back(probe(std::move(tasks[link]), limit, earlier));
       if (search.has_any()) earlier.add(search.best().best().footprint);
-      times[step] = search.best_microseconds();
+      times[link] = search.best_microseconds();
       if (most_joined == 1 && !search.has_any()) return;
     }
     consider(singly);
@@ -170,59 +168,56 @@ class ChainPlanner {
     }
   }
 
-  const Problem& problem_;
-  LeafChooser& chooser_;
+  const CheckedProblem& problem_;
+  KernelSearch kernels_;
   Shortlist<Strategy> best_;
   std::list<RecipeSearch> searches_;
   std::vector<Cut> cuts_;
 };
 
-Shortlist<Strategy> search(const Problem& problem, const CostModel& model, Means means,
-                           Purpose purpose, std::size_t count) {
-  LeafChooser chooser(working_precision(problem.precision), model, purpose, count, means);
-  return ChainPlanner(problem, chooser).choose(purpose != Purpose::fallback && has_pairs(problem));
-}
-
-// A long convolution keeps all passes but one, since others would need a filter of their own.
-Recipes unaligned_recipes(const Problem& problem, const CostModel& model, Means means,
-                          Recipes usual) {
-  const bool is_first = problem.kind == Kind::real_to_complex;
-  Recipe& real_end = is_first ? usual.front() : usual.back();
-  if (real_end.algorithm == Algorithm::long_bluestein) {
-    const Chain chain = Chain(problem, {.pairs_apart = true}).of_first_part(model.device);
-    LeafChooser chooser(working_precision(problem.precision), model, Purpose::fallback);
-    RecipeSearch alike(chain.task(is_first ? 0 : chain.size() - 1), chooser, never, {});
-    resketch_long_bluestein(real_end, alike);
-    if (alike.has_any()) {
-      real_end = alike.best().best();
-      return usual;
-    }
-  }
-  return search(problem, model, means, Purpose::fallback, 1).best().recipes;
+Shortlist<Strategy> search(const CheckedProblem& problem, const CostModel& model,
+                           const SearchOptions& options) {
+  return ChainPlanner(problem, model, options).choose(options.moves_pairs && has_pairs(problem));
 }
 
 }  // namespace
 
-Strategy choose_strategy(const Problem& problem, const CostModel& model, Means means,
-                         Purpose purpose) {
+Strategy choose_strategy(const CheckedProblem& problem, const CostModel& model,
+                         const SearchOptions& options) {
   if (problem.axes.empty()) return {};
-  return search(problem, model, means, purpose, 1).best();
+  return search(problem, model, options).best();
 }
 
 // In place, a pointer is always aligned for the bins.
-bool may_be_unaligned(const Problem& problem) {
+bool may_be_unaligned(const CheckedProblem& problem) {
   return !problem.axes.empty() && has_pairs(problem) &&
          problem.placement == Placement::out_of_place;
 }
 
-Strategy unaligned_strategy(const Problem& problem, const CostModel& model, const Strategy& usual,
-                            Means means) {
-  return {.recipes = unaligned_recipes(problem, model, means, usual.recipes),
-          .is_for_unaligned = true};
+// That is rare enough to get by on probes. A long convolution keeps all passes but one, since
+// others would need a filter of their own.
+Strategy unaligned_strategy(const CheckedProblem& problem, const CostModel& model,
+                            const Strategy& usual, SearchOptions options) {
+  options.refines = options.moves_pairs = false;
+  Strategy strategy{.recipes = usual.recipes, .is_for_unaligned = true};
+  const bool is_first = problem.kind == Kind::real_to_complex;
+  if (Recipe& real_end = is_first ? strategy.recipes.front() : strategy.recipes.back();
+      real_end.is_padded()) {
+    const Chain chain = Chain(problem, EndOptions{.pairs_apart = true}).of_first_part(model.device);
+    KernelSearch kernels(working_precision(problem.precision), model, options);
+    RecipeSearch alike(chain.task(is_first ? 0 : chain.size() - 1), kernels, never, {});
+    propose_unaligned_convolution(real_end, alike);
+    if (alike.has_any()) {
+      real_end = alike.best().best();
+      return strategy;
+    }
+  }
+  strategy.recipes = search(problem, model, options).best().recipes;
+  return strategy;
 }
 
-bool serves_in_place(const Strategy& strategy, const Problem& out_of_place, const Problem& in_place,
-                     const CostModel& model) {
+bool serves_in_place(const Strategy& strategy, const CheckedProblem& out_of_place,
+                     const CheckedProblem& in_place, const CostModel& model) {
   // A longer row may be transformed within the stash, which a problem in place does not have.
   const auto is_short_row = [&](const Dimension& axis) {
     return axis.input_stride == 1 && axis.output_stride == 1 &&
@@ -237,35 +232,20 @@ bool serves_in_place(const Strategy& strategy, const Problem& out_of_place, cons
       (in_place.loops != out_of_place.loops &&
        std::ranges::any_of(strategy.recipes, minds_padding)))
     return false;
-  constexpr double negligible = 1.02;
-  return predict(requests_for(in_place, strategy, model.device), model) <
-         negligible * strategy.microseconds;
+
+  return predict(traffic_of(in_place, strategy, model.device), model) <
+         (1 + negligible_share) * strategy.microseconds;
 }
 
-std::vector<Strategy> best_strategies(const Problem& problem, const CostModel& model,
+std::vector<Strategy> best_strategies(const CheckedProblem& problem, const CostModel& model,
                                       std::size_t count) {
   std::vector<Strategy> strategies{choose_strategy(problem, model)};
   if (problem.axes.empty()) return strategies;
-  for (const Strategy& other : search(problem, model, {}, Purpose::speed, count)) {
+  for (const Strategy& other : search(problem, model, {.count = count})) {
     if (strategies.size() == count || is_alike(other, strategies.front())) continue;
     strategies.push_back(other);
   }
   return strategies;
-}
-
-std::vector<LaunchRequest> requests_for(const Problem& problem, const Strategy& strategy,
-                                        const DeviceDescription& device) {
-  const Recipes& recipes = strategy.recipes;
-  const Chain whole(problem, {has_pairs(problem), has_exchange(recipes)});
-  const Chain chain = recipes.size() == 1 ? whole : whole.of_first_part(device);
-  std::vector<LaunchRequest> launches;
-  std::size_t step = 0;
-  for (const Recipe& recipe : recipes) {
-    std::ranges::move(requests_for(chain.task(step, recipe.steps()), recipe, device),
-                      std::back_inserter(launches));
-    step += recipe.steps();
-  }
-  return launches;
 }
 
 }  // namespace kilnfft::detail

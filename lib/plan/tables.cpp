@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "lib/gpu/cost_models.hpp"
-#include "lib/gpu/entry_points.hpp"
+#include "lib/gpu/registry.hpp"
 #include "lib/gpu/workspace_pool.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/tile_map.hpp"
-#include "lib/plan/executable.hpp"
-#include "lib/plan/planner.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -44,8 +41,11 @@ std::string key_of(std::string kind, Numbers... numbers) {
 
 }  // namespace
 
-TableBuilder::TableBuilder(Device& device)
-    : device_(device), cache_(device.caches().get<TableCache>()), lock_(cache_.mutex()) {}
+TableBuilder::TableBuilder(Device& device, Spectrum spectrum)
+    : device_(device),
+      spectrum_(spectrum),
+      cache_(device.caches().get<TableCache>()),
+      lock_(cache_.mutex()) {}
 
 std::shared_ptr<const Tables> TableBuilder::finish() && {
   return std::make_shared<const Tables>(std::move(held_), device_, cache_.stream());
@@ -57,7 +57,7 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
   const Schedule& schedule = pass.leaf.schedule;
   PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lane_positions = list(lane_positions)};
   add_positions(pass, layout, tables);
-  if (schedule.splits() || schedule.merges()) add_exchange(pass, layout, tables);
+  if (schedule.pairs()) add_exchange(pass, layout, tables);
   if (pass.first_column) {
     tables.column_twiddles = some_column_twiddles(pass);
     arguments.padded_columns = round_up<std::int64_t>(pass.lanes.length, StoredPowers::group);
@@ -66,7 +66,7 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
     arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
   }
   if (schedule.flow == Flow::round_trip) tables.filter = filter(pass);
-  if (has_chirp(schedule.input.step) || has_chirp(schedule.output.step)) {
+  if (schedule.input.is_chirped() || schedule.output.is_chirped()) {
     // It is first read with the input, so warming it would gain nothing.
     arguments.chirp = once(chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2));
     arguments.signal_length = pass.signal_length;
@@ -131,9 +131,9 @@ void TableBuilder::add_positions(const Pass& pass, const Layout& layout, PassBlu
     tables.output_positions = list(rader_positions(inverse_powers(powers), times, layout));
     return;
   }
-  if (is_swept(schedule.input.step))
+  if (schedule.input.is_swept())
     tables.input_positions = list(positions(schedule.flow == Flow::ascend));
-  if (is_swept(schedule.output.step))
+  if (schedule.output.is_swept())
     tables.output_positions = list(positions(schedule.flow == Flow::descend));
 }
 
@@ -152,9 +152,10 @@ void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlue
   tables.pair_twiddles =
       roots(schedule.precision, 2 * std::int64_t{rows.length()}, 1, rows.length() / 2 + 1);
   // The last bin has a place of its own only in a box.
-  std::vector<std::uint16_t> positions = TileMap(schedule, layout).row_positions(schedule.splits());
+  std::vector<std::uint16_t> positions =
+      TileMap(schedule, layout).row_positions(schedule.makes_bins());
   positions.push_back(schedule.is_box() ? layout.lane_pitch - 1 : 0);
-  (schedule.splits() ? tables.output_positions : tables.input_positions) = list(positions);
+  (schedule.makes_bins() ? tables.output_positions : tables.input_positions) = list(positions);
 }
 
 // One block of StoredPowers for each stage: by time if `columns` is zero, and else by column.
@@ -246,12 +247,7 @@ Blueprint TableBuilder::filter(const Pass& pass) {
     }
     fill(response);
 
-    const Problem problem = Problem::packed({length}, 1, Precision::f64);
-    const Executable transform(
-        problem,
-        choose_strategy(problem, *cost_model_for(device_.description()), {}, Purpose::filter),
-        device_);
-    transform.enqueue(wide.get(), wide.get() + wide_bytes, nullptr, cache_.stream());
+    spectrum_(device_, length, wide.get(), wide.get() + wide_bytes, cache_.stream());
 
     device::TableArguments narrowed{.kind = TableKind::filter,
                                     .is_f32 = schedule.precision == Precision::f32,
@@ -284,8 +280,8 @@ Blueprint TableBuilder::filled(device::TableArguments table) {
 void TableBuilder::fill(const device::TableArguments& table) {
   const KernelSpec& kernel = kernels_for(device_.description()).all.back();
   device_.prepare(kernel);
-  const auto blocks = ceil_div<std::int64_t>(table.count, table_kernel_threads);
-  device_.launch({&kernel, static_cast<std::uint32_t>(blocks), table_kernel_threads, 0}, &table,
+  const auto blocks = ceil_div<std::int64_t>(table.count, device::table_threads);
+  device_.launch({&kernel, static_cast<std::uint32_t>(blocks), device::table_threads, 0}, &table,
                  cache_.stream());
 }
 

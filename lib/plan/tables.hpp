@@ -10,21 +10,19 @@
 #include "codelets/device/arguments.hpp"
 #include "lib/gpu/table_cache.hpp"
 #include "lib/model/kernel/layout.hpp"
-#include "lib/passes/pass.hpp"
+#include "lib/passes/prefetch.hpp"
 
 namespace kilnfft::detail {
-
-// The bytes of a pass's tables that lie together, from its twiddles on.
-struct ShortTables {
-  int of_every_tile = 0;  // these come first
-  int all = 0;            // with its filter or its columns' twiddles
-};
 
 // Passes of any plans share their long tables, and their short ones if all of those are the same.
 // A device has one thread's builders at a time.
 class TableBuilder {
  public:
-  explicit TableBuilder(Device& device);
+  // Enqueues a forward fp64 transform of one row, which a filter takes.
+  using Spectrum = void (*)(Device& device, std::int64_t length, const std::byte* input,
+                            std::byte* output, Stream stream);
+
+  explicit TableBuilder(Device& device, Spectrum spectrum = nullptr);
 
   // Points the arguments at every table that the pass needs.
   ShortTables attach(const Pass& pass, const Layout& layout,
@@ -54,6 +52,7 @@ class TableBuilder {
   void fill(const device::TableArguments& table);
 
   Device& device_;
+  Spectrum spectrum_;
   TableCache& cache_;
   std::unique_lock<std::recursive_mutex> lock_;
   Tables::List held_;

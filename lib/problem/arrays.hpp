@@ -15,6 +15,9 @@ constexpr bool is_inverse(Kind kind) {
   return kind == Kind::inverse || kind == Kind::complex_to_real;
 }
 
+// Whether its kind, precision and placement are values that the text form can name.
+bool has_names(const Problem& problem);
+
 // The bins that describe a real signal: the others are their conjugates.
 constexpr std::int64_t half_spectrum(std::int64_t length) { return length / 2 + 1; }
 
@@ -38,6 +41,22 @@ struct Array {
 
   [[nodiscard]] int element_bytes() const;
   [[nodiscard]] Span span() const;
+};
+
+// Takes a problem's dimensions from the fastest to the slowest. Validation reports an overflow.
+class Packing {
+ public:
+  Packing(Kind kind, Placement placement) : kind_(kind), placement_(placement) {}
+
+  // A dimension packed round the earlier ones.
+  Dimension next(std::int64_t length);
+
+ private:
+  Kind kind_;
+  Placement placement_;
+  bool is_first_ = true;
+  std::int64_t input_stride_ = 1;
+  std::int64_t output_stride_ = 1;
 };
 
 Array input_array(const Problem& problem);

@@ -6,7 +6,6 @@
 #include <ranges>
 
 #include "lib/problem/arrays.hpp"
-#include "lib/problem/packing.hpp"
 
 namespace kilnfft {
 namespace {

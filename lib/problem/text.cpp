@@ -16,7 +16,7 @@
 
 #include "kilnfft/error.hpp"
 #include "kilnfft/problem.hpp"
-#include "lib/problem/packing.hpp"
+#include "lib/problem/arrays.hpp"
 
 namespace kilnfft {
 namespace {
@@ -133,6 +133,11 @@ Words split_words(std::string text) {
 std::string after_equals(const std::string& word) { return word.substr(word.find('=') + 1); }
 
 }  // namespace
+
+bool detail::has_names(const Problem& problem) {
+  return name_of(kinds, problem.kind) != "?" && name_of(precisions, problem.precision) != "?" &&
+         name_of(placements, problem.placement) != "?";
+}
 
 std::string to_string(const Problem& problem) {
   Packing packing(problem.kind, problem.placement);

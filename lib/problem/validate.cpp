@@ -30,8 +30,7 @@ std::vector<Dimension> by_output_stride(std::vector<Dimension> dimensions) {
 }
 
 void check_values(const Problem& problem) {
-  if (problem.kind > Kind::complex_to_real || problem.precision > Precision::bf16 ||
-      problem.placement > Placement::in_place) {
+  if (!has_names(problem)) {
     throw Error(ErrorCode::invalid_problem, "the kind, precision or placement has no such value");
   }
   if (problem.axes.empty()) refuse(problem, "there is no axis to transform");
@@ -119,9 +118,9 @@ void check_layout(const Problem& problem) {
 
 }  // namespace
 
-Problem normalised(const Problem& problem) {
+CheckedProblem validate(const Problem& problem) {
   check_values(problem);
-  Problem result = problem;
+  CheckedProblem result(problem);
   if (is_empty(problem)) {
     result.axes.clear();
     return result;

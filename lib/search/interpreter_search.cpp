@@ -70,7 +70,7 @@ class SetSearch {
   void consider(const Radices& radices, double instructions) {
     // An interpreter has no body that both reads and writes global memory.
     const int direct_sides =
-        (is_staged(schedule_.input.step) ? 0 : 1) + (is_staged(schedule_.output.step) ? 0 : 1);
+        (schedule_.input.is_buffered() ? 0 : 1) + (schedule_.output.is_buffered() ? 0 : 1);
     if (radices.size() < direct_sides) return;
     schedule_.radices = radices;
     if (!can_run(schedule_, repertoire_)) {
@@ -110,9 +110,8 @@ RadixSet RadixRanking::radices_dividing(std::int64_t length) {
 
 const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Schedule& outline,
                                             std::int64_t length) {
-  const auto [entry, is_new] =
-      known_.try_emplace({&kernel, length, outline.flow, is_staged(outline.input.step),
-                          is_staged(outline.output.step)});
+  const auto [entry, is_new] = known_.try_emplace(
+      {&kernel, length, outline.flow, outline.input.is_buffered(), outline.output.is_buffered()});
   if (is_new && length <= max_tile_points) {
     entry->second =
         SetSearch(model_, kernel, outline, static_cast<int>(length), radices_dividing(length))
@@ -121,9 +120,9 @@ const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Sche
   return entry->second;
 }
 
-bool reaches(const Schedule& schedule, const PassRequest& request) {
-  const auto fits = [](const Schedule& axis, Step step, std::int64_t stride, bool is_first_digit) {
-    if (is_staged(step) || axis.radices.empty()) return true;
+bool reaches(const Schedule& schedule, const PassTraffic& request) {
+  const auto fits = [](const Schedule& axis, Side side, std::int64_t stride, bool is_first_digit) {
+    if (side.is_buffered() || axis.radices.empty()) return true;
     const int radix = is_first_digit ? axis.radices[0] : axis.radices.back();
     return std::abs(stride) <= INT32_MAX / (axis.length() / radix);
   };
@@ -134,12 +133,12 @@ bool reaches(const Schedule& schedule, const PassRequest& request) {
   const AxisSchedules axes = axis_schedules(schedule);
   const Schedule& first = axes[0];
   const Schedule& last = axes.back();
-  return fits(first, first.input.step, request.input_stride, schedule.flow != Flow::ascend) &&
-         fits(last, last.output.step, request.output_stride, schedule.flow != Flow::descend);
+  return fits(first, first.input, request.input_stride, schedule.flow != Flow::ascend) &&
+         fits(last, last.output, request.output_stride, schedule.flow != Flow::descend);
 }
 
 InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranking,
-                                     const KernelSpec& kernel, const PassRequest& request,
+                                     const KernelSpec& kernel, const PassTraffic& request,
                                      const Schedule& outline, std::int64_t length)
     : model_(&model),
       request_(&request),

@@ -29,8 +29,8 @@ class RadixRanking {
   std::map<std::tuple<const KernelSpec*, std::int64_t, Flow, bool, bool>, LeadingRadices> known_;
 };
 
-// A direct step takes the distance between a butterfly's legs in 32 bits.
-bool reaches(const Schedule& schedule, const PassRequest& request);
+// The direct path takes the distance between a butterfly's legs in 32 bits.
+bool reaches(const Schedule& schedule, const PassTraffic& request);
 
 class InterpreterSearch {
  public:
@@ -39,7 +39,7 @@ class InterpreterSearch {
 
   // The schedule is like `outline`, and of `length` points unless that is a box.
   InterpreterSearch(const CostModel& model, RadixRanking& ranking, const KernelSpec& kernel,
-                    const PassRequest& request, const Schedule& outline, std::int64_t length);
+                    const PassTraffic& request, const Schedule& outline, std::int64_t length);
 
   [[nodiscard]] bool has_radices() const { return point_.axes.size() == outline_.rank(); }
   // Whether another kernel has the leading ones too.
@@ -74,7 +74,7 @@ class InterpreterSearch {
   void vary_orders(const Judge& judge);
 
   const CostModel* model_;
-  const PassRequest* request_;
+  const PassTraffic* request_;
   Schedule outline_;
   SmallList<const LeadingRadices*, device::max_box_axes> leading_;
   Point point_;

@@ -10,15 +10,9 @@ namespace {
 
 using Stride = std::int64_t device::Strides::*;
 
-// Of data that takes `bytes` as complex numbers in working precision.
-double stored_bytes(double bytes, Format format) {
-  const bool is_halved = format.form == Form::real || format.form == Form::cropped;
-  return bytes * (format.is_narrow ? 0.5 : 1) * (is_halved ? 0.5 : 1);
-}
-
-Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
+ArrayTraffic array_traffic(const Pass& pass, bool is_input, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
-  const Format format = is_input ? pass.conversion.input : pass.conversion.output;
+  const Format format = is_input ? pass.input.format : pass.output.format;
   const Stride side = is_input ? &device::Strides::input : &device::Strides::output;
   const int unit = format.unit_bytes(element_bytes(schedule.precision));
   SmallList<Run, device::max_loops + 3> runs;
@@ -28,12 +22,12 @@ Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
 
   // The outermost passes of a long convolution skip its padding.
   const bool is_padded =
-      pass.convolution.size() > 1 && has_chirp((is_input ? schedule.input : schedule.output).step);
+      pass.convolution.size() > 1 && (is_input ? schedule.input : schedule.output).is_chirped();
   const double kept = is_padded ? static_cast<double>(pass.signal_length) /
                                       static_cast<double>(pass.padded_length())
                                 : 1;
   // A real transform has one bin more than it has pairs.
-  const int last_bin = is_paired((is_input ? schedule.input : schedule.output).step) ? 1 : 0;
+  const int last_bin = (is_input ? schedule.input : schedule.output).pairs() ? 1 : 0;
   if (schedule.is_box()) {
     const int row = rows_of(schedule).length();
     const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
@@ -50,22 +44,23 @@ Port port_of(const Pass& pass, bool is_input, const DeviceDescription& device) {
   for (const Extent& loop : pass.loops) {
     if (loop.length > 1) add(loop.length, loop);
   }
-  Port port = Port::of(format, schedule.precision, {runs.begin(), runs.end()}, device);
-  port.accesses *= kept;
-  return port;
+  ArrayTraffic array =
+      ArrayTraffic::of(format, schedule.precision, {runs.begin(), runs.end()}, device);
+  array.accesses *= kept;
+  return array;
 }
 
 // Of each Buffer, in one slice.
 std::array<double, 3> footprints(const Task& task, const TypicalSlice& typical) {
   const double bytes = task.bytes() / typical.times;
-  return {stored_bytes(bytes, task.conversion.input),
-          task.is_in_place ? 0 : stored_bytes(bytes, task.conversion.output),
-          static_cast<double>(typical.slice.scratch_elements * element_bytes(task.precision))};
+  return {stored_bytes(bytes, task.input.format),
+          task.is_in_place ? 0 : stored_bytes(bytes, task.output.format),
+          static_cast<double>(typical.slice.scratch_bytes)};
 }
 
 }  // namespace
 
-PassRequest request_for(const Pass& pass, const DeviceDescription& device) {
+PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
   const auto follows_on = [&](Stride side) {
     return pass.lanes.length == 1 || pass.lanes.strides.*side == pass.axis.length;
@@ -78,28 +73,28 @@ PassRequest request_for(const Pass& pass, const DeviceDescription& device) {
                       .filter_bytes = static_cast<double>(pass.padded_length() *
                                                           element_bytes(schedule.precision)),
                       .prefetched = prefetched_share(pass, device),
-                      .input = port_of(pass, true, device),
-                      .output = port_of(pass, false, device)},
+                      .input = array_traffic(pass, true, device),
+                      .output = array_traffic(pass, false, device)},
           .input_stride = pass.axis.strides.input,
           .output_stride = pass.axis.strides.output,
           .is_packed = pass.loops.empty() &&
-                       (schedule.merges() || follows_on(&device::Strides::input)) &&
-                       (schedule.splits() || follows_on(&device::Strides::output))};
+                       (schedule.takes_bins() || follows_on(&device::Strides::input)) &&
+                       (schedule.makes_bins() || follows_on(&device::Strides::output))};
 }
 
-std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
-                                        const DeviceDescription& device) {
+std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
+                                      const DeviceDescription& device) {
   const TypicalSlice typical = typical_slice(task, recipe, device);
   const auto [source, target, scratch] = footprints(task, typical);
   const double in_slice = source + target + scratch;
   const double in_round = typical.times * (source + target) + scratch;
 
-  std::vector<LaunchRequest> requests;
+  std::vector<LaunchTraffic> requests;
   requests.reserve(typical.slice.launches.size());
   for (const Launch& launch : typical.slice.launches) {
     const bool is_first = requests.empty();
-    LaunchRequest& request = requests.emplace_back();
-    for (const Pass& pass : launch.passes) request.passes.push_back(request_for(pass, device));
+    LaunchTraffic& request = requests.emplace_back();
+    for (const Pass& pass : launch.passes) request.passes.push_back(traffic_of(pass, device));
     Traffic& first = request.passes[0].traffic;
     Traffic& last = request.passes.back().traffic;
     request.occasion = {.times = task.rounds * typical.times,
@@ -126,6 +121,18 @@ std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
   return requests;
 }
 
+std::vector<LaunchTraffic> traffic_of(const CheckedProblem& problem, const Strategy& strategy,
+                                      const DeviceDescription& device) {
+  const Recipes& recipes = strategy.recipes;
+  const Chain whole(problem, strategy);
+  const std::vector<Task> tasks =
+      (recipes.size() == 1 ? whole : whole.of_first_part(device)).tasks(recipes);
+  std::vector<LaunchTraffic> launches;
+  for (std::size_t i = 0; i < tasks.size(); ++i)
+    std::ranges::move(traffic_of(tasks[i], recipes[i], device), std::back_inserter(launches));
+  return launches;
+}
+
 Prediction predict(const Leaf& leaf, const Demand& first, const Demand* second,
                    const Occasion& occasion, const CostModel& model) {
   const KernelSpec& kernel = *leaf.kernel;
@@ -138,9 +145,9 @@ Prediction predict(const Leaf& leaf, const Demand& first, const Demand* second,
           footprint};
 }
 
-Prediction predict(const LaunchRequest& launch, const CostModel& model) {
+Prediction predict(const LaunchTraffic& launch, const CostModel& model) {
   const Leaf& leaf = launch.passes[0].leaf;
-  const auto demand = [&](const PassRequest& pass) {
+  const auto demand = [&](const PassTraffic& pass) {
     return model.demand(*leaf.kernel, pass.leaf.schedule, pass.traffic);
   };
   const Demand first = demand(launch.passes[0]);
@@ -149,9 +156,9 @@ Prediction predict(const LaunchRequest& launch, const CostModel& model) {
   return predict(leaf, first, &second, launch.occasion, model);
 }
 
-double predict(std::span<const LaunchRequest> launches, const CostModel& model) {
+double predict(std::span<const LaunchTraffic> launches, const CostModel& model) {
   Prediction whole;
-  for (const LaunchRequest& launch : launches) {
+  for (const LaunchTraffic& launch : launches) {
     const Prediction part = predict(launch, model);
     whole.microseconds += part.microseconds + whole.footprint.add(part.footprint);
   }
@@ -162,8 +169,8 @@ double least_microseconds(const Task& task, Passes passes, const CostModel& mode
   const double bytes = task.bytes();
   return model.least_microseconds(
       {.bytes = passes.padding * bytes,
-       .input_bytes = stored_bytes(bytes, task.conversion.input),
-       .output_bytes = stored_bytes(bytes, task.conversion.output),
+       .input_bytes = stored_bytes(bytes, task.input.format),
+       .output_bytes = stored_bytes(bytes, task.output.format),
        .member_bytes = passes.padding * bytes / static_cast<double>(task.members()),
        .is_cold = task.source == Home::input},
       passes.count,

@@ -7,28 +7,35 @@
 
 #include "lib/model/cost/cost_model.hpp"
 #include "lib/passes/pass.hpp"
+#include "lib/problem/validate.hpp"
 
 namespace kilnfft::detail {
 
-struct PassRequest {
+struct PassTraffic {
   Leaf leaf;
   Traffic traffic;
   std::int64_t input_stride = 1;  // along the transform
   std::int64_t output_stride = 1;
   bool is_packed = false;  // one transform follows another, with no gap
+
+  [[nodiscard]] bool has_contiguous_rows() const {
+    return input_stride == 1 && output_stride == 1 && traffic.columns == 1;
+  }
 };
 
-struct LaunchRequest {
-  SmallList<PassRequest, 2> passes;
+struct LaunchTraffic {
+  SmallList<PassTraffic, 2> passes;
   Occasion occasion;
 };
 
 // Of a pass on its own, which finds nothing in L2.
-PassRequest request_for(const Pass& pass, const DeviceDescription& device);
+PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device);
 
 // The recipe's leaves may be sketches.
-std::vector<LaunchRequest> requests_for(const Task& task, const Recipe& recipe,
-                                        const DeviceDescription& device);
+std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
+                                      const DeviceDescription& device);
+std::vector<LaunchTraffic> traffic_of(const CheckedProblem& problem, const Strategy& strategy,
+                                      const DeviceDescription& device);
 
 struct Prediction {
   double microseconds = 0;  // the footprint's included
@@ -36,8 +43,8 @@ struct Prediction {
 };
 
 // For these, the leaves may not be sketches.
-Prediction predict(const LaunchRequest& launch, const CostModel& model);
-double predict(std::span<const LaunchRequest> launches, const CostModel& model);
+Prediction predict(const LaunchTraffic& launch, const CostModel& model);
+double predict(std::span<const LaunchTraffic> launches, const CostModel& model);
 
 // From its passes' demands: one, or two if they are fused.
 Prediction predict(const Leaf& leaf, const Demand& first, const Demand* second,

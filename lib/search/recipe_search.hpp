@@ -11,20 +11,22 @@ namespace kilnfft::detail {
 class RecipeSearch {
  public:
   // A recipe that takes longer than `limit` is of no use. `earlier` is of the tasks before.
-  RecipeSearch(Task task, LeafChooser& chooser, double limit, const Footprint& earlier)
+  RecipeSearch(Task task, KernelSearch& kernels, double limit, const Footprint& earlier)
       : task_(std::move(task)),
-        chooser_(chooser),
+        kernels_(kernels),
         limit_(limit),
         earlier_(earlier),
-        best_(chooser.count()) {}
+        best_(kernels.options.count) {}
 
   [[nodiscard]] const Task& task() const { return task_; }
-  [[nodiscard]] LeafChooser& chooser() const { return chooser_; }
-  [[nodiscard]] const CostModel& model() const { return chooser_.model(); }
-  [[nodiscard]] const DeviceDescription& device() const { return chooser_.model().device; }
+  [[nodiscard]] KernelSearch& kernels() const { return kernels_; }
+  [[nodiscard]] const SearchOptions& options() const { return kernels_.options; }
+  [[nodiscard]] const CostModel& model() const { return kernels_.model(); }
+  [[nodiscard]] const DeviceDescription& device() const { return kernels_.model().device; }
   [[nodiscard]] double best_microseconds() const { return best_.best_microseconds(); }
   [[nodiscard]] bool has_any() const { return !best_.empty(); }
-  [[nodiscard]] bool has_limit() const { return limit_ < never; }
+  // Whether no other way to do the problem is known either.
+  [[nodiscard]] bool is_last_resort() const { return !has_any() && limit_ == never; }
 
   // Its data stays in L2 whatever is done, so its launches take most of its time. Fusing or adding
   // passes seldom helps, and choosing could take far longer than running.
@@ -44,17 +46,17 @@ class RecipeSearch {
  private:
   struct Probed {
     Recipe sketch;
-    std::vector<LaunchRequest> launches;
+    std::vector<LaunchTraffic> launches;
     double microseconds = never;
   };
 
   [[nodiscard]] double bar() const { return std::min(limit_, best_.bar()); }
   // These return its time, or some of that if it is hopeless.
-  double probe(const Recipe& sketch, std::vector<LaunchRequest> launches);
+  double probe(const Recipe& sketch, std::vector<LaunchTraffic> launches);
   double fill_in(const Probed& probed, Effort effort);
 
   Task task_;
-  LeafChooser& chooser_;
+  KernelSearch& kernels_;
   double limit_;
   Footprint earlier_;
   Shortlist<Recipe> best_;

@@ -20,7 +20,7 @@ void add(Distribution& distribution, std::size_t holder, Range rows, Range colum
       {holder, rows, columns, static_cast<std::int64_t>(distribution.bytes_of(holder))});
 }
 
-detail::PitchedMemory locate(const Piece& piece, Buffer buffer, Range rows, Range columns,
+detail::PitchedMemory locate(const Piece& piece, Memory buffer, Range rows, Range columns,
                              std::int64_t cell_bytes) {
   const std::int64_t pitch = piece.columns.size() * cell_bytes;
   return {buffer.data + piece.offset + (rows.begin - piece.rows.begin) * pitch +
@@ -80,8 +80,8 @@ std::size_t Distribution::bytes_of(std::size_t holder) const {
 }
 
 // Each sender begins with its right-hand neighbour, so that they do not all crowd one link.
-void send(const Piece& piece, Range rows, Range columns, Buffer source, const Distribution& wanted,
-          std::span<const Buffer> targets, detail::Device& sender, Stream stream) {
+void send(const Piece& piece, Range rows, Range columns, Memory source, const Distribution& wanted,
+          std::span<const Memory> targets, detail::Device& sender, Stream stream) {
   const std::int64_t cell_bytes = wanted.matrix.cell_bytes;
   for (std::size_t turn = 1; turn <= wanted.pieces.size(); ++turn) {
     const Piece& other = wanted.pieces[(piece.holder + turn) % wanted.pieces.size()];

@@ -53,13 +53,13 @@ struct Distribution {
 };
 
 // A holder's memory. The host has no device.
-struct Buffer {
+struct Memory {
   std::byte* data = nullptr;
   detail::Device* device = nullptr;
 };
 
 // Enqueues, on a stream of `sender`, the copies that take a part of one piece to all who want it.
-void send(const Piece& piece, Range rows, Range columns, Buffer source, const Distribution& wanted,
-          std::span<const Buffer> targets, detail::Device& sender, Stream stream);
+void send(const Piece& piece, Range rows, Range columns, Memory source, const Distribution& wanted,
+          std::span<const Memory> targets, detail::Device& sender, Stream stream);
 
 }  // namespace kilnfft::spread

@@ -26,7 +26,7 @@ class SpreadBatch final : public SpreadPlan {
     }
   }
 
-  [[nodiscard]] std::vector<std::size_t> bytes_for(Format format) const override {
+  [[nodiscard]] std::vector<std::size_t> bytes_for(SubFormat format) const override {
     return most_bytes({&format, 1});
   }
 
@@ -41,22 +41,23 @@ class SpreadBatch final : public SpreadPlan {
 
   // In place, a member takes the room of its complex side. A batch is never shuffled, though CuPy
   // labels it so.
-  [[nodiscard]] std::int64_t member_bytes(Format format) const {
+  [[nodiscard]] std::int64_t member_bytes(SubFormat format) const {
     const Problem one = part(1, problem_.kind, Placement::out_of_place);
     const std::int64_t input = detail::input_array(one).span().end;
     const std::int64_t output = detail::output_array(one).span().end;
-    if (format == Format::input) return input;
-    return format == Format::output ? output : std::max(input, output);
+    if (format == SubFormat::input) return input;
+    return format == SubFormat::output ? output : std::max(input, output);
   }
 
-  [[nodiscard]] Distribution distribution(Format format, Format /*other*/) const override {
+  [[nodiscard]] Distribution distribution(SubFormat format, SubFormat /*other*/) const override {
     return Distribution::by_rows({problem_.loops.front().length, 1, member_bytes(format)}, shares_);
   }
 
-  [[nodiscard]] Format result_of(Kind /*kind*/, Format input, Format output,
-                                 bool is_in_place) const override {
-    if (member_bytes(input) != member_bytes(is_in_place ? Format::in_place : Format::input) ||
-        member_bytes(output) != member_bytes(is_in_place ? Format::in_place : Format::output)) {
+  [[nodiscard]] SubFormat result_of(Kind /*kind*/, SubFormat input, SubFormat output,
+                                    bool is_in_place) const override {
+    if (member_bytes(input) != member_bytes(is_in_place ? SubFormat::in_place : SubFormat::input) ||
+        member_bytes(output) !=
+            member_bytes(is_in_place ? SubFormat::in_place : SubFormat::output)) {
       throw Unsupported(
           "a real batch goes from the input format to the output one, or stays in the in-place "
           "one");

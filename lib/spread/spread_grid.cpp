@@ -31,30 +31,30 @@ class SpreadGrid final : public SpreadPlan {
     for (std::size_t gpu = 0; gpu < devices.size(); ++gpu) plan_gpu(gpu);
   }
 
-  [[nodiscard]] std::vector<std::size_t> bytes_for(Format format) const override {
-    return most_bytes(std::array{format, Format::in_place, Format::shuffled});
+  [[nodiscard]] std::vector<std::size_t> bytes_for(SubFormat format) const override {
+    return most_bytes(std::array{format, SubFormat::in_place, SubFormat::shuffled});
   }
 
  private:
   // What one GPU does in one direction, starting from one format.
-  struct Route {
+  struct Phases {
     std::vector<std::pair<Range, std::size_t>> chunks;  // of its slab, each with its plan's number
     std::size_t last_plan = 0;
   };
 
   [[nodiscard]] bool is_real() const { return detail::is_real(problem_.kind); }
   [[nodiscard]] std::vector<std::size_t> slab_bytes() const {
-    return most_bytes(std::array{Format::in_place, Format::shuffled});
+    return most_bytes(std::array{SubFormat::in_place, SubFormat::shuffled});
   }
 
-  [[nodiscard]] std::size_t dealt_axis(Format format) const {
-    if (format == Format::shuffled_input) {
+  [[nodiscard]] std::size_t dealt_axis(SubFormat format) const {
+    if (format == SubFormat::shuffled_input) {
       throw Unsupported("only a 1-D transform has a shuffled input");
     }
-    if (is_real() && (format == Format::input || format == Format::output)) {
+    if (is_real() && (format == SubFormat::input || format == SubFormat::output)) {
       throw Unsupported("a real grid has padded rows, so it takes the in-place formats");
     }
-    return format == Format::shuffled || format == Format::output ? 1 : 0;
+    return format == SubFormat::shuffled || format == SubFormat::output ? 1 : 0;
   }
 
   // The real axis must be whole while it is real.
@@ -106,39 +106,39 @@ class SpreadGrid final : public SpreadPlan {
     for (const Kind kind : detail::directions_of(problem_.kind)) {
       for (const std::size_t dealt : {0, 1}) {
         if (!can_start_from(dealt)) continue;
-        Route& route = routes_[{gpu, kind, dealt}];
+        Phases& phases = phases_[{gpu, kind, dealt}];
         const std::int64_t before = shares_.at(dealt)[gpu].size();
         const std::int64_t after = shares_.at(1 - dealt)[gpu].size();
         for (const Range chunk : even_shares(before, chunks)) {
           if (chunk.size() > 0)
-            route.chunks.emplace_back(chunk,
-                                      number_of(phase(kind, false, dealt, chunk.size(), before)));
+            phases.chunks.emplace_back(chunk,
+                                       number_of(phase(kind, false, dealt, chunk.size(), before)));
         }
-        route.last_plan = number_of(phase(kind, true, 1 - dealt, after, after));
+        phases.last_plan = number_of(phase(kind, true, 1 - dealt, after, after));
       }
     }
     plans_.push_back(make_plans(gpu, problems, bytes));
   }
 
-  [[nodiscard]] Distribution distribution(Format format, Format /*other*/) const override {
+  [[nodiscard]] Distribution distribution(SubFormat format, SubFormat /*other*/) const override {
     return dealt_axis(format) == 0 ? Distribution::by_rows(matrix_, shares_[0])
                                    : Distribution::by_columns(matrix_, shares_[1]);
   }
 
-  [[nodiscard]] Format result_of(Kind /*kind*/, Format input, Format /*output*/,
-                                 bool /*is_in_place*/) const override {
+  [[nodiscard]] SubFormat result_of(Kind /*kind*/, SubFormat input, SubFormat /*output*/,
+                                    bool /*is_in_place*/) const override {
     if (!can_start_from(dealt_axis(input))) {
       throw Unsupported("a 2-D R2C starts in natural order, and a 2-D C2R in shuffled order");
     }
-    return dealt_axis(input) == 0 ? Format::shuffled : Format::in_place;
+    return dealt_axis(input) == 0 ? SubFormat::shuffled : SubFormat::in_place;
   }
 
   void enqueue(Kind kind, Spread input, Spread output, std::span<void* const> work) override {
     const std::size_t dealt = dealt_axis(input.format);
     const Distribution held = distribution(input.format, input.format);
     const Distribution wanted = distribution(output.format, output.format);
-    const std::vector<Buffer> data = team_.buffers(output.data);
-    const std::vector<Buffer> staged = team_.buffers(work);
+    const std::vector<Memory> data = team_.buffers(output.data);
+    const std::vector<Memory> staged = team_.buffers(work);
     for (const Piece& piece : held.pieces) {
       const std::size_t gpu = piece.holder;
       if (input.data[gpu] != output.data[gpu]) {
@@ -147,7 +147,7 @@ class SpreadGrid final : public SpreadPlan {
       }
       const std::int64_t line_bytes = matrix_.cell_bytes * (dealt == 0 ? matrix_.columns : 1);
       const std::int64_t first = shares_.at(dealt)[gpu].begin;
-      for (const auto& [chunk, number] : routes_.at({gpu, kind, dealt}).chunks) {
+      for (const auto& [chunk, number] : phases_.at({gpu, kind, dealt}).chunks) {
         std::byte* const start = data[gpu].data + chunk.begin * line_bytes;
         run(gpu, plans_[gpu][number], start, start, work);
         const Range done{first + chunk.begin, first + chunk.end};
@@ -158,7 +158,7 @@ class SpreadGrid final : public SpreadPlan {
     team_.await_arrivals();
     for (const Piece& piece : wanted.pieces) {
       const std::size_t gpu = piece.holder;
-      run(gpu, plans_[gpu][routes_.at({gpu, kind, dealt}).last_plan], work[gpu], output.data[gpu],
+      run(gpu, plans_[gpu][phases_.at({gpu, kind, dealt}).last_plan], work[gpu], output.data[gpu],
           work);
     }
   }
@@ -168,8 +168,8 @@ class SpreadGrid final : public SpreadPlan {
   Matrix matrix_;
   std::array<std::vector<Range>, 2> shares_;  // of the two axes that can be dealt
   std::vector<std::vector<Plan>> plans_;      // by GPU
-  std::map<std::tuple<std::size_t, Kind, std::size_t>, Route>
-      routes_;  // by GPU, kind and dealt axis
+  std::map<std::tuple<std::size_t, Kind, std::size_t>, Phases>
+      phases_;  // by GPU, kind and dealt axis
 };
 
 }  // namespace

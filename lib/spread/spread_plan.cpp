@@ -23,14 +23,14 @@ std::unique_ptr<SpreadPlan> SpreadPlan::make(const Problem& problem,
 
 void SpreadPlan::upload(const void* host, Spread target, Stream stream) {
   const Distribution wanted = distribution(target.format, target.format);
-  const Buffer source{static_cast<std::byte*>(const_cast<void*>(host))};
+  const Memory source{static_cast<std::byte*>(const_cast<void*>(host))};
   move(Distribution::whole(wanted.matrix), {&source, 1}, wanted, team_.buffers(target.data),
        stream);
 }
 
 void SpreadPlan::download(Spread source, void* host, Stream stream) {
   const Distribution held = distribution(source.format, source.format);
-  const Buffer target{static_cast<std::byte*>(host)};
+  const Memory target{static_cast<std::byte*>(host)};
   move(held, team_.buffers(source.data), Distribution::whole(held.matrix), {&target, 1}, stream);
 }
 
@@ -41,17 +41,17 @@ void SpreadPlan::copy(Spread source, Spread target, Stream stream) {
   move(held, team_.buffers(source.data), wanted, team_.buffers(target.data), stream);
 }
 
-void SpreadPlan::move(const Distribution& held, std::span<const Buffer> sources,
-                      const Distribution& wanted, std::span<const Buffer> targets, Stream stream) {
+void SpreadPlan::move(const Distribution& held, std::span<const Memory> sources,
+                      const Distribution& wanted, std::span<const Memory> targets, Stream stream) {
   team_.follow(stream);
   team_.meet();
   team_.send_all(held, sources, wanted, targets);
   team_.finish(nullptr);
 }
 
-Format SpreadPlan::execute(Kind kind, Spread input, Spread output, std::span<void* const> work,
-                           Stream stream) {
-  const Format result =
+SubFormat SpreadPlan::execute(Kind kind, Spread input, Spread output, std::span<void* const> work,
+                              Stream stream) {
+  const SubFormat result =
       result_of(kind, input.format, output.format, std::ranges::equal(input.data, output.data));
   team_.follow(stream);
   {
@@ -78,9 +78,9 @@ std::vector<detail::Loan> SpreadPlan::share(std::span<void* const> work) const {
   return loans;
 }
 
-std::vector<std::size_t> SpreadPlan::most_bytes(std::span<const Format> formats) const {
+std::vector<std::size_t> SpreadPlan::most_bytes(std::span<const SubFormat> formats) const {
   std::vector<std::size_t> bytes(team_.size());
-  for (const Format format : formats) {
+  for (const SubFormat format : formats) {
     const Distribution held = distribution(format, format);
     for (std::size_t gpu = 0; gpu < bytes.size(); ++gpu)
       bytes[gpu] = std::max(bytes[gpu], held.bytes_of(gpu));

@@ -16,11 +16,11 @@
 namespace kilnfft::spread {
 
 // How data lies on the GPUs. These are cuFFT's cufftXtSubFormat, with its values.
-enum class Format : std::uint8_t { input, output, in_place, shuffled, shuffled_input };
+enum class SubFormat : std::uint8_t { input, output, in_place, shuffled, shuffled_input };
 
 // Each GPU's share of an array.
 struct Spread {
-  Format format = Format::in_place;
+  SubFormat format = SubFormat::in_place;
   std::span<void* const> data;
 };
 
@@ -55,7 +55,7 @@ class SpreadPlan {
   [[nodiscard]] virtual std::optional<Factors> factors() const { return {}; }
 
   // What each GPU must hold of an array that is in this format, or will be transformed from it.
-  [[nodiscard]] virtual std::vector<std::size_t> bytes_for(Format format) const = 0;
+  [[nodiscard]] virtual std::vector<std::size_t> bytes_for(SubFormat format) const = 0;
 
   // These return once the copy is done. The host's array is always in natural order.
   void upload(const void* host, Spread target, Stream stream);
@@ -63,19 +63,19 @@ class SpreadPlan {
   void copy(Spread source, Spread target, Stream stream);
 
   // Returns the output's new format. The transform is in place if the data is the same.
-  Format execute(Kind kind, Spread input, Spread output, std::span<void* const> work,
-                 Stream stream);
+  SubFormat execute(Kind kind, Spread input, Spread output, std::span<void* const> work,
+                    Stream stream);
 
  protected:
   // As a matrix that data in the format `other` is one of too.
-  [[nodiscard]] virtual Distribution distribution(Format format, Format other) const = 0;
+  [[nodiscard]] virtual Distribution distribution(SubFormat format, SubFormat other) const = 0;
   // Throws before anything is written if it cannot be done, and else returns the output's format.
-  [[nodiscard]] virtual Format result_of(Kind kind, Format input, Format output,
-                                         bool is_in_place) const = 0;
+  [[nodiscard]] virtual SubFormat result_of(Kind kind, SubFormat input, SubFormat output,
+                                            bool is_in_place) const = 0;
   virtual void enqueue(Kind kind, Spread input, Spread output, std::span<void* const> work) = 0;
 
   // For each GPU, the most that any of these formats puts there.
-  [[nodiscard]] std::vector<std::size_t> most_bytes(std::span<const Format> formats) const;
+  [[nodiscard]] std::vector<std::size_t> most_bytes(std::span<const SubFormat> formats) const;
   // For a GPU. Its work area holds `staged_bytes`, and then the plans' own.
   std::vector<Plan> make_plans(std::size_t gpu, std::span<const Problem> problems,
                                std::size_t staged_bytes);
@@ -87,8 +87,8 @@ class SpreadPlan {
 
  private:
   [[nodiscard]] std::vector<detail::Loan> share(std::span<void* const> work) const;
-  void move(const Distribution& held, std::span<const Buffer> sources, const Distribution& wanted,
-            std::span<const Buffer> targets, Stream stream);
+  void move(const Distribution& held, std::span<const Memory> sources, const Distribution& wanted,
+            std::span<const Memory> targets, Stream stream);
 
   std::vector<std::size_t> work_bytes_;
   std::vector<std::size_t> staged_bytes_ = work_bytes_;

@@ -8,10 +8,8 @@
 #include <array>
 #include <cmath>
 
-#include "lib/gpu/cost_models.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/plan/column_pass.hpp"
-#include "lib/search/kernel_search.hpp"
 #include "lib/spread/spread_plan.hpp"
 
 namespace kilnfft::spread {
@@ -23,8 +21,7 @@ using detail::ColumnPass;
 Factors choose_factors(const Problem& problem, std::span<detail::Device* const> devices) {
   const std::int64_t length = problem.axes[0].length;
   const std::int64_t gpus = std::ssize(devices);
-  const auto model = detail::cost_model_for(devices.front()->description());
-  detail::LeafChooser chooser(problem.precision, *model);
+
   constexpr std::int64_t longest = 1024;
   constexpr double ideal = 256;
   const auto penalty = [&](std::int64_t first) {
@@ -34,7 +31,8 @@ Factors choose_factors(const Problem& problem, std::span<detail::Device* const> 
   };
   std::vector<std::int64_t> firsts = detail::divisors(length);
   std::erase_if(firsts, [&](std::int64_t first) {
-    return first == 1 || first == length || first > longest || !chooser.can_do_directly(first);
+    return first == 1 || first == length || first > longest ||
+           !ColumnPass::can_do(problem.precision, first, *devices.front());
   });
   if (firsts.empty()) {
     throw Unsupported("one row can be spread only if its length has a small proper factor");
@@ -77,21 +75,21 @@ class SpreadRow final : public SpreadPlan {
 
   [[nodiscard]] std::optional<Factors> factors() const override { return factors_; }
 
-  [[nodiscard]] std::vector<std::size_t> bytes_for(Format format) const override {
-    return most_bytes(std::array{format, Format::in_place, Format::shuffled});
+  [[nodiscard]] std::vector<std::size_t> bytes_for(SubFormat format) const override {
+    return most_bytes(std::array{format, SubFormat::in_place, SubFormat::shuffled});
   }
 
  private:
-  static bool is_output(Format format) {
-    return format == Format::shuffled || format == Format::output;
+  static bool is_output(SubFormat format) {
+    return format == SubFormat::shuffled || format == SubFormat::output;
   }
 
   // Clients size a shuffled input's shares alike, so unless the columns are too, it stays natural.
-  [[nodiscard]] bool is_by_columns(Format format) const {
-    return format == Format::shuffled_input && columns_.front().size() == columns_.back().size();
+  [[nodiscard]] bool is_by_columns(SubFormat format) const {
+    return format == SubFormat::shuffled_input && columns_.front().size() == columns_.back().size();
   }
 
-  [[nodiscard]] Distribution distribution(Format format, Format other) const override {
+  [[nodiscard]] Distribution distribution(SubFormat format, SubFormat other) const override {
     const Matrix times{factors_.first, factors_.second, cell_bytes_};
     const Matrix frequencies{factors_.second, factors_.first, cell_bytes_};
     if (is_by_columns(format)) return Distribution::by_columns(times, columns_);
@@ -99,21 +97,21 @@ class SpreadRow final : public SpreadPlan {
     return Distribution::by_cells(is_output(other) ? frequencies : times, cells_);
   }
 
-  [[nodiscard]] Format result_of(Kind /*kind*/, Format input, Format /*output*/,
-                                 bool /*is_in_place*/) const override {
+  [[nodiscard]] SubFormat result_of(Kind /*kind*/, SubFormat input, SubFormat /*output*/,
+                                    bool /*is_in_place*/) const override {
     if (is_output(input))
       throw Unsupported(
           "a shuffled row must be copied into natural order before it is transformed again");
-    return Format::shuffled;
+    return SubFormat::shuffled;
   }
 
   void enqueue(Kind kind, Spread input, Spread output, std::span<void* const> work) override {
     const Distribution by_columns =
         Distribution::by_columns({factors_.first, factors_.second, cell_bytes_}, columns_);
     const Distribution by_rows = Distribution::by_rows(by_columns.matrix, rows_);
-    const std::vector<Buffer> given = team_.buffers(input.data);
-    const std::vector<Buffer> columns = team_.buffers(work);
-    const std::vector<Buffer> rows = team_.buffers(work, column_bytes_);
+    const std::vector<Memory> given = team_.buffers(input.data);
+    const std::vector<Memory> columns = team_.buffers(work);
+    const std::vector<Memory> rows = team_.buffers(work, column_bytes_);
     const bool is_dealt = is_by_columns(input.format);
     if (!is_dealt) {
       team_.send_all(distribution(input.format, input.format), given, by_columns, columns);

@@ -15,8 +15,8 @@ Team::Team(std::span<detail::Device* const> devices) {
   }
 }
 
-std::vector<Buffer> Team::buffers(std::span<void* const> addresses, std::size_t offset) const {
-  std::vector<Buffer> found(size());
+std::vector<Memory> Team::buffers(std::span<void* const> addresses, std::size_t offset) const {
+  std::vector<Memory> found(size());
   for (std::size_t i = 0; i < size(); ++i) {
     auto* const start = static_cast<std::byte*>(addresses[i]);
     found[i] = {start != nullptr ? start + offset : nullptr, members_[i].device};
@@ -53,15 +53,15 @@ void Team::finish(Stream caller) {
   }
 }
 
-void Team::send(const Piece& piece, Range rows, Range columns, Buffer source,
-                const Distribution& wanted, std::span<const Buffer> targets) {
+void Team::send(const Piece& piece, Range rows, Range columns, Memory source,
+                const Distribution& wanted, std::span<const Memory> targets) {
   const Member& sender = members_[piece.holder];
   sender.catch_up();
   spread::send(piece, rows, columns, source, wanted, targets, *sender.device, sender.sending.get());
 }
 
-void Team::send_all(const Distribution& held, std::span<const Buffer> sources,
-                    const Distribution& wanted, std::span<const Buffer> targets) {
+void Team::send_all(const Distribution& held, std::span<const Memory> sources,
+                    const Distribution& wanted, std::span<const Memory> targets) {
   if (sources.front().device != nullptr) {
     for (const Piece& piece : held.pieces) {
       send(piece, piece.rows, piece.columns, sources[piece.holder], wanted, targets);

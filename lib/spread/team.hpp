@@ -18,7 +18,7 @@ class Team {
   [[nodiscard]] std::size_t size() const { return members_.size(); }
   [[nodiscard]] detail::Device& device(std::size_t i) const { return *members_[i].device; }
   [[nodiscard]] Stream stream(std::size_t i) const { return members_[i].computing.get(); }
-  [[nodiscard]] std::vector<Buffer> buffers(std::span<void* const> addresses,
+  [[nodiscard]] std::vector<Memory> buffers(std::span<void* const> addresses,
                                             std::size_t offset = 0) const;
 
   // What the team does between these two comes after all that is in the caller's stream, which is
@@ -30,11 +30,11 @@ class Team {
   void meet();
 
   // Sends part of a holder's piece once its computing so far is done. It may go on computing.
-  void send(const Piece& piece, Range rows, Range columns, Buffer source,
-            const Distribution& wanted, std::span<const Buffer> targets);
+  void send(const Piece& piece, Range rows, Range columns, Memory source,
+            const Distribution& wanted, std::span<const Memory> targets);
   // The same for every piece. Either side may be the host's, in one piece.
-  void send_all(const Distribution& held, std::span<const Buffer> sources,
-                const Distribution& wanted, std::span<const Buffer> targets);
+  void send_all(const Distribution& held, std::span<const Memory> sources,
+                const Distribution& wanted, std::span<const Memory> targets);
   // No member computes on until all that every member has sent has arrived.
   void await_arrivals();
 

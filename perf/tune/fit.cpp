@@ -56,14 +56,14 @@ class Unknowns {
   }
 
   // Those that the launches' time depends on.
-  [[nodiscard]] std::set<int> of(std::span<const LaunchRequest> launches) const {
+  [[nodiscard]] std::set<int> of(std::span<const LaunchTraffic> launches) const {
     std::set<int> found;
     const auto add = [&](int first, int count) {
       for (int i = first; i < first + count; ++i) found.insert(i);
     };
     add(0, price_count);
-    for (const LaunchRequest& launch : launches) {
-      for (const PassRequest& pass : launch.passes) {
+    for (const LaunchTraffic& launch : launches) {
+      for (const PassTraffic& pass : launch.passes) {
         const int own = firsts_[index_of(*pass.leaf.kernel)];
         add(own, own_factors);
         if (is_fixed(pass.leaf.kernel->family)) continue;
@@ -85,7 +85,7 @@ class Unknowns {
 };
 
 struct Observation {
-  std::vector<LaunchRequest> launches;
+  std::vector<LaunchTraffic> launches;
   double microseconds = 0;
   double weight = 1;
 
@@ -179,7 +179,7 @@ std::vector<double> fit(CostModel& model, std::span<const Sample> samples,
   std::vector<Observation> observations;
   for (const auto& [problem, strategy, microseconds, weight] : samples) {
     observations.push_back(
-        {requests_for(normalised(problem), strategy, model.device), microseconds, weight});
+        {traffic_of(validate(problem), strategy, model.device), microseconds, weight});
   }
   constexpr double settled = 1e-3;
   while (has_time() && improve(model, observations) > settled) {

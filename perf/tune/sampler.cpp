@@ -41,7 +41,7 @@ void Sampler::time(const workloads::Exercise& exercise, double bytes, bool is_ty
   const auto members =
       ceil_div<std::int64_t>(std::llround(bytes), input_array(exercise.problem(1)).span().end);
   time(exercise.problem(
-           round_up<std::int64_t>(members, is_typical && exercise.is_interleaved ? 32 : 1)),
+           round_up<std::int64_t>(members, is_typical && exercise.is_interleaved() ? 32 : 1)),
        {{exercise.recipe}}, model, is_typical ? 6 : 1);
 }
 
@@ -68,7 +68,7 @@ void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
     const Problem problem = draw_problem();
     for (const auto& [name, price] : price_names)
       doubted.prices.*price = model.prices.*price * doubt(random_);
-    std::vector<Strategy> strategies = best_strategies(normalised(problem), doubted, considered);
+    std::vector<Strategy> strategies = best_strategies(validate(problem), doubted, considered);
     std::shuffle(strategies.begin() + 1, strategies.end(), random_);
     strategies.resize(std::min(strategies.size(), timed));
     for (const Strategy& strategy : strategies) {
@@ -81,7 +81,7 @@ void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
 void Sampler::time(const Problem& problem, const Strategy& strategy, const CostModel& model,
                    double weight) {
   constexpr double hopeless = 20'000;
-  const double expected = predict(requests_for(normalised(problem), strategy, model.device), model);
+  const double expected = predict(traffic_of(validate(problem), strategy, model.device), model);
   if (expected > hopeless) return;
   if (const auto measured = track_.microseconds(
           problem, strategy, std::clamp(static_cast<int>(400 / expected), 3, 25))) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "lib/algorithms/algorithms.hpp"
 #include "lib/gpu/registry.hpp"
 
 namespace workloads {
@@ -15,7 +16,8 @@ using namespace kilnfft::detail;
 // plain, unless it must convert the other end of the same data.
 Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
   if (kernel.family == family) return Leaf::of(kernel);
-  const bool converts = kernel.variant == Variant::general && has_variant(family, Variant::general);
+  const bool converts = kernel.variant == Variant::general &&
+                        std::ranges::count(row_of(family).variants, Variant::general) > 0;
   for (const KernelSpec& other : registry()) {
     if (other.family == family && other.precision == kernel.precision &&
         other.variant == (converts ? Variant::general : Variant::plain) &&
@@ -28,8 +30,8 @@ Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
 
 Recipe long_bluestein_with(const KernelSpec& kernel) {
   const Leaf descent =
-      partner(kernel, Family::chirp_in, kernel.family == Family::chirp_out ? kernel.points() : 0);
-  Recipe recipe{.algorithm = Algorithm::long_bluestein,
+      partner(kernel, Family::chirp_in, kernel.schedule.flow == Flow::ascend ? kernel.points() : 0);
+  Recipe recipe{.algorithm = &algorithms::convolution,
                 .leaves = {descent, partner(kernel, Family::convolve),
                            partner(kernel, Family::chirp_out, descent.schedule.length())}};
   recipe.length = recipe.padded_length() / 2 - 1;
@@ -37,20 +39,26 @@ Recipe long_bluestein_with(const KernelSpec& kernel) {
 }
 
 Recipe recipe_with(const KernelSpec& kernel) {
-  if (kernel.family >= Family::chirp_in && kernel.family <= Family::chirp_out) {
+  const FamilyRow& row = row_of(kernel.family);
+  const Schedule& schedule = kernel.schedule;
+  const bool is_whole_convolution = schedule.input.is_chirped() && schedule.output.is_chirped();
+  if (!is_whole_convolution && (schedule.flow != Flow::descend || schedule.input.is_chirped()))
     return long_bluestein_with(kernel);
-  }
-  Recipe recipe{.algorithm = kernel.rank() > 1 ? Algorithm::joint_axes : Algorithm::factors,
-                .leaves = {Leaf::of(kernel)}};
-  if (kernel.family == Family::bluestein) recipe.leaves[0].length = kernel.points() / 2 - 1;
-  if (kernel.family == Family::opening ||
-      (kernel.family == Family::columns && splits(kernel.variant))) {
-    recipe.leaves = {partner(kernel, Family::opening, kernel.points()),
-                     partner(kernel, Family::columns, kernel.points())};
-  }
-  if (is_fused(kernel.family)) {
+
+  Recipe recipe{.leaves = {Leaf::of(kernel)},
+                .coupling = row.coupling,
+                .links = static_cast<std::size_t>(kernel.rank())};
+  if (is_whole_convolution) recipe.leaves[0].length = kernel.points() / 2 - 1;
+  if (has_two_passes(kernel.family)) {
     recipe.leaves.push_back(Leaf::consumer_of(kernel));
+  } else if (row.in_columns || schedule.arrangement == Arrangement::mirrored) {
+    recipe.leaves = {
+        row.in_columns ? Leaf::of(kernel) : partner(kernel, Family::opening, kernel.points()),
+        row.in_columns ? partner(kernel, Family::columns, kernel.points()) : Leaf::of(kernel)};
   }
+  recipe.algorithm = recipe.leaves.size() == 1 ? &algorithms::direct : &algorithms::split;
+  if (kernel.rank() > 1) recipe.algorithm = &algorithms::grid;
+  if (row.coupling == Coupling::cluster) recipe.algorithm = &algorithms::cluster;
   recipe.length = recipe.padded_length();
   return recipe;
 }
@@ -59,17 +67,21 @@ Recipe recipe_with(const KernelSpec& kernel) {
 
 Problem Exercise::problem(std::int64_t batch, Placement placement) const {
   Problem made = Problem::packed(lengths, batch, precision, kind, placement);
-  if (is_interleaved) {
-    made.axes[0].input_stride = made.axes[0].output_stride = batch;
-    made.loops[0].input_stride = made.loops[0].output_stride = 1;
-  }
+  const auto interleave = [&](std::int64_t Dimension::* stride) {
+    made.axes[0].*stride = batch;
+    made.loops[0].*stride = 1;
+  };
+  if (reads_columns) interleave(&Dimension::input_stride);
+  if (writes_columns) interleave(&Dimension::output_stride);
   return made;
 }
 
 Exercise exercise(const KernelSpec& kernel) {
   Exercise made{.recipe = recipe_with(kernel),
-                .precision = is_narrow(kernel.variant) ? Precision::f16 : kernel.precision};
-  made.is_interleaved = kernel.family == Family::columns && made.recipe.leaves.size() == 1;
+                .precision = row_of(kernel.variant).is_narrow ? Precision::f16 : kernel.precision};
+  const bool is_one_pass = made.recipe.algorithm == &algorithms::direct;
+  made.reads_columns = is_one_pass && kernel.schedule.input.order == Order::across;
+  made.writes_columns = is_one_pass && kernel.schedule.output.order == Order::across;
   made.lengths = {made.recipe.length};
   if (kernel.rank() > 1) {
     made.lengths.clear();
@@ -77,11 +89,12 @@ Exercise exercise(const KernelSpec& kernel) {
       for (const Schedule& axis : axis_schedules(leaf.schedule))
         made.lengths.push_back(axis.length());
     }
-    if (!merges(kernel.variant)) std::ranges::reverse(made.lengths);
+    if (!row_of(kernel.variant).takes_bins) std::ranges::reverse(made.lengths);
   }
-  if (splits(kernel.variant) || merges(kernel.variant)) made.lengths.back() *= 2;
-  if (merges(kernel.variant)) made.kind = Kind::complex_to_real;
-  if (splits(kernel.variant)) made.kind = Kind::real_to_complex;
+  if (row_of(kernel.variant).makes_bins || row_of(kernel.variant).takes_bins)
+    made.lengths.back() *= 2;
+  if (row_of(kernel.variant).takes_bins) made.kind = Kind::complex_to_real;
+  if (row_of(kernel.variant).makes_bins) made.kind = Kind::real_to_complex;
   if (kernel.variant == Variant::general && made.lengths[0] % 2 != 0) {
     made.kind = Kind::real_to_complex;
   } else if (kernel.variant == Variant::general && kernel.precision == Precision::f32) {

@@ -14,7 +14,11 @@ struct Exercise {
   kilnfft::Kind kind = kilnfft::Kind::forward;
   kilnfft::Precision precision = kilnfft::Precision::f32;
   std::vector<std::int64_t> lengths;
-  bool is_interleaved = false;  // its batch is the columns of a matrix
+  // Whether its batch is the columns of a matrix, rather than the rows.
+  bool reads_columns = false;
+  bool writes_columns = false;
+
+  [[nodiscard]] bool is_interleaved() const { return reads_columns || writes_columns; }
 
   [[nodiscard]] kilnfft::Problem problem(
       std::int64_t batch, kilnfft::Placement placement = kilnfft::Placement::out_of_place) const;

@@ -22,7 +22,7 @@ void check_reads_back(const Value& value, Parse parse) noexcept {
 
 void check_problem(const Problem& problem) {
   try {
-    detail::normalised(problem);
+    detail::validate(problem);
     check_reads_back(problem, parse_problem);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::invalid_problem) throw;

@@ -136,7 +136,7 @@ Verdict verify(const Problem& problem, Offsets offsets) {
 }
 
 Verdict verify(const Problem& problem, const detail::Strategy& strategy) {
-  const detail::Executable plan(problem, strategy, test_device());
+  const detail::Executable plan(detail::validate(problem), strategy, test_device());
   const auto run = [&](const std::byte* input, std::byte* output, Workspace workspace) {
     plan.enqueue(input, output, static_cast<std::byte*>(workspace.data), nullptr);
   };

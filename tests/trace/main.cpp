@@ -39,7 +39,7 @@ std::byte* input_at(const Problem& problem, std::int64_t offset) {
 
 void run(const Problem& problem, const Strategy& strategy, trace::TracingDevice& device) {
   for (const Recipe& recipe : strategy.recipes) device.digest.add(to_string(recipe));
-  const Executable executable(problem, strategy, device);
+  const Executable executable(validate(problem), strategy, device);
   device.digest.add(strategy.microseconds, executable.workspace_bytes());
   executable.enqueue(input_at(problem, 0), output_at(0), nullptr, nullptr);
 }
@@ -56,7 +56,7 @@ std::uint64_t digest_of(const Problem& problem, const DeviceDescription& card) {
                  output_at(problem.kind == Kind::complex_to_real ? scalar : 0));
   }
   for (const Strategy& strategy :
-       best_strategies(normalised(problem), *cost_model_for(card), 1 + runners_up))
+       best_strategies(validate(problem), *cost_model_for(card), 1 + runners_up))
     run(problem, strategy, device);
   return device.digest.value();
 }
@@ -67,8 +67,8 @@ void trace_kernels(const DeviceDescription& card) {
     trace::TracingDevice device(card);
     const workloads::Exercise exercise = workloads::exercise(kernel);
     const Problem problem = exercise.problem(1000);
-    const double time = predict(requests_for(normalised(problem), {{exercise.recipe}}, card),
-                                *cost_model_for(card));
+    const double time =
+        predict(traffic_of(validate(problem), {{exercise.recipe}}, card), *cost_model_for(card));
     if (time < never) run(problem, {{exercise.recipe}, time}, device);
     fmt::print("{:016x} {}\n", device.digest.value(), kernel.name());
   }

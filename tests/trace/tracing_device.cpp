@@ -67,9 +67,9 @@ void add(Digest& digest, const ProgramArguments& arguments) {
   const TileShape& shape = program.shape;
   digest.add(shape.length, shape.lanes, shape.lane_pitch, shape.threads, shape.prefetch,
              shape.arrangement, program.inner_count);
-  for (const Step step : {shape.load, shape.store})
-    digest.add(is_staged(step), is_swept(step), is_paired(step), has_chirp(step),
-               step == Step::rader);
+  for (const Side side : {shape.input, shape.output})
+    digest.add(side.is_buffered(), side.is_swept(), side.pairs(), side.is_chirped(),
+               side.step == Step::rader);
   for (const Sweep<>& sweep :
        {program.staged_input, program.staged_output, program.pairs[0], program.pairs[1]})
     add(digest, sweep);
@@ -99,7 +99,7 @@ void TracingDevice::launch(const Grid& grid, const void* arguments, Stream /*str
              grid.shared_percent);
   if (grid.kernel->family == Family::tables) {
     add(digest, *static_cast<const TableArguments*>(arguments));
-  } else if (is_fused(grid.kernel->family)) {
+  } else if (has_two_passes(grid.kernel->family)) {
     add(digest, *static_cast<const FusedArguments*>(arguments));
   } else {
     add(digest, *static_cast<const ProgramArguments*>(arguments));

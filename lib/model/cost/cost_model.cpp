@@ -11,7 +11,7 @@ namespace kilnfft::detail {
 namespace {
 
 // Between the sum of some times and their maximum.
-class Overlap {
+class SoftMaximum {
  public:
   void add(double time) {
     const double square = time * time;
@@ -112,12 +112,12 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
                              busiest * demand.l2 / prices.port_bytes_per_cycle);
   const double dram = 1e6 * demand.dram / ceilings.dram_bytes_per_second;
   const double starting = cycle * most_tiles * prices.block_start;
-  Overlap overlap;
+  SoftMaximum slowest;
   for (const double time : {issue, load_store, l2, dram, starting, waves * chain,
                             busiest * demand.l1 * prices.line_latency / l1_bytes}) {
-    overlap.add(time);
+    slowest.add(time);
   }
-  const double steady = overlap.total(prices.friction + prices.friction_of_few / resident);
+  const double steady = slowest.total(prices.friction + prices.friction_of_few / resident);
 
   // The first wave's blocks load, compute and store in step, so little of their work overlaps.
   const double first_wave = prices.first_wave_latency * chain +
@@ -133,7 +133,7 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
 double CostModel::microseconds(const KernelSpec& kernel, int threads, const Demand& producer,
                                const Demand& consumer, const Occasion& occasion) const {
   Demand both = producer + consumer;
-  if (kernel.family == Family::cluster) {
+  if (row_of(kernel.family).coupling == Coupling::cluster) {
     if (cluster_blocks(kernel.schedule, kernel.consumer) > device.max_cluster_blocks())
       return never;
     both.tiles = consumer.tiles;

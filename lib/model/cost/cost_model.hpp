@@ -91,7 +91,7 @@ class CostModel {
 
   std::span<const int> instructions_;
   std::span<const KernelSpec> kernels_;
-  std::span<const KernelSpec> families_[family_names.size()][2];
+  std::vector<std::array<std::span<const KernelSpec>, 2>> families_{family_rows.size()};
 };
 
 }  // namespace kilnfft::detail

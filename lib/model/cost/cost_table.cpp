@@ -137,8 +137,10 @@ class Reader {
     if (seen_.empty()) refuse("the file is empty");
     if (!has_ended_) refuse("the table is cut short: its last line must be 'end'");
     if (table_.card.name.empty()) refuse("the table names no card");
+    // A price that the table lacks keeps its default, so that it outlives the adding of one.
     for_each_number(table_, [&](std::string_view key, auto /*value*/, double, double) {
-      if (!seen_.contains(key)) refuse("the table has no line for " + std::string(key));
+      if (!seen_.contains(key) && std::ranges::count(price_names, key, &PriceName::name) == 0)
+        refuse("the table has no line for " + std::string(key));
     });
     return std::move(table_);
   }

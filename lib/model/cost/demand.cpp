@@ -31,17 +31,18 @@ class TileDemand {
                       static_cast<double>(ceil_div<std::int64_t>(traffic.lanes, tile.lanes))),
         instructions_(warps_ * (code.pick(prices_.fixed_prologue, prices_.plain_prologue,
                                           prices_.general_prologue) +
-                                (is_fused(kernel.family) ? prices_.fused_instructions : 0))) {}
+                                (has_two_passes(kernel.family) ? prices_.fused_instructions : 0))) {
+  }
 
   void add_axis(const Schedule& axis) {
     axis_ = &axis;
     length_ = axis.length();
     lanes_ = filled_lanes_ / tile_.lanes * axis.lanes;
     for (int stage = 0; stage < stage_count(axis); ++stage) add_stage(stage_role(axis, stage));
-    if (axis.merges()) add_exchange(false);
-    if (axis.splits()) add_exchange(true);
-    if (axis.input.step >= Step::packed) add_staged_copy(false);
-    if (axis.output.step >= Step::packed) add_staged_copy(true);
+    if (axis.takes_bins()) add_exchange(false);
+    if (axis.makes_bins()) add_exchange(true);
+    if (axis.input.path == Path::packed || axis.input.is_swept()) add_staged_copy(false);
+    if (axis.output.path == Path::packed || axis.output.is_swept()) add_staged_copy(true);
     if (axis.flow == Flow::round_trip) add_table(length_ * lanes_, filter_bytes());
   }
 
@@ -135,7 +136,7 @@ class TileDemand {
     const int shared_accesses = (role.reads_input ? 0 : 1) + (role.writes_output ? 0 : 1);
     add_shared(length_ * lanes_ * shared_accesses * conflicts(role));
     if (role.reads_input) add_input(per_lane, rounds);
-    if (axis_->output.step == Step::scatter) {
+    if (axis_->output.path == Path::scatter) {
       add_shared(prices_.remote_store * length_ * lanes_);
     } else if (role.writes_output) {
       add_output(per_lane);
@@ -146,7 +147,7 @@ class TileDemand {
   [[nodiscard]] int place_of(const StageRole& role) const {
     if (role.reads_input) return 0;
     if (role.writes_output) return 2;
-    const bool convolves = tile_.flow != Flow::descend || has_chirp(tile_.input.step);
+    const bool convolves = tile_.flow != Flow::descend || tile_.input.is_chirped();
     return convolves ? static_cast<int>(role.action) : 1;
   }
 
@@ -163,8 +164,8 @@ class TileDemand {
 
   // An interpreter takes its pairs in whole batches, then those that are left, and then the middle
   // bin, each with its own wait for memory.
-  void add_exchange(bool is_split) {
-    const Side& side = is_split ? axis_->output : axis_->input;
+  void add_exchange(bool makes_bins) {
+    const Side& side = makes_bins ? axis_->output : axis_->input;
     const bool is_alone = is_only_exchange(tile_);
     const SweepShape sweep = pair_sweep_shape(*axis_);
     const double pairs = ceil_div(length_, 2) * lanes_;
@@ -183,7 +184,7 @@ class TileDemand {
         14 * code_.arithmetic_weight +
         code_.pick(prices_.fixed_pair, prices_.plain_pair, prices_.general_pair) +
         (tile_.arrangement == Arrangement::mirrored ? prices_.mirrored_pair : 0) +
-        (is_split ? 0 : prices_.merged_pair) + 2 * conversion(is_split);
+        (makes_bins ? 0 : prices_.merged_pair) + 2 * conversion(makes_bins);
     const int busy_warps = std::min(warps_, ceil_div(sweep.threads, warp_size));
     const int middle_warps = middles * std::min(warps_, ceil_div(axis_->lanes, warp_size));
     add_phase(per_pair, sweep.steps + middles,
@@ -192,14 +193,14 @@ class TileDemand {
                      (busy_warps * odd_share + middle_warps) * prices_.odd_pair;
     add_lookup(waits,
                pairs / warp_size * (2 * prices_.position_load + prices_.twiddle_load * bytes_ / 8));
-    add_body(is_split ? 2 : 0, Bodies::exchange,
+    add_body(makes_bins ? 2 : 0, Bodies::exchange,
              per_pair * (1 + (code_.is_interpreted ? device::pair_batch : sweep.steps)));
 
-    const bool is_resident = side.step == Step::resident_paired;
-    if (!is_alone) add_shared(pairs * (is_resident ? 4 : 2) * sweep_conflicts(is_split));
+    const bool is_resident = side.path == Path::resident;
+    if (!is_alone) add_shared(pairs * (is_resident ? 4 : 2) * sweep_conflicts(makes_bins));
     if (is_resident) return;
-    if (is_split || is_alone) add_output(sweep.run);
-    if (!is_split || is_alone) add_input(sweep.run, waits);
+    if (makes_bins || is_alone) add_output(sweep.run);
+    if (!makes_bins || is_alone) add_input(sweep.run, waits);
   }
 
   void add_staged_copy(bool is_store) {
@@ -207,7 +208,7 @@ class TileDemand {
     int run = length_;
     int waits = 1;
     double code = 0;
-    if (side.step == Step::packed) {
+    if (side.path == Path::packed) {
       code = length_ * (prices_.packed_element + conversion(is_store));
       add_phase(code, 1, warps_);
       run = warp_size;
@@ -217,7 +218,7 @@ class TileDemand {
       waits = ceil_div(sweep.steps, device::staged_batch);
       const double per_element = (is_store ? prices_.swept_store : prices_.swept_load) +
                                  swept_conversion(is_store) +
-                                 (has_chirp(side.step) ? prices_.swept_chirp : 0);
+                                 (side.is_chirped() ? prices_.swept_chirp : 0);
       const int busy_warps = ceil_div(sweep.threads, warp_size);
       code = device::staged_batch * per_element;
       add_phase(code, waits, busy_warps * waits);
@@ -299,44 +300,44 @@ class TileDemand {
   }
 
   void add_input(int neighbours, double waits) {
-    const Port& port = traffic_.input;
-    const double bytes = wanted_bytes(port, axis_->input);
-    const MemoryDemand each = load_demand(port, reach(axis_->input, neighbours), prices_);
+    const ArrayTraffic& array = traffic_.input;
+    const double bytes = wanted_bytes(array, axis_->input);
+    const MemoryDemand each = load_demand(array, reach(axis_->input, neighbours), prices_);
     const double missed =
-        port.is_passing ? 0 : missed_share(port.live_bytes, model_.device, prices_);
+        array.is_passing ? 0 : missed_share(array.live_bytes, model_.device, prices_);
     const double unprefetched = 1 - traffic_.prefetched;
     load_store_ += bytes * each.load_store;
     l1_ += bytes * each.l1;
     l2_ += bytes * (each.l2 + prices_.l2_prefetch * traffic_.prefetched);
     dram_ += bytes * missed * (each.dram + prices_.dram_unprefetched * unprefetched);
-    if (port.is_passing) passing_ += bytes * each.dram;
+    if (array.is_passing) passing_ += bytes * each.dram;
     latency_ +=
         waits * (prices_.load_latency + prices_.miss_latency * missed * unprefetched +
                  (axis_->input.order == Order::across ? prices_.scattered_load_latency : 0));
   }
 
   void add_output(int run) {
-    const Port& port = traffic_.output;
-    const double bytes = wanted_bytes(port, axis_->output);
+    const ArrayTraffic& array = traffic_.output;
+    const double bytes = wanted_bytes(array, axis_->output);
     const MemoryDemand each =
-        store_demand(port, reach(axis_->output, run), traffic_.is_in_place, prices_);
+        store_demand(array, reach(axis_->output, run), traffic_.is_in_place, prices_);
     load_store_ += bytes * each.load_store;
     l2_ += bytes * each.l2;
-    if (port.is_passing) {
+    if (array.is_passing) {
       passing_ += bytes * each.dram;
     } else {
-      dram_ += bytes * each.dram * evicted_share(port.live_bytes, model_.device, prices_);
+      dram_ += bytes * each.dram * evicted_share(array.live_bytes, model_.device, prices_);
     }
   }
 
   // Adds the chirp's work too.
-  double wanted_bytes(const Port& port, const Side& side) {
-    const double elements = static_cast<double>(traffic_.length) * filled_lanes_ * port.accesses;
-    if (has_chirp(side.step)) {
+  double wanted_bytes(const ArrayTraffic& array, const Side& side) {
+    const double elements = static_cast<double>(traffic_.length) * filled_lanes_ * array.accesses;
+    if (side.is_chirped()) {
       instructions_ += elements / warp_size * prices_.chirped_element * code_.arithmetic_weight;
       add_table(elements, filter_bytes() / 2);
     }
-    return elements * port.unit;
+    return elements * array.unit;
   }
 
   [[nodiscard]] Reach reach(const Side& side, int run) const {
@@ -344,12 +345,12 @@ class TileDemand {
     const bool is_mirrored = tile_.arrangement == Arrangement::mirrored;
     const std::int64_t lanes =
         tile_.is_box() ? axis_->lanes : std::min<std::int64_t>(axis_->lanes, traffic_.lanes);
-    if (side.step == Step::packed) return {Order::along, traffic_.length * lanes, 1, run};
+    if (side.path == Path::packed) return {Order::along, traffic_.length * lanes, 1, run};
     return {.order = side.order,
             .length = tile_.is_box() ? length_ : traffic_.length,
             .lanes = is_mirrored && side.order == Order::across ? (lanes + 1) / 2 : lanes,
             .run = run,
-            .is_shifted = is_mirrored || side.step == Step::paired};
+            .is_shifted = is_mirrored || side.pairs()};
   }
 
   const CostModel& model_;

@@ -15,13 +15,13 @@ struct Cover {
 };
 
 // Choosing spends much of its time here, so the runs must stay in registers.
-[[gnu::always_inline]] inline Cover cover(const Port& port, Run along, Run across,
+[[gnu::always_inline]] inline Cover cover(const ArrayTraffic& array, Run along, Run across,
                                           std::int64_t starts) {
   if (across.stride < along.stride) std::swap(along, across);
   const Run runs[] = {along, across};
-  const double per_byte = 1 / static_cast<double>(along.count * across.count * port.unit);
-  return {per_byte * touched_bytes(runs, port.unit, sector_bytes, starts),
-          per_byte * touched_bytes(runs, port.unit, line_bytes, starts)};
+  const double per_byte = 1 / static_cast<double>(along.count * across.count * array.unit);
+  return {per_byte * touched_bytes(runs, array.unit, sector_bytes, starts),
+          per_byte * touched_bytes(runs, array.unit, line_bytes, starts)};
 }
 
 struct Covers {
@@ -29,36 +29,36 @@ struct Covers {
   Cover tile;
 };
 
-Covers covers(const Port& port, const Reach& reach) {
+Covers covers(const ArrayTraffic& array, const Reach& reach) {
   const bool is_across = reach.order == Order::across && reach.lanes > 1;
   const int fast =
       static_cast<int>(std::min<std::int64_t>(is_across ? reach.lanes : reach.run, warp_size));
   const std::int64_t slow =
       std::min<std::int64_t>(warp_size / fast, is_across ? reach.run : reach.lanes);
   const std::int64_t tile_starts =
-      port.other_strides | reach.lanes * port.lane_stride | (reach.is_shifted ? port.unit : 0);
-  const Run along{is_across ? slow : fast, port.element_stride};
-  const Run across{is_across ? fast : slow, port.lane_stride};
+      array.other_strides | reach.lanes * array.lane_stride | (reach.is_shifted ? array.unit : 0);
+  const Run along{is_across ? slow : fast, array.element_stride};
+  const Run across{is_across ? fast : slow, array.lane_stride};
   const std::int64_t request_starts = tile_starts | along.count * along.stride |
                                       reach.run * along.stride | across.count * across.stride;
   // A box's lanes run on evenly only within a member.
-  if (reach.lanes > port.stretch) {
-    const Reach member{reach.order, reach.length, port.stretch, reach.run, reach.is_shifted};
-    if (port.cut_sectors > 0 || port.dram_bytes > 1 || is_across) return covers(port, member);
+  if (reach.lanes > array.stretch) {
+    const Reach member{reach.order, reach.length, array.stretch, reach.run, reach.is_shifted};
+    if (array.cut_sectors > 0 || array.dram_bytes > 1 || is_across) return covers(array, member);
   }
-  const int halves = port.format.form == Form::apart ? 2 : 1;
-  return {cover(port, along, across, request_starts),
-          cover(port, {reach.length * halves, port.element_stride / halves},
-                {reach.lanes, port.lane_stride}, tile_starts)};
+  const int halves = array.format.form == Form::apart ? 2 : 1;
+  return {cover(array, along, across, request_starts),
+          cover(array, {reach.length * halves, array.element_stride / halves},
+                {reach.lanes, array.lane_stride}, tile_starts)};
 }
 
 // DRAM does best on a tile that is one stretch of memory. This is 1 for runs of a line, far apart.
-double scattering(const Port& port, const Reach& reach) {
+double scattering(const ArrayTraffic& array, const Reach& reach) {
   constexpr double far = 8 << 10;
-  const bool is_across = port.lane_stride < port.element_stride;
-  const auto run = static_cast<double>((is_across ? reach.lanes : reach.length) * port.unit);
+  const bool is_across = array.lane_stride < array.element_stride;
+  const auto run = static_cast<double>((is_across ? reach.lanes : reach.length) * array.unit);
   const double gap =
-      excess(static_cast<double>(std::max(port.element_stride, port.lane_stride)), run);
+      excess(static_cast<double>(std::max(array.element_stride, array.lane_stride)), run);
   return 2 * line_bytes * gap / ((gap + far) * (run + line_bytes));
 }
 
@@ -71,27 +71,27 @@ double fourth_power(double x) { return x * x * x * x; }
 
 }  // namespace
 
-MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& prices) {
-  const auto [request, tile] = covers(port, reach);
-  return {.load_store = prices.global_access / (warp_size * port.unit) +
+MemoryDemand load_demand(const ArrayTraffic& array, const Reach& reach, const Prices& prices) {
+  const auto [request, tile] = covers(array, reach);
+  return {.load_store = prices.global_access / (warp_size * array.unit) +
                         prices.loaded_line * request.lines / line_bytes,
           .l1 = tile.lines,
           .l2 = prices.l2_loaded_lines * tile.lines +
                 prices.l2_reloaded_sectors * excess(request.sectors, tile.sectors),
-          .dram = prices.dram_read + prices.dram_read_gaps * (port.dram_bytes - 1) +
+          .dram = prices.dram_read + prices.dram_read_gaps * (array.dram_bytes - 1) +
                   prices.dram_read_pages *
-                      saturated(port.dram_pages - port.dram_bytes, 2 * port.dram_bytes) +
+                      saturated(array.dram_pages - array.dram_bytes, 2 * array.dram_bytes) +
                   prices.dram_cut_read_lines *
-                      saturated(tile.lines - port.dram_bytes, prices.most_cut_lines) +
-                  prices.dram_scattered_reads * scattering(port, reach)};
+                      saturated(tile.lines - array.dram_bytes, prices.most_cut_lines) +
+                  prices.dram_scattered_reads * scattering(array, reach)};
 }
 
 // L2 must fetch a sector that is written in part, unless the pass has just read it.
-MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place,
+MemoryDemand store_demand(const ArrayTraffic& array, const Reach& reach, bool is_in_place,
                           const Prices& prices) {
-  const auto [request, tile] = covers(port, reach);
+  const auto [request, tile] = covers(array, reach);
   return {.load_store =
-              prices.global_access / (warp_size * port.unit) +
+              prices.global_access / (warp_size * array.unit) +
               prices.stored_line * request.lines / line_bytes +
               (prices.stored_sector +
                prices.stored_cut_sector * saturated(request.sectors - 1, prices.most_cut_sectors)) /
@@ -100,14 +100,14 @@ MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place
                 prices.l2_cut_sectors * excess(tile.sectors, 1) +
                 prices.l2_recut_sectors *
                     saturated(request.sectors - tile.sectors, prices.most_cut_sectors),
-          .dram = prices.dram_write + prices.dram_written_gaps * (port.dram_bytes - 1) +
-                  (is_in_place ? 0 : prices.dram_fill * port.cut_sectors) +
+          .dram = prices.dram_write + prices.dram_written_gaps * (array.dram_bytes - 1) +
+                  (is_in_place ? 0 : prices.dram_fill * array.cut_sectors) +
                   prices.dram_written_pages *
-                      saturated(port.dram_pages - port.dram_bytes, 2 * port.dram_bytes) +
-                  prices.dram_cut_written_lines * excess(tile.lines, port.dram_bytes) +
+                      saturated(array.dram_pages - array.dram_bytes, 2 * array.dram_bytes) +
+                  prices.dram_cut_written_lines * excess(tile.lines, array.dram_bytes) +
                   (is_in_place
                        ? 0
-                       : prices.dram_cut_sectors * saturated(tile.sectors - port.dram_bytes, 1))};
+                       : prices.dram_cut_sectors * saturated(tile.sectors - array.dram_bytes, 1))};
 }
 
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {

@@ -9,7 +9,7 @@ namespace kilnfft::detail {
 
 constexpr double excess(double value, double base) { return value > base ? value - base : 0; }
 
-// How a tile takes its elements from one port, or gives them to it.
+// How a tile takes its elements from one array, or gives them to it.
 struct Reach {
   Order order = Order::along;
   std::int64_t length = 1;  // of a lane
@@ -26,8 +26,8 @@ struct MemoryDemand {
   double dram = 0;  // if it goes there at all
 };
 
-MemoryDemand load_demand(const Port& port, const Reach& reach, const Prices& prices);
-MemoryDemand store_demand(const Port& port, const Reach& reach, bool is_in_place,
+MemoryDemand load_demand(const ArrayTraffic& array, const Reach& reach, const Prices& prices);
+MemoryDemand store_demand(const ArrayTraffic& array, const Reach& reach, bool is_in_place,
                           const Prices& prices);
 
 // The share of its reads that L2 has lost, when so many bytes compete for it.

@@ -4,20 +4,20 @@
 
 namespace kilnfft::detail {
 
-Port Port::of(Format format, Precision precision, std::span<Run> runs,
-              const DeviceDescription& device) {
+ArrayTraffic ArrayTraffic::of(Format format, Precision precision, std::span<Run> runs,
+                              const DeviceDescription& device) {
   constexpr int dram_atom_bytes = 64;
   constexpr int dram_page_bytes = 1024;
   const int unit = format.unit_bytes(element_bytes(precision));
   const bool is_apart = format.form == Form::apart;
-  Port port{.format = format,
-            .unit = unit,
-            .element_stride = runs[0].stride,
-            .lane_stride = runs[1].stride,
-            .accesses = is_apart ? 2.0 : 1.0};
-  if (format.form == Form::cropped) port.accesses = 0.5;
-  port.stretch = runs[1].count;
-  for (const Run& run : runs.subspan(2)) port.other_strides |= run.count > 1 ? run.stride : 0;
+  ArrayTraffic array{.format = format,
+                     .unit = unit,
+                     .element_stride = runs[0].stride,
+                     .lane_stride = runs[1].stride,
+                     .accesses = is_apart ? 2.0 : 1.0};
+  if (format.form == Form::cropped) array.accesses = 0.5;
+  array.stretch = runs[1].count;
+  for (const Run& run : runs.subspan(2)) array.other_strides |= run.count > 1 ? run.stride : 0;
 
   if (is_apart) runs[0] = {2 * runs[0].count, runs[0].stride / 2};
   if (format.form == Form::cropped) runs[0].count = runs[0].count / 2 + 1;
@@ -29,7 +29,7 @@ Port Port::of(Format format, Precision precision, std::span<Run> runs,
   }
   std::ranges::sort(runs, {}, &Run::stride);
   const auto wanted = static_cast<double>(elements * unit);
-  port.dram_bytes = touched_bytes(runs, unit, dram_atom_bytes, 0) / wanted;
+  array.dram_bytes = touched_bytes(runs, unit, dram_atom_bytes, 0) / wanted;
   // Each gap that does not begin and end on a sector's boundary cuts about one.
   std::int64_t span = unit;
   std::int64_t strides = 0;
@@ -41,10 +41,10 @@ Port Port::of(Format format, Precision precision, std::span<Run> runs,
     }
   }
   if (strides != 0 && ((span | strides) & (sector_bytes - 1)) != 0) {
-    port.cut_sectors = 1.0 * sector_bytes / static_cast<double>(span);
+    array.cut_sectors = 1.0 * sector_bytes / static_cast<double>(span);
   }
-  port.dram_pages = touched_bytes(runs, unit, dram_page_bytes, 0) / wanted;
-  return port;
+  array.dram_pages = touched_bytes(runs, unit, dram_page_bytes, 0) / wanted;
+  return array;
 }
 
 }  // namespace kilnfft::detail

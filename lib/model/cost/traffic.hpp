@@ -43,7 +43,7 @@ double touched_bytes(const Runs& runs, int unit, std::int64_t granule, std::int6
 inline constexpr double cold = std::numeric_limits<double>::infinity();
 
 // What a pass reads, or what it writes.
-struct Port {
+struct ArrayTraffic {
   Format format;
   int unit = 8;  // the bytes of one access
   std::int64_t element_stride = 0;
@@ -60,8 +60,8 @@ struct Port {
   bool is_passing = false;  // between the two halves of a fused launch
 
   // The runs are a transform, the lanes, and then the loops in the order in which tiles take them.
-  static Port of(Format format, Precision precision, std::span<Run> runs,
-                 const DeviceDescription& device);
+  static ArrayTraffic of(Format format, Precision precision, std::span<Run> runs,
+                         const DeviceDescription& device);
 };
 
 struct Traffic {
@@ -72,8 +72,8 @@ struct Traffic {
   double filter_bytes = 0;   // of a convolution that takes several passes
   double prefetched = 0;     // the share of its input that earlier tiles ask for
   bool is_in_place = false;
-  Port input;
-  Port output;
+  ArrayTraffic input;
+  ArrayTraffic output;
 };
 
 // All of a task's data, however it is tiled.

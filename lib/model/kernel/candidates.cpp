@@ -87,8 +87,9 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
 
 bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
   // Only half of the legs of a chirped stage exist.
-  const bool is_chirped = schedule.input.step == Step::chirp || schedule.output.step == Step::chirp;
-  if (is_chirped && schedule.radices[0] % 2 != 0) return false;
+  const auto is_chirped = [](Side side) { return side.is_chirped() && !side.is_buffered(); };
+  if ((is_chirped(schedule.input) || is_chirped(schedule.output)) && schedule.radices[0] % 2 != 0)
+    return false;
   const auto has_stages = [&](const Schedule& axis) {
     return std::ranges::all_of(stage_roles(axis), [&](const StageRole& role) {
       const int radix = axis.radices[role.digit];

@@ -5,7 +5,6 @@
 #include <span>
 #include <vector>
 
-#include "lib/model/cost/cost_model.hpp"
 #include "lib/model/kernel/kernel_spec.hpp"
 
 namespace kilnfft::detail {

@@ -6,10 +6,9 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "lib/model/kernel/schedule.hpp"
+#include "lib/model/kernel/families.hpp"
 
 namespace kilnfft::detail {
 
@@ -60,73 +59,6 @@ struct Repertoire {
   RadixSet last;   // of one that writes global memory
 };
 
-enum class Family : std::uint8_t {
-  // With one schedule compiled in:
-  rows,          // a DFT of contiguous rows
-  columns,       // a DFT of columns whose neighbours are close in memory
-  opening,       // the first pass of a long row, which turns its columns into rows
-  plane,         // both axes of a plane, in one block
-  volume,        // all three axes of a volume, in one block
-  bluestein,     // all of Bluestein's algorithm for contiguous rows, on one padded length
-  chirp_in,      // its first pass, where the padded length is too long for a block
-  convolve,      // its middle pass
-  chirp_out,     // its last pass
-  fused,         // the two passes of one long row, through L2
-  fused_plane,   // the rows and the columns of a plane, through L2
-  fused_volume,  // the planes and the columns of a volume, through L2
-  cluster,       // one long row in the shared memory of a cluster
-  // With the schedule as an argument:
-  any_transform,
-  any_convolution,
-  any_fused,
-  // In every build:
-  exchange,  // a real transform's split or merge, where no other pass can hold it
-  tables,
-};
-
-inline constexpr std::array<std::string_view, 18> family_names = {
-    "rows",     "columns",       "opening",         "plane",     "volume",      "bluestein",
-    "chirp_in", "convolve",      "chirp_out",       "fused",     "fused_plane", "fused_volume",
-    "cluster",  "any_transform", "any_convolution", "any_fused", "exchange",    "tables"};
-
-constexpr bool is_fixed(Family family) { return family < Family::any_transform; }
-constexpr bool is_interpreter(Family family) {
-  return !is_fixed(family) && family < Family::exchange;
-}
-// Whether a launch does two passes: a producer's and a consumer's.
-constexpr bool is_fused(Family family) {
-  return (family >= Family::fused && family <= Family::cluster) || family == Family::any_fused;
-}
-
-// What a kernel does beyond complex data in its own precision.
-enum class Variant : std::uint8_t {
-  plain,
-  narrow,  // it reads and writes 16-bit data instead
-  r2c,     // it splits
-  c2r,     // it merges
-  narrow_r2c,
-  narrow_c2r,
-  general,  // it takes its formats at run time, and an interpreter its arrangement too
-};
-
-inline constexpr std::array<std::string_view, 7> variant_names = {
-    "plain", "narrow", "r2c", "c2r", "narrow_r2c", "narrow_c2r", "general"};
-
-constexpr bool splits(Variant variant) {
-  return variant == Variant::r2c || variant == Variant::narrow_r2c;
-}
-constexpr bool merges(Variant variant) {
-  return variant == Variant::c2r || variant == Variant::narrow_c2r;
-}
-constexpr bool is_narrow(Variant variant) {
-  return variant == Variant::narrow || variant == Variant::narrow_r2c ||
-         variant == Variant::narrow_c2r;
-}
-
-bool has_variant(Family family, Variant variant);
-
-inline constexpr int table_kernel_threads = 256;
-
 struct KernelSpec {
   Family family = Family::tables;
   Precision precision = Precision::f32;
@@ -141,21 +73,18 @@ struct KernelSpec {
   [[nodiscard]] int points() const { return schedule.length() * consumer.length(); }
   // The axes that it transforms.
   [[nodiscard]] int rank() const {
-    const bool has_more = family == Family::fused_plane || family == Family::fused_volume;
-    return schedule.rank() + (has_more ? consumer.rank() : 0);
+    return schedule.rank() +
+           (has_two_passes(family) && !row_of(family).in_columns ? consumer.rank() : 0);
   }
-  // Whether it is tuned for one transform at a time, as an opening always is: a batch would fuse.
   [[nodiscard]] bool is_for_lone_transforms() const {
-    return is_lone || (family == Family::opening && variant != Variant::general);
+    return is_lone || (row_of(family).lone == Lone::always && variant != Variant::general);
   }
-  // Whether its direct steps can read the one format at its start and write the other at its end.
-  [[nodiscard]] bool converts(Format input, Format output) const;
   [[nodiscard]] int max_threads() const;
   // A C++ identifier, as in rows_f32_4096_16x16x16_l1_t256_r64.
   [[nodiscard]] std::string name() const;
 };
 
-// A fixed kernel with all that its family and variant settle: flows, orders, steps, arrangements,
+// A fixed kernel with all that its family and variant settle: flows, sides, arrangements,
 // and a zero for each axis of a box.
 KernelSpec kernel_outline(Family family, Precision precision, Variant variant);
 

@@ -17,8 +17,8 @@ constexpr int most_banks = bank_count(Precision::f32);
 
 bool uses_shared_memory(const Schedule& schedule) {
   if (is_only_exchange(schedule)) return false;
-  return schedule.radices.size() > 1 || is_staged(schedule.input.step) ||
-         is_staged(schedule.output.step);
+  return schedule.radices.size() > 1 || schedule.input.is_buffered() ||
+         schedule.output.is_buffered();
 }
 
 // The shared-memory addresses of one group of threads, as a row and a position in it, so that any
@@ -47,7 +47,7 @@ std::vector<SampledPlaces> sample_accesses(const Schedule& schedule, const Layou
         const auto [lane, index] = walk[item];
         const std::uint32_t address =
             has_pairs
-                ? lane * pitch + map.position(axis, static_cast<int>(index), schedule.splits())
+                ? lane * pitch + map.position(axis, static_cast<int>(index), schedule.makes_bins())
                 : map.lane_position(axis, static_cast<int>(lane)) + stage.position(index);
         places.push_back({address / pitch, address % pitch});
       }

@@ -21,8 +21,8 @@ constexpr int bank_count(Precision precision) { return 128 / element_bytes(preci
 
 // The last place of a lane holds Rader's sample at time zero, or a real row's last bin in a box.
 constexpr int spare_elements(const Schedule& schedule) {
-  const bool has_bin =
-      schedule.input.step == Step::resident_paired || schedule.output.step == Step::resident_paired;
+  const Side& paired = schedule.input.pairs() ? schedule.input : schedule.output;
+  const bool has_bin = paired.pairs() && paired.path == Path::resident;
   return has_bin || schedule.input.step == Step::rader ? 1 : 0;
 }
 

@@ -12,18 +12,18 @@ AxisSchedules axis_schedules(const Schedule& schedule) {
     const Order order = axes.size() == schedule.row_axis() ? Order::along : Order::across;
     Schedule axis{
         .precision = schedule.precision,
-        .input = {order, axes.empty() ? Step::direct : Step::resident},
-        .output = {order, axes.size() + 1 == schedule.rank() ? Step::direct : Step::resident},
+        .input = {order, axes.empty() ? Path::direct : Path::resident},
+        .output = {order, axes.size() + 1 == schedule.rank() ? Path::direct : Path::resident},
         .threads = schedule.threads};
     for (int digit = 0; digit < digits; ++digit) axis.radices.push_back(*radix++);
     axes.push_back(axis);
   }
 
   Schedule& rows = axes[schedule.row_axis()];
-  if (schedule.splits()) rows.output.step = Step::resident_paired;
-  if (schedule.merges()) rows.input.step = Step::resident_paired;
+  if (schedule.makes_bins()) rows.output = {Order::along, Path::resident, Step::pairing};
+  if (schedule.takes_bins()) rows.input = {Order::along, Path::resident, Step::pairing};
   rows.lanes = schedule.lanes * schedule.length() / rows.length();
-  const int bins = rows.length() + (schedule.splits() || schedule.merges() ? 1 : 0);
+  const int bins = rows.length() + (schedule.pairs() ? 1 : 0);
   for (Schedule& axis : axes) {
     if (&axis != &rows) axis.lanes = rows.lanes / axis.length() * bins;
   }
@@ -35,14 +35,12 @@ Schedule rows_of(const Schedule& schedule) {
 }
 
 int least_threads_for_sweeps(const Schedule& schedule) {
-  const bool is_paired = schedule.splits() || schedule.merges();
+  const bool is_paired = schedule.pairs();
   if (is_paired && schedule.is_box()) {
     const Schedule rows = rows_of(schedule);
     return std::min(rows.lanes, ceil_div(rows.length(), 2));
   }
-  return is_paired || is_swept(schedule.input.step) || is_swept(schedule.output.step)
-             ? schedule.lanes
-             : 0;
+  return is_paired || schedule.input.is_swept() || schedule.output.is_swept() ? schedule.lanes : 0;
 }
 
 int cluster_blocks(const Schedule& producer, const Schedule& consumer) {

@@ -17,9 +17,13 @@ using device::Arrangement;
 using device::Form;
 using device::Format;
 using device::Order;
+using device::Path;
+using device::Side;
 using device::Step;
 
-constexpr bool is_narrow(Precision precision) { return precision >= Precision::f16; }
+constexpr bool is_narrow(Precision precision) {
+  return precision == Precision::f16 || precision == Precision::bf16;
+}
 
 // Of the arithmetic, and so of kernels, tables and scratch memory.
 constexpr Precision working_precision(Precision stored) {
@@ -42,13 +46,6 @@ enum class Flow : std::uint8_t {
   ascend,      // a DFT that mirrors an earlier pass's descent
 };
 
-struct Side {
-  Order order = Order::along;
-  Step step = Step::direct;
-
-  bool operator==(const Side&) const = default;
-};
-
 // A tile holds `lanes` transforms of one axis, or is a box of that many planes or volumes. A box
 // takes its axes from the fastest in memory, its rows, to the slowest; or, if its input goes
 // across, the other way round.
@@ -68,10 +65,14 @@ struct Schedule {
   }
   [[nodiscard]] constexpr bool is_box() const { return arrangement == Arrangement::box; }
   [[nodiscard]] constexpr int rank() const { return is_box() ? axis_digits.size() : 1; }
-  [[nodiscard]] constexpr bool splits() const { return is_paired(output.step); }
-  [[nodiscard]] constexpr bool merges() const { return is_paired(input.step); }
+  [[nodiscard]] constexpr bool makes_bins() const { return output.pairs(); }
+  [[nodiscard]] constexpr bool takes_bins() const { return input.pairs(); }
+  [[nodiscard]] constexpr bool pairs() const { return makes_bins() || takes_bins(); }
   [[nodiscard]] constexpr bool is_packed() const {
-    return input.step == Step::packed || output.step == Step::packed;
+    return input.path == Path::packed || output.path == Path::packed;
+  }
+  [[nodiscard]] constexpr bool goes_along() const {
+    return input.order == Order::along && output.order == Order::along;
   }
   [[nodiscard]] constexpr int row_axis() const {
     return input.order == Order::across ? rank() - 1 : 0;
@@ -79,15 +80,18 @@ struct Schedule {
   bool operator==(const Schedule&) const = default;
 };
 
-// A split or a merge from global memory to global memory, with no transform.
+// A pairing from global memory to global memory, with no transform.
 constexpr bool is_only_exchange(const Schedule& schedule) {
   return schedule.radices.empty() &&
-         (schedule.input.step == Step::direct || schedule.output.step == Step::direct);
+         (schedule.input.path == Path::direct || schedule.output.path == Path::direct);
 }
 
-constexpr Schedule with_packed_steps(Schedule schedule) {
-  if (!schedule.merges()) schedule.input.step = Step::packed;
-  if (!schedule.splits()) schedule.output.step = Step::packed;
+// With the pairing on it.
+constexpr Side paired(Side side) { return {side.order, Path::staged, Step::pairing}; }
+
+constexpr Schedule with_packed_paths(Schedule schedule) {
+  if (!schedule.takes_bins()) schedule.input.path = Path::packed;
+  if (!schedule.makes_bins()) schedule.output.path = Path::packed;
   return schedule;
 }
 
@@ -128,8 +132,8 @@ constexpr StageRole stage_role(const Schedule& schedule, int stage) {
   const bool ascends = schedule.flow == Flow::ascend || stage >= digits;
   StageRole role{.action = ascends ? Action::ascend : Action::descend,
                  .digit = ascends ? last - stage : stage,
-                 .reads_input = stage == 0 && !is_staged(schedule.input.step),
-                 .writes_output = stage == last && !is_staged(schedule.output.step)};
+                 .reads_input = stage == 0 && !schedule.input.is_buffered(),
+                 .writes_output = stage == last && !schedule.output.is_buffered()};
   if (schedule.flow == Flow::round_trip && stage == digits - 1) role.action = Action::pivot;
   // A stage that touches global memory must follow its order; the others go across if any does.
   const bool follows_output =

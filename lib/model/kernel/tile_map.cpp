@@ -48,8 +48,8 @@ Sweep sweep_of(const Schedule& schedule, Order order, int length) {
 
 // Inside a box nothing need coalesce, and going across rows of odd pitch meets no bank twice.
 Order pair_order(const Schedule& rows) {
-  const Side& side = rows.splits() ? rows.output : rows.input;
-  return side.step == Step::resident_paired ? Order::across : side.order;
+  const Side& side = rows.makes_bins() ? rows.output : rows.input;
+  return side.path == Path::resident ? Order::across : side.order;
 }
 
 }  // namespace
@@ -100,16 +100,16 @@ std::vector<PlacedStage> TileMap::stages() const {
       stage.box.per_member = own.lanes / members_;
       stages.push_back({stage, axis, reads_input, writes_output});
     };
-    if (own.merges()) {
-      add({.action = device::Action::merge, .done = own.length()}, own.input.step == Step::paired,
-          false);
+    if (own.takes_bins()) {
+      add({.action = device::Action::from_bins, .done = own.length()},
+          own.input.path != Path::resident, false);
     }
     for (const StageRole& role : stage_roles(own)) {
       add(make_stage(axis, role), role.reads_input, role.writes_output);
     }
-    if (own.splits()) {
-      add({.action = device::Action::split, .done = own.length()}, false,
-          own.output.step == Step::paired);
+    if (own.makes_bins()) {
+      add({.action = device::Action::to_bins, .done = own.length()}, false,
+          own.output.path != Path::resident);
     }
     int remaining = own.length();
     for (const int radix : own.radices) {

@@ -9,7 +9,7 @@
 
 namespace kilnfft::detail {
 
-// One stage of a tile, with where it reads and writes. A split or a merge has no radix.
+// One stage of a tile, with where it reads and writes. A pairing has no radix.
 struct PlacedStage {
   device::Stage<> stage;
   int axis = 0;
@@ -27,11 +27,11 @@ struct SweepShape {
 };
 
 SweepShape sweep_shape(const Schedule& schedule, Order order);
-// Of the first half of each lane, for a schedule of one axis that splits or merges.
+// Of the first half of each lane, for a schedule of one axis that pairs.
 SweepShape pair_sweep_shape(const Schedule& rows);
 
 device::Sweep<> make_sweep(const Schedule& schedule, Order order);
-// For the rows of a schedule that splits or merges; see Program::pairs.
+// For the rows of a schedule that pairs; see Program::pairs.
 std::array<device::Sweep<>, 2> make_pair_sweeps(const Schedule& schedule);
 
 // Rows are padded as the layout says, and a box's other axes are packed round them.

@@ -47,8 +47,14 @@ void list_butterflies(const TileMap& map, PlacedStage& placed, std::vector<std::
 
 device::Moment prefetch_moment(const Schedule& schedule) {
   const bool is_large =
-      shared_bytes_bound(schedule) > large_tile_bytes || schedule.output.step == Step::scatter;
+      shared_bytes_bound(schedule) > large_tile_bytes || schedule.output.path == Path::scatter;
   return is_large ? device::Moment::after_loading : device::Moment::start;
+}
+
+// Only the middle pass of a longer convolution meets neither a chirp nor Rader's order.
+device::Filter filter_layout(const Schedule& schedule) {
+  const bool is_middle = schedule.flow == Flow::round_trip && schedule.input.step == Step::none;
+  return is_middle ? device::Filter::by_column : device::Filter::whole;
 }
 
 TileProgram make_program(const Schedule& schedule, const Layout& layout) {
@@ -59,16 +65,15 @@ TileProgram make_program(const Schedule& schedule, const Layout& layout) {
                    .lanes = static_cast<std::uint32_t>(schedule.lanes),
                    .lane_pitch = static_cast<std::uint32_t>(layout.lane_pitch),
                    .threads = static_cast<std::uint32_t>(schedule.threads),
-                   .load = map.axis(0).input.step,
-                   .store = map.axis(schedule.rank() - 1).output.step,
+                   .input = map.axis(0).input,
+                   .output = map.axis(schedule.rank() - 1).output,
+                   .filter = filter_layout(schedule),
                    .prefetch = prefetch_moment(schedule),
                    .arrangement = schedule.arrangement};
-  if (is_swept(schedule.input.step))
-    program.staged_input = make_sweep(schedule, schedule.input.order);
-  if (is_swept(schedule.output.step))
+  if (schedule.input.is_swept()) program.staged_input = make_sweep(schedule, schedule.input.order);
+  if (schedule.output.is_swept())
     program.staged_output = make_sweep(schedule, schedule.output.order);
-  if (schedule.splits() || schedule.merges())
-    std::ranges::copy(make_pair_sweeps(schedule), program.pairs);
+  if (schedule.pairs()) std::ranges::copy(make_pair_sweeps(schedule), program.pairs);
 
   for (PlacedStage& placed : made.stages) {
     const bool is_inner = !placed.reads_input && !placed.writes_output;
@@ -77,7 +82,7 @@ TileProgram make_program(const Schedule& schedule, const Layout& layout) {
       list_butterflies(map, placed, made.lane_positions);
     } else if (schedule.is_box()) {
       list_lanes(map, placed.axis, made.lane_positions);
-      // A split or a merge takes the rows as they lie, whatever the columns' stages made of them.
+      // A pairing takes the rows as they lie, whatever the columns' stages made of them.
       if (is_inner)
         std::sort(made.lane_positions.begin() + placed.stage.box.list, made.lane_positions.end());
     }

@@ -17,5 +17,6 @@ struct TileProgram {
 TileProgram make_program(const Schedule& schedule, const Layout& layout);
 
 device::Moment prefetch_moment(const Schedule& schedule);
+device::Filter filter_layout(const Schedule& schedule);
 
 }  // namespace kilnfft::detail

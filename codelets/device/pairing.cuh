@@ -3,25 +3,26 @@
 //
 //     2 X[k] = (Z[k] + Z[m-k]*) - i w^k (Z[k] - Z[m-k]*).
 //
-// That is a split. The same formula takes X* to Z*, which is a merge. The 2 is left to the scale.
+// That goes to the bins. The same formula takes X* to Z*, which comes from them. The 2 is left to
+// the scale.
 //
 // Element k of a whole row pairs with element m - k of the same row. In a pass over C columns,
 // element k of column c pairs with the kth from the end of column C - c, which is the next lane.
 #pragma once
 
-#include "codelets/device/elements.cuh"
+#include "codelets/device/ends.cuh"
 
 namespace kilnfft::device {
 
-// A split to global memory applies the scale, which takes fewest instructions before the sums.
+// Bins that go to global memory are scaled here, which takes fewest instructions before the sums.
 template <Action action, Port to, class Real>
 KILNFFT_INLINE void exchange_pair(const PassArguments& pass, Complex<Real>& near,
                                   Complex<Real>& far, Complex<Real> w, bool are_ends) {
   // Bins 0 and m are real, and are one element of Z.
-  if (are_ends && action == Action::split) far = near;
-  if (are_ends && action == Action::merge) near.im = far.im = 0;
+  if (are_ends && action == Action::to_bins) far = near;
+  if (are_ends && action == Action::from_bins) near.im = far.im = 0;
   Real gain = 1;
-  if constexpr (action == Action::split && to == Port::global) gain = scale_of<Real>(pass).re;
+  if constexpr (action == Action::to_bins && to == Port::global) gain = scale_of<Real>(pass).re;
   const Complex<Real> other{far.re * gain, far.im * gain};
   const Complex<Real> sum{fma(near.re, gain, other.re), fma(near.im, gain, -other.im)};
   const Complex<Real> turned =
@@ -34,11 +35,9 @@ template <class Real>
 KILNFFT_INLINE Complex<Real> column_root(const PassArguments& pass, std::int64_t column) {
   const auto* fine = static_cast<const Complex<Real>*>(pass.fine_twiddles);
   const auto* coarse = static_cast<const Complex<Real>*>(pass.coarse_twiddles);
-  return load(fine + (column & (fine_columns - 1))) * load(coarse + (column >> fine_column_bits));
+  return read_table(fine + (column & (fine_columns - 1))) *
+         read_table(coarse + (column >> fine_column_bits));
 }
-
-// An even length's bins are always whole complex numbers, and saying so spares the other loops.
-KILNFFT_INLINE Format bin_format(Format format) { return {.is_narrow = format.is_narrow}; }
 
 // One thread's pairs of a sweep. From step to step a bin of the first half moves forwards and its
 // partner backwards, or else both move to another lane.
@@ -86,6 +85,8 @@ class PairTrail {
  private:
   // Slot 2i is the bin of step i, and slot 2i + 1 its partner.
   struct Batch {
+    static constexpr SlotTraits known{.scaling = Scaling::done, .are_paired_bins = true};
+
     const PairTrail& trail;
     Place starts[2];
     bool is_written;
@@ -93,19 +94,22 @@ class PairTrail {
     [[nodiscard]] KILNFFT_INLINE std::int32_t travel(int slot) const {
       return (slot % 2 == 0 ? 1 : -1) * (slot / 2) * static_cast<std::int32_t>(trail.step_.index);
     }
-    [[nodiscard]] KILNFFT_INLINE std::uint32_t index(int slot) const {
+    [[nodiscard]] KILNFFT_INLINE std::uint32_t in_lane(int slot) const {
       return starts[slot % 2].index + travel(slot);
+    }
+    [[nodiscard]] KILNFFT_INLINE std::int64_t index(int slot) const {
+      return trail.tile_.index_of({starts[slot % 2].lane, in_lane(slot)});
     }
     [[nodiscard]] KILNFFT_INLINE bool are_ends(int i) const {
       return !trail.are_middles_ && (i == 0 || trail.step_.index == 0) &&
-             index(2 * i + 1) == trail.length_;
+             in_lane(2 * i + 1) == trail.length_;
     }
     // A partner is not written if it is this very bin, or the first of another thread's pair.
     [[nodiscard]] KILNFFT_INLINE bool holds(int slot) const {
       if (!is_written || slot % 2 == 0) return true;
       const bool may_meet = trail.tile_.is_mirrored() && trail.length_ % 2 != 0;
-      return !trail.are_middles_ && !(may_meet && index(slot - 1) == index(slot)) &&
-             (action == Action::split || !are_ends(slot / 2));
+      return !trail.are_middles_ && !(may_meet && in_lane(slot - 1) == in_lane(slot)) &&
+             (action == Action::to_bins || !are_ends(slot / 2));
     }
     [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
       const Tile<Real, traits>& tile = trail.tile_;
@@ -116,7 +120,7 @@ class PairTrail {
       const Tile<Real, traits>& tile = trail.tile_;
       const auto [lane, first] = starts[slot % 2];
       const std::uint16_t* positions =
-          action == Action::split ? tile.pass.output_positions : tile.pass.input_positions;
+          action == Action::to_bins ? tile.pass.output_positions : tile.pass.input_positions;
       return tile.shared_lane(
           lane + slot / 2 * trail.step_.lane)[load_position(positions + first + travel(slot))];
     }
@@ -132,15 +136,13 @@ class PairTrail {
     Complex<Real> v[2 * Count];
     Complex<Real> w[Count] = {};
     Complex<Real>* places[2 * Count];
-    if constexpr (from == Port::global) {
-      load_elements(tile_, bin_format(tile_.input_format()), at_input(tile_, batch), v);
-    }
-    // A split reads its tables first, as no load can be moved above a store to global memory. A
-    // merge reads them last, as its bins need the registers while they are in flight.
+    if constexpr (from == Port::global) load(tile_, batch, v);
+    // On the way out the tables come first, as no load can be moved above a store to global memory.
+    // On the way in they come last, as the bins need the registers while they are in flight.
     const auto look_up = [&](int i) {
       const auto* by_index = static_cast<const Complex<Real>*>(tile_.pass.pair_twiddles);
       const bool is_same = i > 0 && step_.index == 0;
-      w[i] = is_same ? w[0] : load(by_index + batch.index(0) + batch.travel(2 * i));
+      w[i] = is_same ? w[0] : read_table(by_index + batch.in_lane(0) + batch.travel(2 * i));
       places[2 * i] = &batch.shared(2 * i);
       places[2 * i + 1] = &batch.shared(2 * i + 1);
     };
@@ -164,9 +166,7 @@ class PairTrail {
         if (to == Port::shared && batch.holds(slot)) *places[slot] = v[slot];
       }
     }
-    if constexpr (to == Port::global) {
-      store_elements(tile_, bin_format(tile_.output_format()), at_output(tile_, batch), v);
-    }
+    if constexpr (to == Port::global) store(tile_, batch, v);
   }
 
   const Tile<Real, traits>& tile_;
@@ -203,49 +203,5 @@ KILNFFT_DEVICE void exchange(const Tile<Real, traits>& tile, std::uint32_t lengt
     trail.template exchange<pair_batch>(step);
   }
 }
-
-// The step as a pass of its own, from global memory to global memory. A lane is one bin of the
-// first half, and `element()` is the distance from bin 0 to bin m.
-template <Action action, class Real, Traits traits>
-class PairPass {
- public:
-  KILNFFT_INLINE explicit PairPass(const Tile<Real, traits>& tile) : tile_(tile) {}
-
-  KILNFFT_INLINE void exchange() {
-    Complex<Real> v[2 * pair_batch];
-    load_elements(tile_, bin_format(tile_.input_format()), at_input(tile_, *this), v);
-    KILNFFT_UNROLL
-    for (int slot = 0; slot < 2 * pair_batch; slot += 2) {
-      if (!holds(slot)) continue;
-      exchange_pair<action, Port::global>(tile_.pass, v[slot], v[slot + 1],
-                                          column_root<Real>(tile_.pass, bin(slot)), bin(slot) == 0);
-    }
-    is_writing_ = true;
-    if constexpr (action == Action::merge) finish_output(tile_.pass, v);
-    store_elements(tile_, bin_format(tile_.output_format()), at_output(tile_, *this), v);
-  }
-
-  [[nodiscard]] KILNFFT_INLINE bool holds(int slot) const {
-    const bool has_last_bin = is_writing_ == (action == Action::split);
-    const bool is_own_partner = 2 * bin(slot) == tile_.element().column;
-    return lane(slot) < tile_.lanes && (slot % 2 == 0 || ((has_last_bin || bin(slot) != 0) &&
-                                                          !(is_writing_ && is_own_partner)));
-  }
-  [[nodiscard]] KILNFFT_INLINE Strides offset(int slot) const {
-    const Strides near = tile_.offset_of({lane(slot), 0});
-    return slot % 2 == 0 ? near : near + tile_.element() + times(-2 * bin(slot), tile_.pass.lane);
-  }
-
- private:
-  [[nodiscard]] KILNFFT_INLINE std::uint32_t lane(int slot) const {
-    return thread_index() + slot / 2 * tile_.shape.threads;
-  }
-  [[nodiscard]] KILNFFT_INLINE std::int64_t bin(int slot) const {
-    return tile_.column_of(lane(slot));
-  }
-
-  const Tile<Real, traits>& tile_;
-  bool is_writing_ = false;
-};
 
 }  // namespace kilnfft::device

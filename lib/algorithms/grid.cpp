@@ -1,8 +1,10 @@
-#include "lib/algorithms/joint_axes.hpp"
-
+// Two or three neighbouring axes in one launch, so that they cross DRAM once: as a box in one
+// block, or as two passes through L2, of which one may be a box. It applies where the rows are
+// contiguous.
 #include <array>
 #include <optional>
 
+#include "lib/algorithms/algorithms.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 
@@ -73,22 +75,21 @@ class Geometry {
     return pass;
   }
 
-  [[nodiscard]] Leaf sketch(Axes run, Family family) const {
-    const auto side = [&](int axis, Pairing pairing) {
-      const bool is_paired = run.contains(row_axis()) && task_.pairing == pairing;
-      return Side{axis == row_axis() ? Order::along : Order::across,
-                  is_paired ? Step::paired : Step::direct};
+  [[nodiscard]] Leaf sketch(Axes run, Family interpreters) const {
+    const auto side = [&](int axis, const End& end) {
+      const Side plain{axis == row_axis() ? Order::along : Order::across};
+      return end.pairs && run.contains(row_axis()) ? paired(plain) : plain;
     };
     Schedule outline{.precision = task_.precision,
-                     .input = side(run.first, Pairing::merge),
-                     .output = side(run.end - 1, Pairing::split),
+                     .input = side(run.first, task_.input),
+                     .output = side(run.end - 1, task_.output),
                      .arrangement = run.size() > 1 ? Arrangement::box : Arrangement::even};
     const auto axes = std::span(task_.axes).subspan(run.first, run.size());
     for (const Dimension& axis : outline.is_box() ? axes : axes.first(0)) {
       outline.radices.push_back(static_cast<int>(axis.length));
       outline.axis_digits.push_back(1);
     }
-    return Leaf::sketch(family, outline, count_of(axes));
+    return {nullptr, outline, count_of(axes), interpreters};
   }
 
  private:
@@ -97,7 +98,7 @@ class Geometry {
   }
   // The elements along an axis while another is transformed.
   [[nodiscard]] std::int64_t bins(int axis) const {
-    return task_.axes[axis].length + (axis == row_axis() && task_.pairing != Pairing::none ? 1 : 0);
+    return task_.axes[axis].length + (axis == row_axis() && task_.pairs() ? 1 : 0);
   }
 
   static std::int64_t stride(const Dimension& dimension, Buffer buffer) {
@@ -127,10 +128,9 @@ class Geometry {
   std::int64_t slot_elements_ = 1;
 };
 
-}  // namespace
-
-void sketch_joint_axes(RecipeSearch& search) {
+void propose(RecipeSearch& search) {
   const Task& task = search.task();
+  if (task.axes.size() == 1) return;
   const Geometry geometry(task);
   const Dimension& rows = task.axes[geometry.row_axis()];
   const std::int64_t unit_bytes = geometry.slot_elements() * element_bytes(task.precision);
@@ -139,12 +139,15 @@ void sketch_joint_axes(RecipeSearch& search) {
     return;
   }
   const bool has_real_parts =
-      task.conversion.input.form == Form::real || task.conversion.output.form == Form::real;
+      task.input.format.form == Form::real || task.output.format.form == Form::real;
   for (const Family family : {Family::any_transform, Family::any_fused}) {
-    if (is_fused(family) && (has_real_parts || !search.may_take({2, true}))) return;
-    Recipe recipe{.algorithm = Algorithm::joint_axes, .length = count_of(task.axes)};
+    if (has_two_passes(family) && (has_real_parts || !search.may_take({2, true}))) return;
+    Recipe recipe{.algorithm = &algorithms::grid,
+                  .length = count_of(task.axes),
+                  .coupling = row_of(family).coupling,
+                  .links = task.axes.size()};
     bool is_possible = true;
-    for (const Axes run : geometry.runs(is_fused(family))) {
+    for (const Axes run : geometry.runs(has_two_passes(family))) {
       recipe.leaves.push_back(geometry.sketch(run, family));
       is_possible =
           is_possible && recipe.leaves.back().length <= max_tile_points && geometry.pass(run);
@@ -153,22 +156,31 @@ void sketch_joint_axes(RecipeSearch& search) {
   }
 }
 
-Slice lower_joint_axes(const Task& task, const Recipe& recipe) {
+Slice lower(const Task& task, const Recipe& recipe) {
   const Geometry geometry(task);
   Slice slice;
   Launch& launch = slice.launches.emplace_back();
-  for (const Axes run : geometry.runs(recipe.is_fused())) {
+  for (const Axes run : geometry.runs(recipe.coupling == Coupling::l2)) {
     Pass pass =
         geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): chosen so
     pass.leaf = recipe.leaves.at(launch.passes.size());
     launch.passes.push_back(std::move(pass));
   }
-  if (recipe.is_fused()) {
+  if (recipe.coupling == Coupling::l2) {
     const bool has_ring = task.between_axes == Buffer::scratch;
     launch.fusion = {.units = task.members(),
                      .slot_elements = has_ring ? geometry.slot_elements() : 0};
   }
   return slice;
 }
+
+std::string describe(const Recipe& recipe) {
+  if (recipe.coupling == Coupling::none) return to_string(recipe.leaves.front());
+  return "fused(" + to_string(recipe.leaves[0]) + ", " + to_string(recipe.leaves[1]) + ")";
+}
+
+}  // namespace
+
+const Algorithm algorithms::grid{propose, lower, describe};
 
 }  // namespace kilnfft::detail

@@ -1,9 +1,8 @@
-#include "lib/gpu/entry_points.hpp"
+#include "lib/gpu/registry.hpp"
 
 #include <functional>
 
 #include "codelets/device/arguments.hpp"
-#include "lib/gpu/registry.hpp"
 
 #define KILNFFT_ENTRY(name, Arguments) void name(Arguments);
 namespace kilnfft::device::gpu {

@@ -1,0 +1,94 @@
+// Fixed kernels of one pass.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "genfft/couplings/coupling.hpp"
+#include "lib/model/kernel/candidates.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/model/kernel/tile_program.hpp"
+
+namespace genfft {
+namespace {
+
+using kilnfft::device::Moment;
+
+constexpr std::int64_t typical_columns = 4096;
+
+bool may_be_packed(const KernelSpec& kernel) {
+  const Schedule& schedule = kernel.schedule;
+  return schedule.flow == Flow::descend && schedule.input.order == Order::along &&
+         schedule.output.order == Order::along && kernel.variant != Variant::general;
+}
+
+Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
+  const Schedule& outline = kernel.schedule;
+  const FamilyRow& row = row_of(kernel.family);
+  std::array formats{format_of(kernel), format_of(kernel)};
+  if (kernel.variant == Variant::general) formats = row.general_traffic;
+  for (Format& format : formats)
+    format.is_narrow = format.is_narrow && kernel.precision == kilnfft::Precision::f32;
+  const bool has_columns = outline.input.order == Order::across && !outline.is_box();
+  // A column of a grid may lie as far from its neighbours in the transform as the batch allows.
+
+  std::int64_t neighbours = row.in_columns
+                                ? typical_columns
+                                : round_up<std::int64_t>(batch_points / product(lengths), 64);
+  if (kernel.is_for_lone_transforms()) neighbours = has_columns ? std::max(lengths[0], 256) : 1;
+  // A padded signal's length is any at all, so its rows are not aligned.
+  const int signal[] = {lengths[0] / 2 - 1};
+  Traffic traffic =
+      packed_traffic(outline, outline.input.is_chirped() && !row.in_columns ? signal : lengths,
+                     neighbours, formats[0], formats[1]);
+  if (kernel.is_for_lone_transforms()) traffic.transforms = traffic.lanes;
+  if (row.in_columns) traffic.columns = typical_columns;
+  if (row.in_columns && outline.input.is_chirped()) traffic.input.accesses /= 2;
+  if (row.in_columns && outline.output.is_chirped()) traffic.output.accesses /= 2;
+  return traffic;
+}
+
+std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<const int> lengths,
+                                        const Repertoire& repertoire) {
+  if (product(lengths) > max_tile_points) return {};
+  const Traffic traffic = typical_traffic(kernel, lengths);
+  std::vector<Choice> choices = pass_choices(kernel, kernel.schedule, lengths, repertoire, traffic);
+  if (may_be_packed(kernel) && repertoire.inner.contains(lengths[0])) {
+    for (const Choice& choice : pass_choices(kernel, with_packed_paths(kernel.schedule), lengths,
+                                             {.inner = {lengths[0]}}, traffic)) {
+      if (choice.kernel.schedule.lanes == choice.kernel.schedule.threads) choices.push_back(choice);
+    }
+  }
+  return choices;
+}
+
+const char* fault_of(const KernelSpec& kernel) {
+  const Schedule& schedule = kernel.schedule;
+  const bool can_pack =
+      may_be_packed(kernel) && schedule.radices.size() == 1 && schedule.lanes == schedule.threads;
+  return schedule.is_packed() && !can_pack
+             ? "only rows can be packed, with one radix and a thread for each lane"
+             : nullptr;
+}
+
+Lines print_single_pass(const KernelSpec& kernel) {
+  const Schedule& schedule = kernel.schedule;
+  const Layout layout = choose_layout(schedule);
+  Lines lines{fmt::format("const auto tile = locate_tile<{}>(", print_traits(kernel, schedule)),
+              fmt::format("    pass, block_index(), {});", print_shape(schedule, layout))};
+  const bool prefetches = row_of(kernel.family).prefetches;
+  if (prefetches && prefetch_moment(schedule) == Moment::start) {
+    lines.emplace_back("prefetch_ahead(tile, Moment::start);");
+  }
+  append(lines, print_tile(kernel, schedule, layout));
+  if (prefetches && prefetch_moment(schedule) == Moment::after_loading) {
+    lines.insert(std::ranges::find(lines, "barrier();") + 1,
+                 "prefetch_ahead(tile, Moment::after_loading);");
+  }
+  return lines;
+}
+
+}  // namespace
+
+const CouplingRules in_one_pass{single_pass_choices, fault_of, print_single_pass};
+
+}  // namespace genfft

@@ -1,0 +1,151 @@
+#include "genfft/print_tile.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "lib/model/kernel/number_theory.hpp"
+#include "lib/model/kernel/tile_program.hpp"
+
+namespace genfft {
+namespace {
+
+using kilnfft::device::Action;
+using kilnfft::device::Filter;
+using kilnfft::device::Moment;
+using kilnfft::device::Stage;
+using kilnfft::device::Walk;
+
+std::string print(const Walk<>& walk) {
+  return fmt::format("{{{}, Order::{}, {}}}", walk.count,
+                     walk.order == Order::along ? "along" : "across", walk.run.value());
+}
+
+const char* port(bool is_global, Side side) {
+  if (!is_global) return "Port::shared";
+  return side.is_chirped() ? "Port::chirped" : "Port::global";
+}
+
+const char* name_of(Action action) {
+  constexpr std::array names = {"descend", "pivot", "ascend", "to_bins", "from_bins"};
+  return names.at(static_cast<std::size_t>(action));
+}
+
+Lines print_stage(const std::string& tile, const std::string& ports, const Stage<>& stage) {
+  Lines carries;
+  for (const auto& carry : stage.position.carries) {
+    if (carry.correction == 0) continue;
+    carries.push_back(fmt::format("{{{}, {}}}", carry.period.value(), carry.correction));
+  }
+  return {fmt::format("{}<{}, {}>({}, {{", name_of(stage.action), stage.radix, ports, tile),
+          fmt::format("    .butterflies = {}, .done = {}, .remaining = {},",
+                      print(stage.butterflies), stage.done.value(), stage.remaining),
+          fmt::format("    .position = {{{}, {{{}}}}}, .leg_pitch = {}, .twiddles = {}, "
+                      ".first_power = {}}});",
+                      stage.position.pitch, fmt::join(carries, ", "), stage.leg_pitch,
+                      stage.twiddles, stage.first_power)};
+}
+
+// In even batches, each as large as the registers allow.
+Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const std::string& tile,
+                     const std::string& ports, const Stage<>& stage) {
+  const int registers_per_pair =
+      (stage.action == Action::from_bins ? 4 : 6) * element_bytes(kernel.precision) / 8;
+  const int reserved = schedule.arrangement == Arrangement::mirrored ? 28 : 22;
+  const int most = std::max(1, (kernel.registers - reserved) / registers_per_pair);
+  Lines lines;
+  for (const auto& [starts, step, steps, lane_length, first_index] : make_pair_sweeps(schedule)) {
+    if (steps == 0) continue;
+    const std::uint32_t lanes = rows_of(schedule).lanes;
+    const int whole = static_cast<int>(step.lane > 0 ? lanes / step.lane
+                                                     : (lane_length - first_index) / step.index);
+    const int batch = ceil_div(whole, ceil_div(whole, most));
+    lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>({}, {},",
+                                name_of(stage.action), batch, whole / batch, whole % batch, ports,
+                                tile, stage.done.value()));
+    lines.push_back(fmt::format("    {{{}, {{{}, {}}}, {}, {}, {}}});", print(starts), step.lane,
+                                step.index, steps, lane_length, first_index));
+  }
+  return lines;
+}
+
+}  // namespace
+
+void append(Lines& lines, const Lines& more) {
+  lines.insert(lines.end(), more.begin(), more.end());
+}
+
+Lines indented(Lines lines) {
+  for (std::string& line : lines) line.insert(0, "  ");
+  return lines;
+}
+
+const char* real_type(const KernelSpec& kernel) {
+  return kernel.precision == kilnfft::Precision::f32 ? "float" : "double";
+}
+
+std::string print_shape(const Schedule& schedule, const Layout& layout) {
+  return fmt::format(
+      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}}}", schedule.length(),
+      schedule.lanes, layout.lane_pitch, schedule.threads,
+      filter_layout(schedule) == Filter::whole ? "" : ", .filter = Filter::by_column",
+      prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading");
+}
+
+std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
+  const FamilyRow& row = row_of(kernel.family);
+  const bool is_first = &schedule == &kernel.schedule;
+  const bool is_general = kernel.variant == Variant::general;
+  Lines traits;
+  if (schedule.input.order == Order::along && !schedule.is_box() && !is_general) {
+    traits.emplace_back(".unit_stride = true");
+  }
+  if (row.in_columns && is_first) traits.emplace_back(".in_columns = InColumns::always");
+  // Where a long row's second pass needs no other kernel, it may not be the last.
+  if (row.in_columns && !is_first && row.coupling == Coupling::l2 &&
+      (kernel.variant == Variant::plain || is_general))
+    traits.emplace_back(".in_columns = InColumns::maybe");
+  if (is_general || row_of(kernel.variant).is_narrow) {
+    const char* const access = is_general ? "any" : "narrow";
+    const bool has_pass_before = !is_first || schedule.flow == Flow::ascend;
+    const bool has_pass_after =
+        is_first && (has_two_passes(kernel.family) || (row.in_columns && !has_pass_before));
+    if (!has_pass_before) traits.push_back(fmt::format(".input = Access::{}", access));
+    if (!has_pass_after) traits.push_back(fmt::format(".output = Access::{}", access));
+  }
+  if (schedule.arrangement != Arrangement::even) {
+    traits.emplace_back(schedule.is_box() ? ".lanes = Lanes::box" : ".lanes = Lanes::mirrored");
+  }
+  return fmt::format("{}, Traits{{{}}}", real_type(kernel), fmt::join(traits, ", "));
+}
+
+Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layout& layout,
+                 const Lines& before_last_stage) {
+  Lines lines;
+  if (schedule.input.path == Path::packed) {
+    lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
+  }
+  for (const auto& [stage, axis, reads_input, writes_output] :
+       make_program(schedule, layout).stages) {
+    const std::string tile = schedule.is_box()
+                                 ? fmt::format("tile.turned({{.per_member = {}, .list = {}}})",
+                                               stage.box.per_member.value(), stage.box.list)
+                                 : "tile";
+    const std::string comment =
+        fmt::format("// Along {:c}.", 'x' + std::abs(axis - schedule.row_axis()));
+    if (schedule.is_box() && std::ranges::count(lines, comment) == 0) lines.push_back(comment);
+    if (writes_output) append(lines, before_last_stage);
+    const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input),
+                                          port(writes_output, schedule.output));
+    append(lines, stage.radix == 0 ? print_exchange(kernel, schedule, tile, ports, stage)
+                                   : print_stage(tile, ports, stage));
+    if (!writes_output) lines.emplace_back("barrier();");
+  }
+  if (schedule.output.path == Path::packed) {
+    lines.push_back(fmt::format("copy_packed_out<{}>(tile);", schedule.length()));
+  }
+  return lines;
+}
+
+}  // namespace genfft

@@ -1,0 +1,26 @@
+// The ways to do a task, a file each.
+#pragma once
+
+#include <array>
+
+#include "lib/passes/algorithm.hpp"
+#include "lib/search/recipe_search.hpp"
+
+namespace kilnfft::detail {
+
+namespace algorithms {
+
+extern const Algorithm pairing, grid, direct, cluster, split, convolution;
+
+// In the order in which they propose, since each prunes by what the earlier ones have found.
+inline constexpr std::array in_one_launch{&pairing, &grid, &direct, &cluster};
+inline constexpr std::array in_several_launches{&split, &convolution};
+
+}  // namespace algorithms
+
+// Rader's and Bluestein's algorithms for a pass that one block can do.
+void propose_block_convolutions(const PassTraffic& pass, PassSearch& search);
+// A long convolution again, for a task that differs only in moving its samples singly.
+void propose_unaligned_convolution(const Recipe& recipe, RecipeSearch& search);
+
+}  // namespace kilnfft::detail

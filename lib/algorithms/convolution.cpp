@@ -1,0 +1,205 @@
+// A DFT as a cyclic convolution, which a transform of a better length can do.
+//
+// Bluestein's algorithm applies to any n. With the chirp c[t] = exp(-pi i t^2 / n),
+//     y[f] = c[f] * sum over t of (x[t] c[t]) * conj(c[f - t]),
+// which is cyclic at any padded length from 2n on. Rader's applies to a prime, and convolves at n
+// - 1. Either fits one block as a pass of another algorithm. A longer Bluestein's is an algorithm
+// of its own: descents, a core that filters, and the mirrored ascents. lib/plan/tables.cpp builds
+// the filters.
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "lib/algorithms/digits.hpp"
+#include "lib/model/kernel/candidates.hpp"
+#include "lib/model/kernel/number_theory.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+Variant variant_for(Format format) { return format.is_plain() ? Variant::plain : Variant::general; }
+
+// With the two shortest outer lengths that are long enough.
+void add_fixed(const Task& task, const CostModel& model, const KernelSpec& core, Recipes& recipes) {
+  const std::int64_t n = task.axis().length;
+  const auto ascents = model.kernels_of(Family::chirp_out, task.precision);
+  int tries_left = outer_tries;
+  for (const KernelSpec& descent : model.kernels_of(Family::chirp_in, task.precision)) {
+    const std::int64_t padded = std::int64_t{descent.points()} * core.points();
+    // The fixed kernels index the signal in 32 bits.
+    if (padded < 2 * n || padded > INT32_MAX || descent.variant != variant_for(task.input.format))
+      continue;
+    const auto twins = std::ranges::equal_range(ascents, descent.points(), {}, &KernelSpec::points);
+    const auto ascent =
+        std::ranges::find(twins, variant_for(task.output.format), &KernelSpec::variant);
+    if (ascent == twins.end()) continue;
+    recipes.push_back(
+        {&algorithms::convolution, n, {Leaf::of(descent), Leaf::of(core), Leaf::of(*ascent)}});
+    if (--tries_left == 0) break;
+  }
+}
+
+Leaf sketch(const Task& task, Flow flow, Step input, Step output, std::int64_t length) {
+  const Order order = flow == Flow::round_trip ? Order::along : Order::across;
+  return {nullptr,
+          {task.precision, flow, {order, Path::staged, input}, {order, Path::staged, output}},
+          length,
+          Family::any_convolution};
+}
+
+// With outer lengths that are smooth and nearly equal.
+void add_interpreted(const Task& task, std::int64_t core, int descents, Recipes& recipes) {
+  Recipe recipe{&algorithms::convolution,
+                task.axis().length,
+                {sketch(task, Flow::round_trip, Step::none, Step::none, core)}};
+  for (int left = descents; left > 0; --left) {
+    const std::int64_t rest = ceil_div(2 * recipe.length, recipe.padded_length());
+    const auto least =
+        std::max<std::int64_t>(2, left == 1 ? rest : std::lround(std::pow(rest, 1.0 / left)));
+    if (least > longest_column) return;
+    const std::int64_t length = smooth_numbers(least, 2 * least, 5).front();
+    const Step end = left == 1 ? Step::chirp : Step::none;
+    recipe.leaves.insert(recipe.leaves.begin(),
+                         sketch(task, Flow::descend, end, Step::none, length));
+    recipe.leaves.push_back(sketch(task, Flow::ascend, Step::none, end, length));
+  }
+  recipes.push_back(std::move(recipe));
+}
+
+void probe_in_turn(const Recipes& recipes, RecipeSearch& search) {
+  const Task& task = search.task();
+  int hopeless_left = hopeless_paddings;
+  for (const Recipe& recipe : recipes) {
+    const std::int64_t padded = recipe.padded_length();
+    const double padding = static_cast<double>(padded) / static_cast<double>(recipe.length);
+    // Workspace may hold no more padding than this, unless the whole of it is within the budget.
+    if (padding > most_padding && padded * element_bytes(task.precision) > task.scratch_budget)
+      continue;
+    if (!search.may_take({static_cast<int>(recipe.leaves.size()), false, padding})) continue;
+    if (!search.probe(recipe) && --hopeless_left == 0) return;
+  }
+}
+
+void propose(RecipeSearch& search) {
+  const Task& task = search.task();
+  const bool may_pad =
+      !is_smooth(task.axis().length, largest_unpadded_prime) || search.is_last_resort();
+  if (!search.options().may_convolve || !is_one_axis(task) || task.pairs() || !may_pad ||
+      !search.may_take({3, false, 2}))
+    return;
+  Recipes recipes;
+  for (const KernelSpec& core : search.model().kernels_of(Family::convolve, task.precision)) {
+    add_fixed(task, search.model(), core, recipes);
+  }
+  std::ranges::stable_sort(recipes, {}, &Recipe::padded_length);
+  probe_in_turn(recipes, search);
+  // An interpreter is never near a fixed kernel's speed at this.
+  for (int descents = 1; descents < most_passes && (recipes.empty() || (search.is_last_resort()));
+       ++descents) {
+    Recipes sketches;
+    for (const std::int64_t core : interpreted_cores)
+      add_interpreted(task, core, descents, sketches);
+    probe_in_turn(sketches, search);
+  }
+}
+
+// The convolution's spectrum is never seen, so no pass transposes: each digit stays where it is in
+// a contiguous padded row, and the filter is stored in that order.
+Slice lower(const Task& task, const Recipe& recipe) {
+  const std::size_t core = recipe.leaves.size() / 2;
+  const std::int64_t padded = recipe.padded_length();
+  std::vector<Digit> digits;
+  digits.reserve(core + 1 + task.loops.size());
+  decltype(Pass::convolution) lengths;
+  std::int64_t weight = padded;
+  for (std::size_t i = 0; i <= core; ++i) {
+    lengths.push_back(recipe.leaves[i].length);
+    weight /= lengths.back();
+    digits.push_back({lengths.back(), weight * task.axis().input_stride,
+                      weight * task.axis().output_stride, weight, weight});
+  }
+  Slice slice{.scratch_bytes = padded * task.members() * element_bytes(task.precision)};
+  slice.launches.reserve(recipe.leaves.size());
+  for (std::int64_t pitch = padded; const Dimension& loop : task.loops) {
+    digits.push_back({loop.length, loop.input_stride, loop.output_stride, pitch});
+    pitch *= loop.length;
+  }
+
+  for (std::size_t i = 0; i <= 2 * core; ++i) {
+    Pass pass = pass_along(recipe.leaves[i], digits, std::min(i, 2 * core - i),
+                           i == 0 ? Buffer::source : Buffer::scratch,
+                           i == 2 * core ? Buffer::target : Buffer::scratch);
+    pass.signal_length = recipe.length;
+    pass.convolution = lengths;
+    if (i == core) {
+      for (std::size_t row = 0; row < core; ++row) {
+        pass.loops[row].strides.column = digits[row].weight / lengths.back();
+      }
+    }
+    take_lanes(pass, core);
+    slice.launches.emplace_back().passes.push_back(std::move(pass));
+  }
+  return slice;
+}
+
+std::string describe(const Recipe& recipe) {
+  std::string text;
+  for (const Leaf& leaf : std::span(recipe.leaves).first(recipe.leaves.size() / 2 + 1))
+    text += (text.empty() ? "" : ", ") + to_string(leaf);
+  return "bluestein(" + std::to_string(recipe.length) + "; split(" + text + "))";
+}
+
+}  // namespace
+
+const Algorithm algorithms::convolution{propose, lower, describe};
+
+void propose_unaligned_convolution(const Recipe& recipe, RecipeSearch& search) {
+  const Task& task = search.task();
+  std::vector<Leaf> leaves = recipe.leaves;
+  const std::int64_t length = leaves.front().length;
+  if (task.input.format.form == Form::apart) {
+    leaves.front() = sketch(task, Flow::descend, Step::chirp, Step::none, length);
+  } else {
+    leaves.back() = sketch(task, Flow::ascend, Step::none, Step::chirp, length);
+  }
+  search.probe({recipe.algorithm, recipe.length, std::move(leaves)});
+}
+
+void propose_block_convolutions(const PassTraffic& pass, PassSearch& search) {
+  const Schedule& sketch = pass.leaf.schedule;
+  const std::int64_t n = pass.leaf.length;
+  // Only a last pass has no twiddles after it, and so only it can be a convolution.
+  if (pass.traffic.columns > 1 || sketch.is_box() || sketch.pairs() ||
+      (search.has_any() && is_smooth(n, largest_unpadded_prime)))
+    return;
+  const bool is_plain =
+      pass.traffic.input.format.is_plain() && pass.traffic.output.format.is_plain();
+  if (sketch.goes_along() && (!is_plain || pass.has_contiguous_rows())) {
+    const auto kernels = search.fixed_kernels(Family::bluestein);
+    std::size_t tries_left = padded_tries;
+    for (auto kernel = std::ranges::lower_bound(kernels, 2 * n, {}, &KernelSpec::points);
+         kernel != kernels.end() && tries_left > 0; ++kernel) {
+      if (kernel->variant != (is_plain ? Variant::plain : Variant::general)) continue;
+      search.offer({&*kernel, kernel->schedule, n});
+      --tries_left;
+    }
+  }
+  const auto probe = [&](Step step, std::int64_t length) {
+    return search.probe(Family::any_convolution,
+                        {sketch.precision,
+                         Flow::round_trip,
+                         {sketch.input.order, Path::staged, step},
+                         {sketch.output.order, Path::staged, step}},
+                        length);
+  };
+  if (n > 2 && is_prime(n)) probe(Step::rader, n - 1);
+  if (search.has_enough() || 2 * n > max_tile_points) return;
+  for (const std::int64_t length :
+       smooth_numbers(2 * n, 3 * n, 5) | std::views::take(padded_tries)) {
+    const double time = probe(Step::chirp, length);
+    if (search.has_enough() || (time < never && time > probe_slack * probe_slack * search.bar()))
+      return;
+  }
+}
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,98 @@
+#include "lib/model/kernel/families.hpp"
+
+#include <algorithm>
+
+namespace kilnfft::detail {
+namespace {
+
+using enum Variant;
+using Variants = decltype(FamilyRow::variants);
+
+constexpr Variants typed{plain, narrow, r2c, c2r, narrow_r2c, narrow_c2r};
+constexpr Variants every{plain, narrow, r2c, c2r, narrow_r2c, narrow_c2r, general};
+constexpr Format in_16_bits{.is_narrow = true};
+
+constexpr Side across{Order::across};
+constexpr Side chirped_row{.step = Step::chirp};
+constexpr Side chirped_column{.order = Order::across, .step = Step::chirp};
+constexpr Schedule rows{};
+constexpr Schedule columns{.input = across, .output = across};
+constexpr Schedule opening{.input = across};
+constexpr Schedule plane{.output = across, .arrangement = Arrangement::box, .axis_digits = {0, 0}};
+constexpr Schedule volume{
+    .output = across, .arrangement = Arrangement::box, .axis_digits = {0, 0, 0}};
+
+// clang-format off
+constexpr FamilyRow table[] = {
+  // Contiguous rows.
+  {.family = Family::rows, .name = "rows", .first = rows, .variants = every,
+   .general_traffic = {{{Form::real}, {Form::cropped}}}, .lone = Lone::on_request},
+  // Columns whose neighbours are close in memory.
+  {.family = Family::columns, .name = "columns", .first = columns, .variants = {plain, r2c, general},
+   .general_traffic = {{{}, in_16_bits}}, .lone = Lone::on_request,
+   .shard_group = ShardGroup::columns},
+  // The first pass of a long row, which turns its columns into rows. A batch would fuse instead.
+  {.family = Family::opening, .name = "opening", .first = opening, .in_columns = true,
+   .variants = {plain, c2r, general}, .general_traffic = {in_16_bits}, .lone = Lone::always,
+   .shard_group = ShardGroup::columns},
+  // All the axes of a grid, in one block.
+  {.family = Family::plane, .name = "plane", .first = plane, .variants = typed},
+  {.family = Family::volume, .name = "volume", .first = volume, .variants = typed},
+
+  // All of Bluestein's algorithm for contiguous rows, on one padded length.
+  {.family = Family::bluestein, .name = "bluestein",
+   .first = {.flow = Flow::round_trip, .input = chirped_row, .output = chirped_row},
+   .variants = {plain, general}, .shard_group = ShardGroup::convolutions,
+   .header = "convolution.cuh"},
+  // Its first, middle and last pass, where the padded length is too long for a block.
+  {.family = Family::chirp_in, .name = "chirp_in",
+   .first = {.input = chirped_column, .output = across}, .in_columns = true,
+   .variants = {plain, general}, .prefetches = false, .shard_group = ShardGroup::convolutions,
+   .header = "convolution.cuh"},
+  {.family = Family::convolve, .name = "convolve", .first = {.flow = Flow::round_trip},
+   .shard_group = ShardGroup::convolutions, .header = "convolution.cuh"},
+  {.family = Family::chirp_out, .name = "chirp_out",
+   .first = {.flow = Flow::ascend, .input = across, .output = chirped_column}, .in_columns = true,
+   .variants = {plain, general}, .prefetches = false, .shard_group = ShardGroup::convolutions,
+   .header = "convolution.cuh"},
+
+  // Through L2: the two passes of a long row, a plane's rows and columns, and a volume's planes and
+  // columns.
+  {.family = Family::fused, .name = "fused", .coupling = Coupling::l2, .first = opening,
+   .second = columns, .in_columns = true, .variants = every, .shard_group = ShardGroup::fused,
+   .header = "fused.cuh"},
+  {.family = Family::fused_plane, .name = "fused_plane", .coupling = Coupling::l2, .first = rows,
+   .second = columns, .variants = typed, .shard_group = ShardGroup::fused, .header = "fused.cuh"},
+  {.family = Family::fused_volume, .name = "fused_volume", .coupling = Coupling::l2, .first = plane,
+   .second = columns, .variants = typed, .shard_group = ShardGroup::fused, .header = "fused.cuh"},
+  // One long row in the shared memory of a cluster.
+  {.family = Family::cluster, .name = "cluster", .coupling = Coupling::cluster,
+   .first = {.input = across, .output = {Order::across, Path::scatter}},
+   .second = {.input = {Order::across, Path::resident}, .output = across}, .in_columns = true,
+   .shard_group = ShardGroup::clusters, .header = "cluster.cuh"},
+
+  {.family = Family::any_transform, .name = "any_transform", .scheduling = Scheduling::interpreted,
+   .variants = {plain, general}, .header = "interpreter.cuh", .function = "run_transform"},
+  {.family = Family::any_convolution, .name = "any_convolution",
+   .scheduling = Scheduling::interpreted, .header = "convolution_interpreter.cuh",
+   .function = "run_convolution"},
+  {.family = Family::any_fused, .name = "any_fused", .scheduling = Scheduling::interpreted,
+   .coupling = Coupling::l2, .variants = {plain, general}, .header = "fused_interpreter.cuh",
+   .function = "run_fused"},
+
+  // A real transform's pairing, where no other pass can hold it.
+  {.family = Family::exchange, .name = "exchange", .scheduling = Scheduling::none,
+   .header = "exchange.cuh", .function = "run_exchange"},
+  {.family = Family::tables, .name = "tables", .scheduling = Scheduling::none,
+   .header = "tables.cuh", .function = "fill_table"}};
+// clang-format on
+
+static_assert(std::ranges::all_of(table, [](const FamilyRow& row) {
+  return &row == &table[static_cast<int>(row.family)];
+}));
+
+}  // namespace
+
+constinit const std::span<const FamilyRow> family_rows = table;
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,101 @@
+// The kinds of kernel. All that the generator, the planner and the tests know of one is its row.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "lib/model/kernel/schedule.hpp"
+
+namespace kilnfft::detail {
+
+// In the order of their rows, in families.cpp.
+enum class Family : std::uint8_t {
+  rows,
+  columns,
+  opening,
+  plane,
+  volume,
+  bluestein,
+  chirp_in,
+  convolve,
+  chirp_out,
+  fused,
+  fused_plane,
+  fused_volume,
+  cluster,
+  any_transform,
+  any_convolution,
+  any_fused,
+  exchange,
+  tables
+};
+
+// A catalogue's name for the ends that a kernel has compiled in. A general one takes any.
+enum class Variant : std::uint8_t { plain, narrow, r2c, c2r, narrow_r2c, narrow_c2r, general };
+
+struct VariantRow {
+  std::string_view name;
+  bool is_narrow = false;
+  bool makes_bins = false;
+  bool takes_bins = false;
+};
+
+inline constexpr std::array<VariantRow, 7> variant_rows{{{"plain"},
+                                                         {"narrow", true},
+                                                         {"r2c", false, true},
+                                                         {"c2r", false, false, true},
+                                                         {"narrow_r2c", true, true},
+                                                         {"narrow_c2r", true, false, true},
+                                                         {"general"}}};
+
+// Where a kernel's schedule comes from.
+enum class Scheduling : std::uint8_t {
+  fixed,        // it is compiled in
+  interpreted,  // it is an argument
+  none,         // every build has the kernel, which has no radices
+};
+
+// How a launch's two passes hand over.
+enum class Coupling : std::uint8_t { none, l2, cluster };
+
+// Whether its kernels are tuned for one transform rather than a batch.
+enum class Lone : std::uint8_t { never, on_request, always };
+
+// Families that share device code share shards. A module loads whole, so those that a plan needs
+// several of have small ones.
+enum class ShardGroup : std::uint8_t { blocks, columns, convolutions, fused, clusters };
+
+struct FamilyRow {
+  Family family;
+  std::string_view name;
+  Scheduling scheduling = Scheduling::fixed;
+  Coupling coupling = Coupling::none;
+  // The flows and sides of a fixed kernel's passes, for plain data. A box has a zero for each axis.
+  Schedule first;
+  Schedule second;
+  bool in_columns = false;  // its first pass runs some of the stages of a longer transform
+  SmallList<Variant, variant_rows.size()> variants{Variant::plain};
+  std::array<Format, 2> general_traffic;  // the input and output that a general one is tuned for
+  Lone lone = Lone::never;
+  bool prefetches = true;
+  ShardGroup shard_group = ShardGroup::blocks;
+  std::string_view header = "stage.cuh";  // in codelets/device
+  std::string_view function;              // in it, that is all of a kernel that is not fixed
+};
+
+extern const std::span<const FamilyRow> family_rows;
+
+inline const FamilyRow& row_of(Family family) { return family_rows[static_cast<int>(family)]; }
+constexpr const VariantRow& row_of(Variant variant) {
+  return variant_rows[static_cast<int>(variant)];
+}
+
+inline bool is_fixed(Family family) { return row_of(family).scheduling == Scheduling::fixed; }
+inline bool is_interpreter(Family family) {
+  return row_of(family).scheduling == Scheduling::interpreted;
+}
+inline bool has_two_passes(Family family) { return row_of(family).coupling != Coupling::none; }
+
+}  // namespace kilnfft::detail

@@ -1,0 +1,45 @@
+// How widely the planner searches. These change which plan it finds, and how soon; never a result.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "lib/model/kernel/schedule.hpp"
+
+namespace kilnfft::detail {
+
+// A column tile needs several lanes, so its transforms cannot be much longer than this.
+inline constexpr std::int64_t longest_column = 4096;
+inline constexpr int most_passes = device::max_filter_digits;
+// A split of a length that a few radices cover would leave its tiles next to no work.
+inline constexpr std::int64_t longest_unsplit = 256;
+// The factors to try for each pass, by the passes of the split; and the units for each fusion.
+inline constexpr std::array<int, most_passes + 1> factor_tries{0, 0, 8, 3, 2};
+inline constexpr std::size_t unit_tries = 2;
+// A task is brief if it takes no more of L2.
+inline constexpr double brief_share = 1.0 / 8;
+
+// Padding costs workspace and accuracy, which a length with no larger prime need never pay.
+inline constexpr int largest_unpadded_prime = 13;
+inline constexpr double most_padding = 2.5;
+// Beyond this many, the next padded lengths only cost more: in a block, and for each long core.
+inline constexpr std::size_t padded_tries = 4;
+inline constexpr int outer_tries = 2;
+inline constexpr int hopeless_paddings = 3;
+inline constexpr std::array<std::int64_t, 3> interpreted_cores{1024, 4096, 256};
+inline constexpr std::array fused_threads{256, 512, 128};
+
+// A probe tries a few schedules, and is seldom more than this much slower than the best.
+inline constexpr double probe_slack = 1.15;
+// Sketches that are alike but for their lengths seldom differ by more.
+inline constexpr double sketch_slack = 1.3;
+// Than the shortlist holds, since probes may rank them wrongly.
+inline constexpr std::size_t more_refined = 3;
+// The best of an interpreter's many schedules is the likeliest to be overrated, whereas a fixed
+// kernel has been timed as it is.
+inline constexpr double interpreter_doubt = 1.02;
+// A share of a plan's time that is not worth another search.
+inline constexpr double negligible_share = 0.02;
+
+}  // namespace kilnfft::detail
