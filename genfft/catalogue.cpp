@@ -16,6 +16,7 @@
 #include "genfft/codelet.hpp"
 #include "genfft/fixed_kernels.hpp"
 #include "genfft/kernel_name.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 
 namespace genfft {

@@ -10,6 +10,8 @@
 
 #include "genfft/codelet.hpp"
 #include "genfft/couplings/coupling.hpp"
+#include "genfft/reference_card.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/layout.hpp"
 #include "lib/model/kernel/occupancy.hpp"

@@ -12,6 +12,7 @@ generator_library = static_library(
   'print_sources.cpp',
   'print_tables.cpp',
   'print_tile.cpp',
+  'schedules.cpp',
   'couplings/cluster.cpp',
   'couplings/one_pass.cpp',
   'couplings/through_l2.cpp',

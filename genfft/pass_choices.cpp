@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "genfft/codelet.hpp"
+#include "genfft/reference_card.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 

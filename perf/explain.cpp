@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "lib/model/cost/memory_demand.hpp"
 #include "lib/passes/lower.hpp"
 #include "lib/plan/planner.hpp"
 #include "lib/problem/validate.hpp"
@@ -12,6 +13,14 @@ namespace {
 
 using namespace kilnfft;
 using namespace kilnfft::detail;
+
+// How often a launch fetches its data from DRAM rather than L2.
+double dram_trips(const LaunchTraffic& launch, const CostModel& model) {
+  const auto missed = [&](double bytes) { return missed_share(bytes, model.device, model.prices); };
+  const Occasion& occasion = launch.occasion;
+  return missed(launch.passes[0].traffic.input.live_bytes) +
+         (occasion.units > 0 ? missed(model.prices.unit_weight * occasion.unit_bytes) : 0);
+}
 
 std::string recipes_text(const Strategy& strategy) {
   std::vector<std::string> texts;
@@ -53,7 +62,7 @@ std::string explain(const Problem& problem, const CostModel& model, std::size_t 
   double trips = 0;
   for (const LaunchTraffic& launch : traffic_of(sound, chosen, model.device)) {
     text += launch_text(launch, model);
-    trips += model.dram_trips(launch.passes[0].traffic, launch.occasion);
+    trips += dram_trips(launch, model);
   }
   text +=
       fmt::format("  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us\n",

@@ -15,6 +15,7 @@
 #include "perf/contender.hpp"
 #include "perf/gpu.hpp"
 #include "perf/statistics.hpp"
+#include "perf/workloads/buffers.hpp"
 
 namespace perf {
 namespace {
@@ -43,8 +44,8 @@ class Arena {
   explicit Arena(const workloads::Workload& workload)
       : precision_(workload.problem.precision),
         is_in_place_(workload.problem.placement == kilnfft::Placement::in_place),
-        input_(kilnfft::detail::input_buffer(workload.problem), bytes_of(workload.input_offset)),
-        output_(kilnfft::detail::output_buffer(workload.problem),
+        input_(workloads::input_buffer(workload.problem), bytes_of(workload.input_offset)),
+        output_(workloads::output_buffer(workload.problem),
                 bytes_of(is_in_place_ ? workload.input_offset : workload.output_offset)),
         reference_(gpu_memory(output_.bytes)) {
     fill_random(input_.memory.get(), input_.bytes, precision_);

@@ -3,6 +3,7 @@
 #include "lib/plan/executable.hpp"
 #include "lib/problem/arrays.hpp"
 #include "perf/statistics.hpp"
+#include "perf/workloads/buffers.hpp"
 
 namespace perf {
 
@@ -18,7 +19,7 @@ Track::Track() {
 std::optional<double> Track::microseconds(const Problem& problem, const Strategy& strategy,
                                           int repeats) const {
   const Executable plan(validate(problem), strategy, current_device());
-  for (const Span span : {input_buffer(problem), output_buffer(problem),
+  for (const Span span : {workloads::input_buffer(problem), workloads::output_buffer(problem),
                           Span{0, static_cast<std::int64_t>(plan.workspace_bytes())}}) {
     if (span.begin < 0 || span.end > buffer_bytes) return {};
   }

@@ -4,7 +4,9 @@
 #include <random>
 #include <set>
 
+#include "genfft/reference_card.hpp"
 #include "lib/problem/overlap.hpp"
+#include "perf/workloads/buffers.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/guarded_buffer.hpp"
@@ -115,9 +117,9 @@ BOOST_AUTO_TEST_CASE(one_part_of_an_array_transforms_into_another_that_it_interl
                                                 Workspace) {
       std::byte* const start = both.get() + 256;
       detail::Device& device = support::test_device();
-      device.copy(start, input, detail::input_buffer(run.problem).end, nullptr);
+      device.copy(start, input, workloads::input_buffer(run.problem).end, nullptr);
       run.plan.execute(start, start + shift);
-      device.copy(output, start + shift, detail::output_buffer(run.problem).end, nullptr);
+      device.copy(output, start + shift, workloads::output_buffer(run.problem).end, nullptr);
     };
     const auto expected = run.output.elements(run.output.read());
     BOOST_TEST((run.output.elements(run.stand.run({0, within_one}, run.signal)) == expected), text);
@@ -198,7 +200,7 @@ BOOST_AUTO_TEST_CASE(a_plan_that_was_moved_from_says_so) {
 }
 
 BOOST_AUTO_TEST_CASE(running_out_of_memory_leaks_nothing_and_the_next_plan_works) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   const support::DeviceOverride in_use(device);
   device.limit_memory(1 << 20);
   check_error(ErrorCode::out_of_memory, "cannot allocate", [] { Plan{parse_problem("40009")}; });
@@ -228,7 +230,7 @@ BOOST_AUTO_TEST_CASE(without_a_gpu_there_is_an_error_and_no_fallback) {
 }
 
 BOOST_AUTO_TEST_CASE(a_gpu_that_fits_no_kernel_is_unsupported) {
-  detail::DeviceDescription card = detail::h200();
+  detail::DeviceDescription card = genfft::h200();
   card.shared_bytes_per_block = 0;
   emulator::EmulatedDevice device(card);
   const support::DeviceOverride in_use(device);

@@ -1,4 +1,5 @@
 // What plans share with earlier ones, and how much is kept for later ones.
+#include "genfft/reference_card.hpp"
 #include "lib/plan/plan_cache.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
@@ -10,7 +11,7 @@ using namespace kilnfft;
 
 class CountingDevice final : public emulator::EmulatedDevice {
  public:
-  CountingDevice() : EmulatedDevice(detail::h200()) {}
+  CountingDevice() : EmulatedDevice(genfft::h200()) {}
 
   DeviceMemory allocate_if_free(std::size_t bytes, std::optional<Stream> order) override {
     ++allocations;

@@ -1,4 +1,5 @@
 // The emulator and the verifier must themselves be able to fail.
+#include "genfft/reference_card.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
@@ -106,7 +107,7 @@ BOOST_AUTO_TEST_CASE(the_emulator_reports_launches_that_could_overtake) {
 }
 
 BOOST_AUTO_TEST_CASE(the_emulator_reports_streams_that_do_not_wait_for_each_other) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   const detail::DeviceMemory memory = device.allocate(8);
   const detail::OwnedStream other = device.create_stream();
   const detail::OwnedEvent event = device.create_event();

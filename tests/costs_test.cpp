@@ -7,6 +7,7 @@
 #include <random>
 
 #include "genfft/print_tables.hpp"
+#include "genfft/reference_card.hpp"
 #include "lib/gpu/cost_models.hpp"
 #include "lib/gpu/registry.hpp"
 #include "lib/plan/planner.hpp"
@@ -26,7 +27,7 @@ using namespace kilnfft;
 using namespace kilnfft::detail;
 
 CostTable small_table() {
-  CostTable table{h200()};
+  CostTable table{genfft::h200()};
   table.kernels["rows_f32_7_7_l1_t32_r32"] = {1, 1.5, 0.75, 2};
   table.kernels["any_transform_f32_to_8"] = {.stages = {{1, 1, 1}, {1, 1, 1}, {0.5, 2, 3}}};
   return table;
@@ -81,7 +82,7 @@ BOOST_AUTO_TEST_SUITE(costs)
 BOOST_AUTO_TEST_CASE(a_table_reads_back_as_it_was_written) {
   const std::string text = to_string(small_table());
   const CostTable read = parse_cost_table(text);
-  BOOST_TEST((read.card == h200()));
+  BOOST_TEST((read.card == genfft::h200()));
   BOOST_TEST(read.kernels.at("rows_f32_7_7_l1_t32_r32").memory == 0.75);
   BOOST_TEST(read.kernels.at("any_transform_f32_to_8").stages.at(2)[2] == 3);
   BOOST_TEST(to_string(read) == text);
@@ -126,7 +127,7 @@ BOOST_AUTO_TEST_CASE(a_damaged_table_is_refused_with_the_cause) {
 }
 
 BOOST_AUTO_TEST_CASE(a_price_that_a_table_lacks_takes_its_default) {
-  CostTable table{h200()};
+  CostTable table{genfft::h200()};
   table.prices.friction = table.prices.spill = 0.125;
   const CostTable read =
       parse_cost_table(boost::replace_first_copy(to_string(table), "\nfriction 0.125", ""));
@@ -139,13 +140,16 @@ BOOST_AUTO_TEST_CASE(a_table_of_version_0_1_0_opens_whole) {
   const std::string rewritten = to_string(read_cost_table(path));
   std::ifstream file(path);
   int lines = 0;
-  for (std::string line; std::getline(file, line); ++lines)
-    BOOST_TEST((line.starts_with("#") || boost::contains(rewritten, line + "\n")), line);
+  for (std::string line; std::getline(file, line); ++lines) {
+    const bool says_nothing =
+        line.starts_with("#") || (line.starts_with("  radix") && line.ends_with(" 1 1 1"));
+    BOOST_TEST((says_nothing || boost::contains(rewritten, line + "\n")), line);
+  }
   BOOST_TEST(lines > 3000);
 }
 
 BOOST_AUTO_TEST_CASE(a_table_outlives_its_catalogue) {
-  CostTable table{h200()};
+  CostTable table{genfft::h200()};
   const KernelSpec& known = registry().front();
   table.kernels = {{known.name(), {.work = 2}}, {"a_kernel_that_is_gone", {.work = 3}}};
   const CostModel model = cost_model_of(table);
@@ -160,11 +164,12 @@ BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
                 to_string(cost_model_of(table).table())),
                path);
   }
-  DeviceDescription smaller = h200();
+  DeviceDescription smaller = genfft::h200();
   smaller.multiprocessors /= 2;
   smaller.dram_bytes_per_second /= 2;
   const CostModel related = default_model_for(smaller);
-  BOOST_TEST(related.factors.front().work == default_model_for(h200()).factors.front().work);
+  BOOST_TEST(related.factors.front().work ==
+             default_model_for(genfft::h200()).factors.front().work);
   BOOST_TEST(related.ceilings.dram_bytes_per_second < smaller.dram_bytes_per_second);
   BOOST_TEST((to_string(default_model_for(emulator::card("rtx5090")).table()) ==
               to_string(cost_model_of({emulator::card("rtx5090")}).table())));
@@ -246,7 +251,7 @@ BOOST_AUTO_TEST_CASE(every_runner_up_is_right) {
 }
 
 BOOST_AUTO_TEST_CASE(a_strategys_time_is_the_sum_of_its_launches) {
-  const auto model = cost_model_for(h200());
+  const auto model = cost_model_for(genfft::h200());
   for (const auto& each : workloads::mixed_problems(300, 1 << 29, 2)) {
     for (const Strategy& strategy : best_strategies(validate(each.problem), *model, 3)) {
       BOOST_TEST(
@@ -258,7 +263,7 @@ BOOST_AUTO_TEST_CASE(a_strategys_time_is_the_sum_of_its_launches) {
 
 BOOST_AUTO_TEST_CASE(fitting_recovers_a_card_from_its_timings) {
   std::mt19937 random(1);
-  CostModel model = cost_model_of({h200()});
+  CostModel model = cost_model_of({genfft::h200()});
   CostModel truth = model;
   truth.prices = scrambled(model, 0.3, random).prices;
   std::vector<perf::Sample> samples;

@@ -1,6 +1,7 @@
 // A failure at any call of the device gives a clean error, leaks nothing, and harms no later call.
 #include <utility>
 
+#include "genfft/reference_card.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
@@ -12,7 +13,7 @@ using namespace kilnfft::detail;
 
 class FailingDevice final : public emulator::EmulatedDevice {
  public:
-  FailingDevice() : EmulatedDevice(h200()) {}
+  FailingDevice() : EmulatedDevice(genfft::h200()) {}
 
   // Fails one call, after so many more. Returns whether the last such failure has come about.
   bool fail_after(std::int64_t calls) { return std::exchange(calls_left_, calls) < 0; }

@@ -1,6 +1,7 @@
 // Every kernel in the registry, and every body of every interpreter, with the planner overruled.
 #include <boost/test/data/test_case.hpp>
 
+#include "genfft/reference_card.hpp"
 #include "lib/algorithms/algorithms.hpp"
 #include "lib/gpu/registry.hpp"
 #include "lib/model/kernel/layout.hpp"
@@ -103,7 +104,7 @@ BOOST_DATA_TEST_CASE(every_fixed_kernel, boost::unit_test::data::xrange(4U), qua
     const workloads::Exercise exercise = workloads::exercise(kernel);
     const Recipe& recipe = exercise.recipe;
     if (!fits_device(recipe)) {
-      BOOST_TEST((support::test_device().description() != h200()));
+      BOOST_TEST((support::test_device().description() != genfft::h200()));
       continue;
     }
     // The last tile is partly filled.

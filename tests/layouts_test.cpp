@@ -3,6 +3,7 @@
 #include <random>
 #include <set>
 
+#include "genfft/reference_card.hpp"
 #include "lib/problem/overlap.hpp"
 #include "perf/workloads/random_problems.hpp"
 #include "tests/emulator/emulated_device.hpp"
@@ -33,7 +34,7 @@ BOOST_AUTO_TEST_CASE(seeded_random_problems) {
 // With so little L2, small batches already fuse their passes, and go through workspace in rounds,
 // slices and rings.
 BOOST_AUTO_TEST_CASE(seeded_random_problems_on_a_tiny_card) {
-  detail::DeviceDescription card = detail::h200();
+  detail::DeviceDescription card = genfft::h200();
   card.multiprocessors = 2;
   card.shared_bytes_per_block = 12 << 10;
   card.l2_bytes = 1 << 20;

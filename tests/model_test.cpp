@@ -2,6 +2,8 @@
 #include <set>
 
 #include "genfft/kernel_name.hpp"
+#include "genfft/reference_card.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 #include "lib/model/kernel/tile_program.hpp"
@@ -80,10 +82,10 @@ BOOST_AUTO_TEST_CASE(powers_of_two_have_no_bank_conflicts) {
 }
 
 BOOST_AUTO_TEST_CASE(occupancy_takes_the_scarcest_resource) {
-  BOOST_TEST(resident_blocks(h200(), 256, 64, 1000) == 4);
-  BOOST_TEST(resident_blocks(h200(), 256, 32, 64 << 10) == 3);
-  BOOST_TEST(resident_blocks(h200(), 32, 24, 0) == 32);
-  BOOST_TEST(resident_blocks(h200(), 1024, 72, 0) == 0);
+  BOOST_TEST(resident_blocks(genfft::h200(), 256, 64, 1000) == 4);
+  BOOST_TEST(resident_blocks(genfft::h200(), 256, 32, 64 << 10) == 3);
+  BOOST_TEST(resident_blocks(genfft::h200(), 32, 24, 0) == 32);
+  BOOST_TEST(resident_blocks(genfft::h200(), 1024, 72, 0) == 0);
   BOOST_TEST(resident_blocks(emulator::card("rtx5090"), 256, 64, 100 << 10) == 0);
 }
 
@@ -94,10 +96,10 @@ BOOST_AUTO_TEST_CASE(an_interpreters_padding_costs_no_resident_block) {
     for (const Radices& each :
          candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
       const Schedule schedule{.radices = each, .threads = 128};
-      const int planned = planned_shared_bytes(kernel, schedule, h200());
-      const Layout layout = layout_for(kernel, schedule, planned, h200());
-      BOOST_TEST(resident_blocks(h200(), 128, 64, shared_bytes(schedule, layout)) >=
-                     resident_blocks(h200(), 128, 64, planned),
+      const int planned = planned_shared_bytes(kernel, schedule, genfft::h200());
+      const Layout layout = layout_for(kernel, schedule, planned, genfft::h200());
+      BOOST_TEST(resident_blocks(genfft::h200(), 128, 64, shared_bytes(schedule, layout)) >=
+                     resident_blocks(genfft::h200(), 128, 64, planned),
                  to_string(each));
     }
   }

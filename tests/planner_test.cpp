@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "genfft/reference_card.hpp"
 #include "lib/gpu/cost_models.hpp"
 #include "lib/model/kernel/layout.hpp"
 #include "lib/model/kernel/occupancy.hpp"
@@ -20,11 +21,11 @@ namespace {
 using namespace kilnfft;
 using namespace kilnfft::detail;
 
-Recipes recipes_for(const Problem& problem, const DeviceDescription& card = h200()) {
+Recipes recipes_for(const Problem& problem, const DeviceDescription& card = genfft::h200()) {
   return choose_strategy(validate(problem), *cost_model_for(card)).recipes;
 }
 
-Recipe recipe_for(const Problem& problem, const DeviceDescription& card = h200()) {
+Recipe recipe_for(const Problem& problem, const DeviceDescription& card = genfft::h200()) {
   return recipes_for(problem, card).at(0);
 }
 
@@ -32,9 +33,9 @@ Recipe recipe_for(const char* text) { return recipe_for(parse_problem(text)); }
 
 std::int64_t workspace_bytes(const Problem& problem) {
   const auto sound = validate(problem);
-  const auto model = cost_model_for(h200());
+  const auto model = cost_model_for(genfft::h200());
   const auto bytes_of = [&](const Strategy& strategy) {
-    return static_cast<std::int64_t>(lower(sound, strategy, h200()).workspace_bytes());
+    return static_cast<std::int64_t>(lower(sound, strategy, genfft::h200()).workspace_bytes());
   };
   const Strategy usual = choose_strategy(sound, *model);
   return std::max(bytes_of(usual),
@@ -77,8 +78,8 @@ BOOST_AUTO_TEST_CASE(every_card_gets_a_sound_recipe_up_to_the_longest_length) {
 }
 
 BOOST_AUTO_TEST_CASE(a_huge_batch_is_cut_into_grids_that_launch) {
-  check_sound(parse_problem("2 batch=1099511627776"), h200());
-  check_sound(parse_problem("65536 batch=4294967296"), h200());
+  check_sound(parse_problem("2 batch=1099511627776"), genfft::h200());
+  check_sound(parse_problem("65536 batch=4294967296"), genfft::h200());
 }
 
 BOOST_AUTO_TEST_CASE(legs_too_far_apart_for_32_bits_are_staged) {
@@ -104,14 +105,14 @@ BOOST_AUTO_TEST_CASE(only_a_launch_of_one_wave_gives_shared_memory_to_warm_l1) {
   constexpr ShortTables tables{.of_every_tile = 4096, .all = 8192};
 
   Grid few{leaf.kernel, 100, leaf.schedule.threads, tile_bytes};
-  const device::Warming warming = plan_warming(leaf.schedule, tables, h200(), few);
+  const device::Warming warming = plan_warming(leaf.schedule, tables, genfft::h200(), few);
   BOOST_TEST(warming.l2_bytes == 8192U);
   BOOST_TEST(warming.l1_sectors == 128);
   BOOST_TEST(4 * warming.landing == tile_bytes);
   BOOST_TEST(few.shared_bytes == tile_bytes + 4 * 128);
 
   Grid many{leaf.kernel, 100'000, leaf.schedule.threads, tile_bytes};
-  BOOST_TEST(plan_warming(leaf.schedule, tables, h200(), many).l1_sectors == 0);
+  BOOST_TEST(plan_warming(leaf.schedule, tables, genfft::h200(), many).l1_sectors == 0);
   BOOST_TEST(many.shared_bytes == tile_bytes);
 }
 
@@ -191,7 +192,8 @@ BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
 BOOST_AUTO_TEST_CASE(a_single_transform_is_spread_over_the_gpu) {
   for (const char* text : {"16384", "65536", "r2c 96x96x96"}) {
     const Problem problem = parse_problem(text);
-    const Sequence<Launch> lowered = lower(validate(problem), {recipes_for(problem)}, h200());
+    const Sequence<Launch> lowered =
+        lower(validate(problem), {recipes_for(problem)}, genfft::h200());
     const Launch& launch = *launches_of(lowered).at(0);
     BOOST_TEST(launch.passes[0].tile_count() >= 8, text);
     BOOST_TEST(launch.fusion.units == 0, text);
@@ -226,7 +228,7 @@ BOOST_AUTO_TEST_CASE(each_algorithm_is_chosen_where_it_is_fastest) {
 
 BOOST_AUTO_TEST_CASE(a_fixed_kernel_yields_to_an_interpreter_that_the_plan_loads_anyway) {
   const Strategy strategy =
-      choose_strategy(validate(parse_problem("116x87 batch=47")), *cost_model_for(h200()));
+      choose_strategy(validate(parse_problem("116x87 batch=47")), *cost_model_for(genfft::h200()));
   BOOST_TEST_REQUIRE(strategy.recipes.size() == 2U);
   BOOST_TEST(strategy.recipes[0].leaves[0].kernel == strategy.recipes[1].leaves[0].kernel);
 }
@@ -243,7 +245,7 @@ BOOST_AUTO_TEST_CASE(plain_columns_and_long_rows_keep_to_plain_kernels) {
 
 BOOST_AUTO_TEST_CASE(less_shared_memory_means_more_passes) {
   const Problem problem = Problem::packed({16384}, 4096);
-  BOOST_TEST(recipe_for(problem, h200()).leaves.size() == 1U);
+  BOOST_TEST(recipe_for(problem, genfft::h200()).leaves.size() == 1U);
   BOOST_TEST(recipe_for(problem, emulator::card("rtx5090")).leaves.size() == 2U);
 }
 

@@ -1,6 +1,7 @@
 // Native plans among streams and graphs. On the emulator, any access out of order is a fault.
 #include <deque>
 
+#include "genfft/reference_card.hpp"
 #include "lib/gpu/workspace_pool.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
@@ -59,7 +60,7 @@ BOOST_AUTO_TEST_CASE(a_graph_outlives_its_plan_and_runs_beside_others) {
 }
 
 BOOST_AUTO_TEST_CASE(a_graph_takes_one_workspace_for_a_stream_and_gives_all_back) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   const support::DeviceOverride in_use(device);
   const Problem problem = parse_problem("16411");
   const Lane lane(problem, 1, by(Plan(problem)));
@@ -87,7 +88,7 @@ BOOST_AUTO_TEST_CASE(counters_take_no_workspace) {
 }
 
 BOOST_AUTO_TEST_CASE(a_stream_too_narrow_for_clusters_gets_other_launches) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   const support::DeviceOverride in_use(device);
   const detail::OwnedStream narrow = device.create_narrow_stream();
   for (const char* text : {"30720 batch=40", "inv 30720 batch=40 in-place"}) {
@@ -117,7 +118,7 @@ BOOST_AUTO_TEST_CASE(ever_larger_workspaces_leave_little_behind_with_pools_or_wi
 }
 
 BOOST_AUTO_TEST_CASE(ever_larger_workspaces_in_a_graph_take_twice_the_largest) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   constexpr std::size_t largest = 16 << 20;
   const auto graph = device.capture(nullptr, [&] {
     for (std::size_t bytes = largest / 16; bytes <= largest; bytes += largest / 16)
@@ -127,7 +128,7 @@ BOOST_AUTO_TEST_CASE(ever_larger_workspaces_in_a_graph_take_twice_the_largest) {
 }
 
 BOOST_AUTO_TEST_CASE(many_busy_streams_wait_for_each_others_workspace_rather_than_take_more) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   for (int turn = 0; turn < 6; ++turn) {
     const detail::OwnedStream stream = device.create_stream();
     const detail::Loan loan =

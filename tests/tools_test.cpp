@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "genfft/reference_card.hpp"
 #include "lib/gpu/cost_models.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 #include "perf/explain.hpp"
@@ -118,7 +119,7 @@ BOOST_AUTO_TEST_CASE(the_csv_has_the_prediction_in_its_column) {
 }
 
 BOOST_AUTO_TEST_CASE(an_explanation_has_the_choice_its_costs_and_the_runners_up) {
-  const auto model = kilnfft::detail::cost_model_for(kilnfft::detail::h200());
+  const auto model = kilnfft::detail::cost_model_for(genfft::h200());
   const std::string text = perf::explain(kilnfft::parse_problem("1024 batch=65536"), *model, 3);
   for (const char* part :
        {"on the NVIDIA H200", "chosen: 1024 = direct(", "trips through DRAM: 1.0",

@@ -47,7 +47,7 @@ struct Format {
     return form == Form::complex && !is_narrow;
   }
   [[nodiscard]] KILNFFT_EVERYWHERE bool moves_scalars() const {
-    return form == Form::apart || form == Form::real;
+    return form != Form::complex && form != Form::cropped;
   }
   // Of one access, which is also what a stride counts.
   [[nodiscard]] KILNFFT_EVERYWHERE int unit_bytes(int working_bytes) const {

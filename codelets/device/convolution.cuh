@@ -8,15 +8,17 @@ namespace kilnfft::device {
 
 // A butterfly's legs in Bluestein's signal. That fills at most half of the padded length, so only
 // the first half of the legs can be inside it.
-template <class Real, class Byte>
+template <class Byte, class Real, Traits traits>
 class SignalLegs {
  public:
-  static constexpr SlotTraits known{
-      .leading = 1, .chirp = Chirp::everywhere, .scaling = Scaling::always};
+  static constexpr SlotTraits known{.have_chirp = true, .leading = 1, .scaling = Scaling::always};
 
-  KILNFFT_INLINE SignalLegs(const PassArguments& pass, Format format, Legs<Byte> legs)
-      : legs_(legs), step_(static_cast<std::int32_t>(legs.index_step)) {
-    const auto first = static_cast<std::int32_t>(legs.first_index);
+  KILNFFT_INLINE SignalLegs(Format format, const Legs<Byte, Real, traits>& legs)
+      : legs_(legs),
+        addresses_(legs.located()),
+        step_(legs.spacing * static_cast<std::int32_t>(legs.tile.element().column)) {
+    const PassArguments& pass = legs.tile.pass;
+    const auto first = static_cast<std::int32_t>(legs.index(0));
     const auto length = format.form == Form::cropped ? pass.bins : pass.signal_length;
     chirp_ = static_cast<const Complex<Real>*>(pass.chirp) + first;
     samples_left_ = static_cast<std::int32_t>(length) - first;
@@ -24,7 +26,7 @@ class SignalLegs {
 
   [[nodiscard]] KILNFFT_INLINE bool holds(int leg) const { return leg * step_ < samples_left_; }
   [[nodiscard]] KILNFFT_INLINE Byte* address(int leg, int unit_bytes) const {
-    return legs_.address(leg, unit_bytes);
+    return addresses_.address(leg, unit_bytes);
   }
   [[nodiscard]] KILNFFT_INLINE std::int64_t index(int leg) const { return legs_.index(leg); }
   [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(int leg) const {
@@ -32,7 +34,8 @@ class SignalLegs {
   }
 
  private:
-  Legs<Byte> legs_;
+  Legs<Byte, Real, traits> legs_;
+  LegAddresses<Byte> addresses_;
   std::int32_t step_;
   std::int32_t samples_left_;
   const Complex<Real>* chirp_;
@@ -43,10 +46,8 @@ template <class Real, Traits traits, int Radix>
 KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place place,
                                       std::uint32_t spacing, Complex<Real> (&v)[Radix]) {
   Complex<Real> samples[Radix / 2];
-  load(tile,
-       SignalLegs<Real, const std::byte>(tile.pass, tile.input_format(),
-                                         input_legs(tile, place, spacing, Radix)),
-       samples);
+  const Legs<const std::byte, Real, traits> legs{tile, place, spacing, Radix};
+  load(tile, SignalLegs(tile.input_format(), legs), samples);
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = samples[leg];
 }
@@ -57,10 +58,8 @@ KILNFFT_INLINE void store_chirped_legs(const Tile<Real, traits>& tile, Place pla
   Complex<Real> bins[Radix / 2];
   KILNFFT_UNROLL
   for (int leg = 0; leg < Radix / 2; ++leg) bins[leg] = v[leg];
-  store(tile,
-        SignalLegs<Real, std::byte>(tile.pass, tile.output_format(),
-                                    output_legs(tile, place, spacing, Radix)),
-        bins);
+  const Legs<std::byte, Real, traits> legs{tile, place, spacing, Radix};
+  store(tile, SignalLegs(tile.output_format(), legs), bins);
 }
 
 template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>

@@ -7,6 +7,9 @@
 //     Strides offset(int slot)    where it is in the tile; or address(int slot, int unit_bytes)
 //     int64 index(int slot)       its place along the axis, counting a pair of samples as one
 //
+// Or else located() returns something with the first two. It is called just before the accesses, so
+// that addresses hold no registers until then.
+//
 // The choice of format is made once for all of them, and not at all if the tile's traits settle it.
 //
 // An inverse transform is a forward one between two conjugations. The second is the sign of
@@ -22,17 +25,16 @@ namespace kilnfft::device {
 template <class Real>
 inline constexpr bool is_f32 = std::is_same_v<Real, float>;
 
-// Which slots have a chirp(slot). One that can be read everywhere travels with the data.
-enum class Chirp : std::uint8_t { none, where_held, everywhere };
 enum class Scaling : std::uint8_t { if_asked, always, done };
 
 // What is known of a kind of slots, as its constant `known`.
 struct SlotTraits {
-  int leading = 0;  // how many of the first may hold a bin 0 that needs care
-  Chirp chirp = Chirp::none;
+  // They are copied to or from shared(slot), each within one branch with all that is done to it.
+  bool are_staged = false;
+  bool have_chirp = false;  // as chirp(slot), which only a staged slot must hold to read
+  int leading = 0;          // how many of the first may hold a bin 0 that needs care
   Scaling scaling = Scaling::if_asked;
-  bool are_paired_bins =
-      false;  // which are whole complex numbers; saying so spares the other loops
+  bool are_paired_bins = false;  // so whole complex numbers; saying so spares the other loops
 };
 
 template <class Real, Traits traits, class Slots>
@@ -222,10 +224,24 @@ KILNFFT_INLINE Complex<Real> scale_of(const PassArguments& pass) {
   }
 }
 
+template <class Real>
+KILNFFT_INLINE Complex<Real> scaled(Complex<Real> z, Complex<Real> factors) {
+  return {z.re * factors.re, z.im * factors.im};
+}
+
 template <class Real, int Count>
 KILNFFT_INLINE void scale_parts(Complex<Real> (&v)[Count], Complex<Real> factors) {
   KILNFFT_UNROLL
-  for (Complex<Real>& z : v) z = {z.re * factors.re, z.im * factors.im};
+  for (Complex<Real>& z : v) z = scaled(z, factors);
+}
+
+template <class Slots>
+KILNFFT_INLINE decltype(auto) located(const Slots& slots) {
+  if constexpr (requires { &Slots::located; }) {
+    return slots.located();
+  } else {
+    return slots;
+  }
 }
 
 template <class Slots>
@@ -238,10 +254,11 @@ template <class Real, Traits traits, class Slots, int Count>
 KILNFFT_INLINE void load(const Tile<Real, traits>& tile, const Slots& slots,
                          Complex<Real> (&v)[Count]) {
   constexpr SlotTraits known = Slots::known;
+  constexpr bool chirp_travels = known.have_chirp && !known.are_staged;  // with the data
   const PassArguments& pass = tile.pass;
-  fetch_elements(tile, format_in<Slots>(tile.input_format()), slots, v);
+  fetch_elements(tile, format_in<Slots>(tile.input_format()), located(slots), v);
   [[maybe_unused]] Complex<Real> chirps[Count];
-  if constexpr (known.chirp == Chirp::everywhere) {
+  if constexpr (chirp_travels) {
     KILNFFT_UNROLL
     for (int slot = 0; slot < Count; ++slot) chirps[slot] = slots.chirp(slot);
   }
@@ -251,9 +268,10 @@ KILNFFT_INLINE void load(const Tile<Real, traits>& tile, const Slots& slots,
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     if (slot < known.leading) halve_if_bin_zero(tile, slots.index(slot), v[slot]);
-    if constexpr (known.chirp == Chirp::everywhere) v[slot] = v[slot] * chirps[slot];
-    if constexpr (known.chirp == Chirp::where_held) {
-      if (slots.holds(slot)) v[slot] = v[slot] * slots.chirp(slot);
+    if constexpr (chirp_travels) v[slot] = v[slot] * chirps[slot];
+    if constexpr (known.are_staged) {
+      if (known.have_chirp && slots.holds(slot)) v[slot] = v[slot] * slots.chirp(slot);
+      if (slots.is_in_tile(slot)) slots.shared(slot) = v[slot];
     }
   }
 }
@@ -264,16 +282,18 @@ KILNFFT_INLINE void store(const Tile<Real, traits>& tile, const Slots& slots,
   constexpr SlotTraits known = Slots::known;
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
-    if constexpr (known.chirp != Chirp::none) {
-      if (known.chirp == Chirp::everywhere || slots.holds(slot))
-        v[slot] = v[slot] * conjugate(slots.chirp(slot));
+    Complex<Real>& z = v[slot];
+    if constexpr (known.are_staged) {
+      if (!slots.holds(slot)) continue;
+      z = slots.shared(slot);
     }
-    if (slot < known.leading) make_real_if_bin_zero(tile, slots.index(slot), v[slot]);
+    if constexpr (known.have_chirp) z = z * conjugate(slots.chirp(slot));
+    if constexpr (known.scaling == Scaling::always) z = scaled(z, scale_of<Real>(tile.pass));
+    if (slot < known.leading) make_real_if_bin_zero(tile, slots.index(slot), z);
   }
-  if (known.scaling == Scaling::always ||
-      (known.scaling == Scaling::if_asked && tile.pass.scale_output))
+  if (known.scaling == Scaling::if_asked && tile.pass.scale_output)
     scale_parts(v, scale_of<Real>(tile.pass));
-  store_elements(tile, format_in<Slots>(tile.output_format()), slots, v);
+  store_elements(tile, format_in<Slots>(tile.output_format()), located(slots), v);
 }
 
 }  // namespace kilnfft::device

@@ -1,5 +1,5 @@
-// The path for short rows with no gaps between them. Their tile is one run of
-// memory, which threads copy in order; each thread then transforms a whole row by one codelet.
+// The path for short rows with no gaps between them. Their tile is one run of memory, which threads
+// copy in order; each thread then transforms a whole row by one codelet.
 #pragma once
 
 #include "codelets/device/ends.cuh"

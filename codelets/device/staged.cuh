@@ -11,8 +11,8 @@ namespace kilnfft::device {
 template <bool Chirped, class Real, Traits traits>
 class Trail {
  public:
-  static constexpr SlotTraits known{.leading = staged_batch,
-                                    .chirp = Chirped ? Chirp::where_held : Chirp::none};
+  static constexpr SlotTraits known{
+      .are_staged = true, .have_chirp = Chirped, .leading = staged_batch};
 
   KILNFFT_INLINE Trail(const Tile<Real, traits>& tile, Format format, const Sweep<>& sweep,
                        const std::uint16_t* positions)
@@ -70,10 +70,6 @@ KILNFFT_DEVICE void sweep_in(const Tile<Real, traits>& tile, const Sweep<>& swee
   for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch];
     load(tile, trail, v);
-    KILNFFT_UNROLL
-    for (int slot = 0; slot < staged_batch; ++slot) {
-      if (trail.is_in_tile(slot)) trail.shared(slot) = v[slot];
-    }
   }
 }
 
@@ -83,10 +79,6 @@ KILNFFT_DEVICE void sweep_out(const Tile<Real, traits>& tile, const Sweep<>& swe
   KILNFFT_ROLLED
   for (; !trail.is_done(); trail.advance()) {
     Complex<Real> v[staged_batch] = {};
-    KILNFFT_UNROLL
-    for (int slot = 0; slot < staged_batch; ++slot) {
-      if (trail.holds(slot)) v[slot] = trail.shared(slot);
-    }
     store(tile, trail, v);
   }
 }

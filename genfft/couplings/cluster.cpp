@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "genfft/couplings/coupling.hpp"
+#include "genfft/reference_card.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "genfft/couplings/coupling.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/tile_program.hpp"

@@ -2,10 +2,10 @@
 //
 // Bluestein's algorithm applies to any n. With the chirp c[t] = exp(-pi i t^2 / n),
 //     y[f] = c[f] * sum over t of (x[t] c[t]) * conj(c[f - t]),
-// which is cyclic at any padded length from 2n on. Rader's applies to a prime, and convolves at n
-// - 1. Either fits one block as a pass of another algorithm. A longer Bluestein's is an algorithm
-// of its own: descents, a core that filters, and the mirrored ascents. lib/plan/tables.cpp builds
-// the filters.
+// which is cyclic at any padded length from 2n on. Rader's applies to a prime, and pads nothing: it
+// convolves at n - 1. Either fits one block as a pass of another algorithm. A longer Bluestein's is
+// an algorithm of its own: descents, a core that filters, and the mirrored ascents.
+// lib/plan/tables.cpp builds the filters.
 #include <algorithm>
 #include <cmath>
 #include <ranges>

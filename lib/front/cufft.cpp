@@ -99,7 +99,7 @@ extern "C" cufftResult cufftXtMakePlanGuru64(cufftHandle plan, int rank, const G
     make_plan(handle,
               {{&present(axes), static_cast<std::size_t>(rank)},
                batch_rank == 1 ? present(batch) : GuruDimension{},
-               Type::of_data(input, output, execution)},
+               Type::of(DataTypes{input, output, execution})},
               sizes);
   });
 }

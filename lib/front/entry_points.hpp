@@ -6,8 +6,6 @@
 
 // NOLINTBEGIN: the names, the parameters' types and these being definitions are the interface's
 using namespace kilnfft::front;
-using kilnfft::Kind;
-using kilnfft::Precision;
 
 namespace {
 
@@ -18,6 +16,26 @@ constexpr int no_plan = -1;
 template <class Call>
 Result answer(const char* function, Call call) noexcept {
   return static_cast<Result>(guarded(function, call));
+}
+
+// The last arguments of these three are a Request's, which is checked within the answer.
+Result plan_anew(const char* function, int* plan, auto... request) {
+  return answer(function, [&] { create_plan(plan, Request(request...)); });
+}
+
+Result plan_on(const char* function, int plan, size_t* sizes, auto... request) {
+  return answer(function, [&] {
+    const Borrowed handle(plan);
+    make_plan(handle, Request(request...), sizes);
+  });
+}
+
+Result estimate(const char* function, std::optional<int> plan, size_t* sizes, auto... request) {
+  return answer(function, [&] {
+    write_sizes(plan ? Borrowed(*plan)->work_bytes_for(Request(request...))
+                     : Handle().work_bytes_for(Request(request...)),
+                sizes);
+  });
 }
 
 // A real transform has no direction.
@@ -73,73 +91,48 @@ Result FRONT(GetSize)(int plan, size_t* sizes) {
 // Planning, in one call or on a handle.
 
 Result FRONT(Plan1d)(int* plan, int nx, FRONT(Type) type, int batch) {
-  return answer(__func__, [&] { create_plan(plan, {{nx}, type, batch}); });
+  return plan_anew(__func__, plan, std::array{nx}, type, batch);
 }
 
 Result FRONT(Plan2d)(int* plan, int nx, int ny, FRONT(Type) type) {
-  return answer(__func__, [&] { create_plan(plan, {{nx, ny}, type, 1}); });
+  return plan_anew(__func__, plan, std::array{nx, ny}, type, 1);
 }
 
 Result FRONT(Plan3d)(int* plan, int nx, int ny, int nz, FRONT(Type) type) {
-  return answer(__func__, [&] { create_plan(plan, {{nx, ny, nz}, type, 1}); });
+  return plan_anew(__func__, plan, std::array{nx, ny, nz}, type, 1);
 }
 
 Result FRONT(PlanMany)(int* plan, int rank, int* n, int* inembed, int istride, int idist,
                        int* onembed, int ostride, int odist, FRONT(Type) type, int batch) {
-  return answer(__func__, [&] {
-    create_plan(plan, {rank,
-                       n,
-                       {inembed, istride, idist},
-                       {onembed, ostride, odist},
-                       Type::of_code(type),
-                       batch});
-  });
+  return plan_anew(__func__, plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type,
+                   batch);
 }
 
 Result FRONT(MakePlan1d)(int plan, int nx, FRONT(Type) type, int batch, size_t* sizes) {
-  return answer(__func__, [&] {
-    const Borrowed handle(plan);
-    make_plan(handle, {{nx}, type, batch}, sizes);
-  });
+  return plan_on(__func__, plan, sizes, std::array{nx}, type, batch);
 }
 
 Result FRONT(MakePlan2d)(int plan, int nx, int ny, FRONT(Type) type, size_t* sizes) {
-  return answer(__func__, [&] {
-    const Borrowed handle(plan);
-    make_plan(handle, {{nx, ny}, type, 1}, sizes);
-  });
+  return plan_on(__func__, plan, sizes, std::array{nx, ny}, type, 1);
 }
 
 Result FRONT(MakePlan3d)(int plan, int nx, int ny, int nz, FRONT(Type) type, size_t* sizes) {
-  return answer(__func__, [&] {
-    const Borrowed handle(plan);
-    make_plan(handle, {{nx, ny, nz}, type, 1}, sizes);
-  });
+  return plan_on(__func__, plan, sizes, std::array{nx, ny, nz}, type, 1);
 }
 
 Result FRONT(MakePlanMany)(int plan, int rank, int* n, int* inembed, int istride, int idist,
                            int* onembed, int ostride, int odist, FRONT(Type) type, int batch,
                            size_t* sizes) {
-  return answer(__func__, [&] {
-    const Borrowed handle(plan);
-    make_plan(
-        handle,
-        {rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, Type::of_code(type), batch},
-        sizes);
-  });
+  return plan_on(__func__, plan, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                 type, batch);
 }
 
 Result FRONT(MakePlanMany64)(int plan, int rank, long long* n, long long* inembed,
                              long long istride, long long idist, long long* onembed,
                              long long ostride, long long odist, FRONT(Type) type, long long batch,
                              size_t* sizes) {
-  return answer(__func__, [&] {
-    const Borrowed handle(plan);
-    make_plan(
-        handle,
-        {rank, n, {inembed, istride, idist}, {onembed, ostride, odist}, Type::of_code(type), batch},
-        sizes);
-  });
+  return plan_on(__func__, plan, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                 type, batch);
 }
 
 Result FRONT(XtMakePlanMany)(int plan, int rank, long long* n, long long* inembed,
@@ -147,133 +140,89 @@ Result FRONT(XtMakePlanMany)(int plan, int rank, long long* n, long long* inembe
                              long long* onembed, long long ostride, long long odist,
                              cudaDataType output, long long batch, size_t* sizes,
                              cudaDataType execution) {
-  return answer(__func__, [&] {
-    const Borrowed handle(plan);
-    make_plan(handle,
-              {rank,
-               n,
-               {inembed, istride, idist},
-               {onembed, ostride, odist},
-               Type::of_data(input, output, execution),
-               batch},
-              sizes);
-  });
+  return plan_on(__func__, plan, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                 DataTypes{input, output, execution}, batch);
 }
 
 // The work area that such a plan would need. An estimate is exact.
 
 Result FRONT(Estimate1d)(int nx, FRONT(Type) type, int batch, size_t* sizes) {
-  return answer(__func__,
-                [&] { write_sizes(Handle().work_bytes_for({{nx}, type, batch}), sizes); });
+  return estimate(__func__, {}, sizes, std::array{nx}, type, batch);
 }
 
 Result FRONT(Estimate2d)(int nx, int ny, FRONT(Type) type, size_t* sizes) {
-  return answer(__func__,
-                [&] { write_sizes(Handle().work_bytes_for({{nx, ny}, type, 1}), sizes); });
+  return estimate(__func__, {}, sizes, std::array{nx, ny}, type, 1);
 }
 
 Result FRONT(Estimate3d)(int nx, int ny, int nz, FRONT(Type) type, size_t* sizes) {
-  return answer(__func__,
-                [&] { write_sizes(Handle().work_bytes_for({{nx, ny, nz}, type, 1}), sizes); });
+  return estimate(__func__, {}, sizes, std::array{nx, ny, nz}, type, 1);
 }
 
 Result FRONT(EstimateMany)(int rank, int* n, int* inembed, int istride, int idist, int* onembed,
                            int ostride, int odist, FRONT(Type) type, int batch, size_t* sizes) {
-  return answer(__func__, [&] {
-    write_sizes(Handle().work_bytes_for({rank,
-                                         n,
-                                         {inembed, istride, idist},
-                                         {onembed, ostride, odist},
-                                         Type::of_code(type),
-                                         batch}),
-                sizes);
-  });
+  return estimate(__func__, {}, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                  type, batch);
 }
 
 Result FRONT(GetSize1d)(int plan, int nx, FRONT(Type) type, int batch, size_t* sizes) {
-  return answer(__func__,
-                [&] { write_sizes(Borrowed(plan)->work_bytes_for({{nx}, type, batch}), sizes); });
+  return estimate(__func__, plan, sizes, std::array{nx}, type, batch);
 }
 
 Result FRONT(GetSize2d)(int plan, int nx, int ny, FRONT(Type) type, size_t* sizes) {
-  return answer(__func__,
-                [&] { write_sizes(Borrowed(plan)->work_bytes_for({{nx, ny}, type, 1}), sizes); });
+  return estimate(__func__, plan, sizes, std::array{nx, ny}, type, 1);
 }
 
 Result FRONT(GetSize3d)(int plan, int nx, int ny, int nz, FRONT(Type) type, size_t* sizes) {
-  return answer(__func__, [&] {
-    write_sizes(Borrowed(plan)->work_bytes_for({{nx, ny, nz}, type, 1}), sizes);
-  });
+  return estimate(__func__, plan, sizes, std::array{nx, ny, nz}, type, 1);
 }
 
 Result FRONT(GetSizeMany)(int plan, int rank, int* n, int* inembed, int istride, int idist,
                           int* onembed, int ostride, int odist, FRONT(Type) type, int batch,
                           size_t* sizes) {
-  return answer(__func__, [&] {
-    write_sizes(Borrowed(plan)->work_bytes_for({rank,
-                                                n,
-                                                {inembed, istride, idist},
-                                                {onembed, ostride, odist},
-                                                Type::of_code(type),
-                                                batch}),
-                sizes);
-  });
+  return estimate(__func__, plan, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                  type, batch);
 }
 
 Result FRONT(GetSizeMany64)(int plan, int rank, long long* n, long long* inembed, long long istride,
                             long long idist, long long* onembed, long long ostride, long long odist,
                             FRONT(Type) type, long long batch, size_t* sizes) {
-  return answer(__func__, [&] {
-    write_sizes(Borrowed(plan)->work_bytes_for({rank,
-                                                n,
-                                                {inembed, istride, idist},
-                                                {onembed, ostride, odist},
-                                                Type::of_code(type),
-                                                batch}),
-                sizes);
-  });
+  return estimate(__func__, plan, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                  type, batch);
 }
 
 Result FRONT(XtGetSizeMany)(int plan, int rank, long long* n, long long* inembed, long long istride,
                             long long idist, cudaDataType input, long long* onembed,
                             long long ostride, long long odist, cudaDataType output,
                             long long batch, size_t* sizes, cudaDataType execution) {
-  return answer(__func__, [&] {
-    write_sizes(Borrowed(plan)->work_bytes_for({rank,
-                                                n,
-                                                {inembed, istride, idist},
-                                                {onembed, ostride, odist},
-                                                Type::of_data(input, output, execution),
-                                                batch}),
-                sizes);
-  });
+  return estimate(__func__, plan, sizes, rank, n, inembed, istride, idist, onembed, ostride, odist,
+                  DataTypes{input, output, execution}, batch);
 }
 
 // Execution on one GPU.
 
 Result FRONT(ExecC2C)(int plan, FRONT(Complex) * input, FRONT(Complex) * output, int direction) {
-  return execute(__func__, plan, Type{Kind::forward, Precision::f32}, input, output, direction);
+  return execute(__func__, plan, types::c2c, input, output, direction);
 }
 
 Result FRONT(ExecR2C)(int plan, FRONT(Real) * input, FRONT(Complex) * output) {
-  return execute(__func__, plan, Type{Kind::real_to_complex, Precision::f32}, input, output);
+  return execute(__func__, plan, types::r2c, input, output);
 }
 
 Result FRONT(ExecC2R)(int plan, FRONT(Complex) * input, FRONT(Real) * output) {
-  return execute(__func__, plan, Type{Kind::complex_to_real, Precision::f32}, input, output);
+  return execute(__func__, plan, types::c2r, input, output);
 }
 
 Result FRONT(ExecZ2Z)(int plan, FRONT(DoubleComplex) * input, FRONT(DoubleComplex) * output,
                       int direction) {
-  return execute(__func__, plan, Type{Kind::forward, Precision::f64}, input, output, direction);
+  return execute(__func__, plan, types::z2z, input, output, direction);
 }
 
 Result FRONT(ExecD2Z)(int plan, FRONT(DoubleReal) * input, FRONT(DoubleComplex) * output) {
-  return execute(__func__, plan, Type{Kind::real_to_complex, Precision::f64}, input, output);
+  return execute(__func__, plan, types::d2z, input, output);
 }
 
 Result FRONT(ExecZ2D)(int plan, FRONT(DoubleComplex) * input, FRONT(DoubleReal) * output) {
-  return execute(__func__, plan, Type{Kind::complex_to_real, Precision::f64}, input, output);
+  return execute(__func__, plan, types::z2d, input, output);
 }
 
 Result FRONT(XtExec)(int plan, void* input, void* output, int direction) {
@@ -310,29 +259,27 @@ Result FRONT(XtFree)(LibXtDesc* descriptor) {
 }
 
 Result FRONT(XtExecDescriptorC2C)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
-  return execute_spread(__func__, plan, Type{Kind::forward, Precision::f32}, input, output,
-                        direction);
+  return execute_spread(__func__, plan, types::c2c, input, output, direction);
 }
 
 Result FRONT(XtExecDescriptorR2C)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return execute_spread(__func__, plan, Type{Kind::real_to_complex, Precision::f32}, input, output);
+  return execute_spread(__func__, plan, types::r2c, input, output);
 }
 
 Result FRONT(XtExecDescriptorC2R)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return execute_spread(__func__, plan, Type{Kind::complex_to_real, Precision::f32}, input, output);
+  return execute_spread(__func__, plan, types::c2r, input, output);
 }
 
 Result FRONT(XtExecDescriptorZ2Z)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {
-  return execute_spread(__func__, plan, Type{Kind::forward, Precision::f64}, input, output,
-                        direction);
+  return execute_spread(__func__, plan, types::z2z, input, output, direction);
 }
 
 Result FRONT(XtExecDescriptorD2Z)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return execute_spread(__func__, plan, Type{Kind::real_to_complex, Precision::f64}, input, output);
+  return execute_spread(__func__, plan, types::d2z, input, output);
 }
 
 Result FRONT(XtExecDescriptorZ2D)(int plan, LibXtDesc* input, LibXtDesc* output) {
-  return execute_spread(__func__, plan, Type{Kind::complex_to_real, Precision::f64}, input, output);
+  return execute_spread(__func__, plan, types::z2d, input, output);
 }
 
 Result FRONT(XtExecDescriptor)(int plan, LibXtDesc* input, LibXtDesc* output, int direction) {

@@ -9,32 +9,33 @@
 namespace kilnfft::front {
 namespace {
 
-struct DataTypes {
+struct TypesOfPrecision {
   Precision precision;
   cudaDataType real;
   cudaDataType complex;
 };
 
-constexpr DataTypes data_types[] = {{Precision::f32, CUDA_R_32F, CUDA_C_32F},
-                                    {Precision::f64, CUDA_R_64F, CUDA_C_64F},
-                                    {Precision::f16, CUDA_R_16F, CUDA_C_16F},
-                                    {Precision::bf16, CUDA_R_16BF, CUDA_C_16BF}};
+constexpr TypesOfPrecision data_types[] = {{Precision::f32, CUDA_R_32F, CUDA_C_32F},
+                                           {Precision::f64, CUDA_R_64F, CUDA_C_64F},
+                                           {Precision::f16, CUDA_R_16F, CUDA_C_16F},
+                                           {Precision::bf16, CUDA_R_16BF, CUDA_C_16BF}};
 
 }  // namespace
 
-Type Type::of_code(int code) {
+Type Type::of(int code) {
   switch (code) {
-    case CUFFT_C2C: return {Kind::forward, Precision::f32};
-    case CUFFT_R2C: return {Kind::real_to_complex, Precision::f32};
-    case CUFFT_C2R: return {Kind::complex_to_real, Precision::f32};
-    case CUFFT_Z2Z: return {Kind::forward, Precision::f64};
-    case CUFFT_D2Z: return {Kind::real_to_complex, Precision::f64};
-    case CUFFT_Z2D: return {Kind::complex_to_real, Precision::f64};
+    case CUFFT_C2C: return types::c2c;
+    case CUFFT_R2C: return types::r2c;
+    case CUFFT_C2R: return types::c2r;
+    case CUFFT_Z2Z: return types::z2z;
+    case CUFFT_D2Z: return types::d2z;
+    case CUFFT_Z2D: return types::z2d;
     default: throw Failure(Code::invalid_type, std::to_string(code) + " is not a transform's type");
   }
 }
 
-Type Type::of_data(int input, int output, int execution) {
+Type Type::of(DataTypes data) {
+  const auto [input, output, execution] = data;
   for (const auto& [precision, real, complex] : data_types) {
     const bool computes_so = execution == complex || execution == real ||
                              (precision != Precision::f64 && execution == CUDA_C_32F);

@@ -11,27 +11,29 @@
 
 namespace kilnfft::front {
 
+// cudaDataTypes.
+struct DataTypes {
+  int input, output, execution;
+};
+
 // A cufftType. The kind of a complex one is `forward`.
 struct Type {
   Kind kind = Kind::forward;
   Precision precision = Precision::f32;
 
-  static Type of_code(int code);
-  // From three cudaDataTypes.
-  static Type of_data(int input, int output, int execution);
+  static Type of(int code);
+  static Type of(DataTypes data);
 
   // The kind that an execution's direction makes it.
   [[nodiscard]] Kind kind_for(int direction) const;
   bool operator==(const Type&) const = default;
 };
 
-// One side of cufftPlanMany's advanced layout, as it was passed.
-template <class Integer>
-struct Embedding {
-  const Integer* embed = nullptr;
-  Integer stride = 1;
-  Integer distance = 1;
-};
+namespace types {
+inline constexpr Type c2c{Kind::forward, Precision::f32}, z2z{Kind::forward, Precision::f64},
+    r2c{Kind::real_to_complex, Precision::f32}, d2z{Kind::real_to_complex, Precision::f64},
+    c2r{Kind::complex_to_real, Precision::f32}, z2d{Kind::complex_to_real, Precision::f64};
+}  // namespace types
 
 // FFTW's fftw_iodim64.
 struct GuruDimension {
@@ -42,28 +44,29 @@ struct GuruDimension {
 
 class Request {
  public:
+  // As cufftPlanMany takes it.
   template <class Integer>
-  Request(int rank, const Integer* lengths, Embedding<Integer> input, Embedding<Integer> output,
-          Type type, Integer batch)
-      : type_(type), batch_(batch) {
+  Request(int rank, const Integer* lengths, const Integer* inembed, Integer istride, Integer idist,
+          const Integer* onembed, Integer ostride, Integer odist, auto type, Integer batch)
+      : type_(Type::of(type)), batch_(batch) {
     require(rank >= 1 && rank <= 3, Code::invalid_value, "the rank must be 1, 2 or 3");
     require(lengths != nullptr, Code::invalid_value, "the lengths are a null pointer");
-    require((input.embed == nullptr) == (output.embed == nullptr), Code::invalid_value,
+    require((inembed == nullptr) == (onembed == nullptr), Code::invalid_value,
             "inembed and onembed must both be null, or neither");
     lengths_.assign(lengths, lengths + rank);
     check_sizes();
-    if (input.embed == nullptr) return;
-    input_strides_ = strides_of({input.embed, input.embed + rank}, input.stride, input.distance);
-    output_strides_ =
-        strides_of({output.embed, output.embed + rank}, output.stride, output.distance);
+    if (inembed == nullptr) return;
+    input_strides_ = strides_of({inembed, inembed + rank}, istride, idist);
+    output_strides_ = strides_of({onembed, onembed + rank}, ostride, odist);
   }
 
   Request(std::span<const GuruDimension> axes, GuruDimension batch, Type type);
 
   // Of packed data.
-  Request(const std::vector<int>& lengths, int type, int batch)
-      : Request(static_cast<int>(lengths.size()), lengths.data(), Embedding<int>{}, {},
-                Type::of_code(type), batch) {}
+  Request(std::span<const int> lengths, int type, int batch)
+      : type_(Type::of(type)), batch_(batch), lengths_(lengths.begin(), lengths.end()) {
+    check_sizes();
+  }
 
   [[nodiscard]] Type type() const { return type_; }
   // The layout may be one that this placement cannot have.

@@ -7,7 +7,6 @@ model = static_library(
   'cost/memory_demand.cpp',
   'cost/traffic.cpp',
   'kernel/candidates.cpp',
-  'kernel/device_description.cpp',
   'kernel/families.cpp',
   'kernel/kernel_spec.cpp',
   'kernel/layout.cpp',

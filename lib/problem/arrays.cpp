@@ -1,7 +1,5 @@
 #include "lib/problem/arrays.hpp"
 
-#include <algorithm>
-
 #include "lib/model/kernel/schedule.hpp"
 
 namespace kilnfft::detail {
@@ -40,18 +38,6 @@ Array input_array(const Problem& problem) {
 
 Array output_array(const Problem& problem) {
   return array_of(problem, &Dimension::output_stride, Kind::complex_to_real);
-}
-
-Span input_buffer(const Problem& problem) {
-  const bool is_shared = problem.placement == Placement::in_place;
-  return is_shared ? output_buffer(problem) : input_array(problem).span();
-}
-
-Span output_buffer(const Problem& problem) {
-  const Span output = output_array(problem).span();
-  if (problem.placement == Placement::out_of_place) return output;
-  const Span input = input_array(problem).span();
-  return {std::min(input.begin, output.begin), std::max(input.end, output.end)};
 }
 
 }  // namespace kilnfft::detail

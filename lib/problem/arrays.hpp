@@ -62,8 +62,4 @@ class Packing {
 Array input_array(const Problem& problem);
 Array output_array(const Problem& problem);
 
-// What each pointer's buffer must hold: in place, both arrays.
-Span input_buffer(const Problem& problem);
-Span output_buffer(const Problem& problem);
-
 }  // namespace kilnfft::detail

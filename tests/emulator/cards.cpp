@@ -4,15 +4,15 @@
 
 #include <ranges>
 #include <stdexcept>
+#include "genfft/reference_card.hpp"
 
 namespace emulator {
 namespace {
 
 using kilnfft::detail::DeviceDescription;
-using kilnfft::detail::h200;
 
 DeviceDescription h200_that(bool DeviceDescription::* lacks) {
-  DeviceDescription card = h200();
+  DeviceDescription card = genfft::h200();
   card.*lacks = true;
   return card;
 }
@@ -21,7 +21,7 @@ DeviceDescription h200_that(bool DeviceDescription::* lacks) {
 
 const std::map<std::string, DeviceDescription>& cards() {
   static const std::map<std::string, DeviceDescription> all{
-      {"h200", h200()},
+      {"h200", genfft::h200()},
       {"no-clusters", h200_that(&DeviceDescription::lacks_clusters)},
       {"no-pools", h200_that(&DeviceDescription::lacks_pools)},
       {"a100",

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "perf/workloads/buffers.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/testbed.hpp"
 
@@ -25,8 +26,8 @@ T* as(const std::byte* data) {
 // For a transform from one packed array on the host to another.
 template <class Transform>
 Subject through_the_host(const kilnfft::Problem& problem, Transform transform) {
-  const std::size_t input_bytes = kilnfft::detail::input_buffer(problem).end;
-  const std::size_t output_bytes = kilnfft::detail::output_buffer(problem).end;
+  const std::size_t input_bytes = workloads::input_buffer(problem).end;
+  const std::size_t output_bytes = workloads::output_buffer(problem).end;
   return {0, [=](const std::byte* input, std::byte* output, kilnfft::Workspace /*unused*/) {
             std::vector<std::byte> signal(input_bytes);
             std::vector<std::byte> result(output_bytes);

@@ -5,6 +5,8 @@
 #include <random>
 #include <thread>
 
+#include "genfft/reference_card.hpp"
+#include "perf/workloads/buffers.hpp"
 #include "perf/workloads/random_lengths.hpp"
 #include "perf/workloads/through_cufft.hpp"
 #include "perf/workloads/workload.hpp"
@@ -214,10 +216,10 @@ BOOST_AUTO_TEST_CASE(the_minimal_policy_leaves_no_work_area) {
 BOOST_AUTO_TEST_CASE(nothing_is_loaded_or_built_for_a_placement_that_never_runs) {
   const kilnfft::Problem problem = parse_problem("32768 batch=3 in-place");
   const auto cost_of = [&](auto run) {
-    emulator::EmulatedDevice device(kilnfft::detail::h200());
+    emulator::EmulatedDevice device(genfft::h200());
     const support::DeviceOverride in_use(device);
     const kilnfft::detail::DeviceMemory array =
-        device.allocate(kilnfft::detail::input_buffer(problem).end);
+        device.allocate(workloads::input_buffer(problem).end);
     const kilnfft::detail::DeviceMemory area = device.allocate(8 << 20);
     run(array.get(), kilnfft::Workspace{area.get(), 8 << 20});
     return std::pair(device.loaded_kernels(), device.allocated_bytes());
@@ -253,7 +255,7 @@ BOOST_AUTO_TEST_CASE(the_call_that_libcufftw_makes_for_a_guru_plan) {
 }
 
 BOOST_AUTO_TEST_CASE(planning_may_be_tried_again_after_memory_runs_out) {
-  emulator::EmulatedDevice device(kilnfft::detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   const support::DeviceOverride in_use(device);
   const CufftHandle plan;
   device.limit_memory(1000);

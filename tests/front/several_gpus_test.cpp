@@ -2,6 +2,7 @@
 #include <deque>
 #include <numeric>
 
+#include "genfft/reference_card.hpp"
 #include "perf/workloads/through_cufft.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
@@ -31,7 +32,7 @@ class EmulatedMachine {
  private:
   std::vector<kilnfft::detail::Device*> make_devices(int count) {
     std::vector<kilnfft::detail::Device*> made(count);
-    for (auto& device : made) device = &devices_.emplace_back(kilnfft::detail::h200());
+    for (auto& device : made) device = &devices_.emplace_back(genfft::h200());
     return made;
   }
 

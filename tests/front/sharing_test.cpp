@@ -3,6 +3,7 @@
 #include <future>
 #include <random>
 
+#include "genfft/reference_card.hpp"
 #include "perf/workloads/through_cufft.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/front/checks.hpp"
@@ -136,7 +137,7 @@ BOOST_AUTO_TEST_CASE(graphs_of_one_handle_run_beside_it_and_after_it) {
 }
 
 BOOST_AUTO_TEST_CASE(executions_with_areas_of_their_own_wait_for_no_other) {
-  emulator::EmulatedDevice device(detail::h200());
+  emulator::EmulatedDevice device(genfft::h200());
   const support::DeviceOverride in_use(device);
   Handle handle(with_work_area(), false);
   const detail::DeviceMemory areas = device.allocate(2 * handle.work_bytes);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "perf/workloads/buffers.hpp"
 #include "tests/support/testbed.hpp"
 #include "tests/support/verify.hpp"
 
@@ -17,7 +18,7 @@ class Lane {
   // the bits to expect.
   Lane(const kilnfft::Problem& problem, std::uint64_t seed, const Transform& transform)
       : stand_(problem),
-        bytes_(kilnfft::detail::output_buffer(problem).end),
+        bytes_(workloads::output_buffer(problem).end),
         signal_(stand_.input.random_image(seed)) {
     stand_.input.write(signal_);
     stand_.output.write(stand_.is_in_place ? signal_ : stand_.output.blank_image());

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "genfft/reference_card.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 
@@ -25,7 +26,7 @@ Device& choose_device() {
     return current_device();
   } catch (const kilnfft::Error& error) {
     if (error.code() != kilnfft::ErrorCode::no_device) throw;
-    return emulate(h200());
+    return emulate(genfft::h200());
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/plan/executable.hpp"
+#include "perf/workloads/buffers.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace support {
@@ -61,7 +62,7 @@ std::int64_t copies_for(const Problem& problem) {
   constexpr std::int64_t most_bytes = 1 << 20;
   std::int64_t values = 1;
   for (const auto& index : detail::output_array(problem).indices) values *= index.length;
-  const auto [begin, end] = detail::input_buffer(problem);
+  const auto [begin, end] = workloads::input_buffer(problem);
   if (values == 0 || end - begin > most_bytes) return 1;
   return std::min(detail::ceil_div<std::int64_t>(pooled_values, values),
                   most_bytes / (end - begin));
@@ -79,9 +80,9 @@ GuardedBuffer workspace_of(std::size_t bytes) {
 Stand::Stand(const Problem& problem, Offsets offsets, std::int64_t copies)
     : is_in_place(problem.placement == Placement::in_place),
       copies(copies),
-      input(detail::input_array(problem), detail::input_buffer(problem),
+      input(detail::input_array(problem), workloads::input_buffer(problem),
             bytes_of(offsets.input, problem), copies),
-      output(detail::output_array(problem), detail::output_buffer(problem),
+      output(detail::output_array(problem), workloads::output_buffer(problem),
              bytes_of(is_in_place ? offsets.input : offsets.output, problem), copies) {}
 
 Image Stand::run(const Subject& subject, const Image& signal, Workspace workspace) const {

@@ -184,13 +184,6 @@ double CostModel::least_microseconds(const Bulk& data, int passes, const Occasio
                            (passes > 1 ? std::sqrt(dram * dram + l2 * l2) : std::max(dram, l2)));
 }
 
-double CostModel::dram_trips(const Traffic& first, const Occasion& occasion) const {
-  return missed_share(first.input.live_bytes, device, prices) +
-         (occasion.units > 0
-              ? missed_share(prices.unit_weight * occasion.unit_bytes, device, prices)
-              : 0);
-}
-
 double CostModel::with_launches(double microseconds, double width, const Occasion& occasion) const {
   const double unit = ceilings.next_launch_microseconds;
   const double next = unit * (prices.next_launch + prices.wide_launch * width);

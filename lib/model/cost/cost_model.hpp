@@ -74,9 +74,6 @@ class CostModel {
   [[nodiscard]] double least_microseconds(const Bulk& data, int passes,
                                           const Occasion& occasion) const;
 
-  // How often a launch fetches its data from DRAM rather than L2.
-  [[nodiscard]] double dram_trips(const Traffic& first, const Occasion& occasion) const;
-
   [[nodiscard]] const KernelFactors& factors_of(const KernelSpec& kernel) const;
 
   DeviceDescription device;

@@ -2,31 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
-#include <span>
 
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace kilnfft::detail {
 namespace {
-
-// Appends each way to finish `chosen` with `count` more radices, none larger than the last.
-void complete(const Radices& chosen, int rest, int count, std::span<const int> falling,
-              std::vector<Radices>& found) {
-  if (count == 0) {
-    if (rest == 1) found.push_back(chosen);
-    return;
-  }
-  for (std::size_t i = 0; i < falling.size(); ++i) {
-    std::int64_t reach = 1;
-    for (int more = 0; more < count; ++more) reach *= falling[i];
-    if (reach < rest) return;
-    if (rest % falling[i] != 0) continue;
-    Radices longer = chosen;
-    longer.push_back(falling[i]);
-    complete(longer, rest / falling[i], count - 1, falling.subspan(i), found);
-  }
-}
 
 template <class T, int Capacity>
 void add_new(SmallList<T, Capacity>& list, T value) {
@@ -128,75 +108,6 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   consider(even_rounds(fewest, round_up(max_threads / 2, warp_size)));
   consider(even_rounds(ceil_div(fewest, 2), max_threads));
   return choices;
-}
-
-std::vector<Radices> candidate_radices(const Schedule& outline, int length,
-                                       const Repertoire& repertoire) {
-  std::vector<int> falling;
-  for (int radix = std::min(length, max_radix); radix > 1; --radix) {
-    if (length % radix == 0 &&
-        (repertoire.first.contains(radix) || repertoire.inner.contains(radix))) {
-      falling.push_back(radix);
-    }
-  }
-  std::vector<Radices> candidates;
-  int wanted = 16;
-  for (int count = 1, counts_left = 2; count <= most_radices(outline.flow) && counts_left > 0;
-       ++count) {
-    std::vector<Radices> sets;
-    complete({}, length, count, falling, sets);
-    std::ranges::stable_sort(
-        sets, {}, [](const Radices& set) { return std::accumulate(set.begin(), set.end(), 0); });
-    int taken = 0;
-    for (const Radices& set : sets) {
-      const std::vector<Radices> orders = orderings(set, outline, repertoire);
-      candidates.insert(candidates.end(), orders.begin(), orders.end());
-      if (!orders.empty() && ++taken == wanted) break;
-    }
-    if (!candidates.empty()) {
-      --counts_left;
-      wanted /= 2;
-    }
-  }
-  return candidates;
-}
-
-std::vector<Schedule> candidate_boxes(const Schedule& outline, std::span<const int> lengths,
-                                      const Repertoire& repertoire) {
-  const AxisSchedules axes = axis_schedules(outline);
-  const std::size_t wanted = lengths.size() == 2 ? 9 : 6;
-  std::vector<Schedule> boxes{outline};
-  for (int axis = 0; axis < axes.size(); ++axis) {
-    std::vector<Radices> choices = candidate_radices(axes[axis], lengths[axis], repertoire);
-    // Only rows have ends that differ.
-    if (axis != outline.row_axis()) {
-      std::erase_if(choices, [](const Radices& each) { return each[0] < each.back(); });
-    }
-    choices.resize(std::min(choices.size(), wanted));
-    std::vector<Schedule> longer;
-    for (const Schedule& box : boxes) {
-      for (const Radices& radices : choices) {
-        if (box.radices.size() + radices.size() > device::max_box_radices) continue;
-        Schedule& next = longer.emplace_back(box);
-        for (const int radix : radices) next.radices.push_back(radix);
-        next.axis_digits[axis] = radices.size();
-      }
-    }
-    boxes = std::move(longer);
-  }
-  return boxes;
-}
-
-void for_each_block_shape(Schedule outline, std::int64_t available_lanes, int max_threads,
-                          const std::function<void(const Schedule&)>& visit) {
-  for (const int lanes : lane_choices(outline, available_lanes)) {
-    outline.lanes = lanes;
-    Schedule schedule = outline;
-    for (const int threads : thread_choices(outline, max_threads)) {
-      schedule.threads = threads;
-      visit(schedule);
-    }
-  }
 }
 
 }  // namespace kilnfft::detail

@@ -1,8 +1,6 @@
-// Enumerates the block schedules worth costing for one length.
+// The choices that a block schedule has: the order of its radices, its lanes and its threads.
 #pragma once
 
-#include <functional>
-#include <span>
 #include <vector>
 
 #include "lib/model/kernel/kernel_spec.hpp"
@@ -23,23 +21,10 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire);
 std::vector<Radices> orderings(const Radices& radices, Schedule outline,
                                const Repertoire& repertoire);
 
-// The ways to write `length` with a repertoire's radices, for a schedule like `outline`: those with
-// the fewest stages or one more, and of them the most even.
-std::vector<Radices> candidate_radices(const Schedule& outline, int length,
-                                       const Repertoire& repertoire);
-
-// The same for a box: `outline` with the radices of each axis, given in its order.
-std::vector<Schedule> candidate_boxes(const Schedule& outline, std::span<const int> lengths,
-                                      const Repertoire& repertoire);
-
 // The lanes worth trying for a schedule's radices, from few to many.
 SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available);
 
 // The thread counts worth trying for its radices and lanes. If it has threads, it keeps them.
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads);
-
-// Visits `outline` with each of both.
-void for_each_block_shape(Schedule outline, std::int64_t available_lanes, int max_threads,
-                          const std::function<void(const Schedule&)>& visit);
 
 }  // namespace kilnfft::detail

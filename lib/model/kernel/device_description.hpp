@@ -28,7 +28,4 @@ struct DeviceDescription {
   bool operator==(const DeviceDescription&) const = default;
 };
 
-// The card to plan for when none is at hand.
-const DeviceDescription& h200();
-
 }  // namespace kilnfft::detail

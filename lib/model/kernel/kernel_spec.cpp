@@ -1,7 +1,5 @@
 #include "lib/model/kernel/kernel_spec.hpp"
 
-#include <utility>
-
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace kilnfft::detail {
@@ -45,32 +43,6 @@ std::string KernelSpec::name() const {
   text += "_t" + std::to_string(schedule.threads) + "_r" + std::to_string(registers);
   if (schedule.is_packed()) text += "_packed";
   return text;
-}
-
-KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
-  const FamilyRow& row = row_of(family);
-  KernelSpec kernel{.family = family,
-                    .precision = precision,
-                    .schedule = row.first,
-                    .consumer = row.second,
-                    .variant = variant};
-  Schedule& last = has_two_passes(family) ? kernel.consumer : kernel.schedule;
-  kernel.schedule.precision = last.precision = precision;
-
-  const auto pair = [](Schedule& pass, Side Schedule::* side) {
-    pass.*side = paired(pass.*side);
-    if (!pass.is_box() && (pass.*side).order == Order::across)
-      pass.arrangement = Arrangement::mirrored;
-  };
-  // A grid pairs its rows, which come first unless they end up real.
-  const bool is_grid = kernel.rank() > 1;
-  if (row_of(variant).makes_bins) pair(is_grid ? kernel.schedule : last, &Schedule::output);
-  if (row_of(variant).takes_bins) {
-    if (is_grid) std::swap(kernel.schedule.input, kernel.schedule.output);
-    pair(kernel.schedule, &Schedule::input);
-    if (is_grid) std::swap(kernel.schedule, last);
-  }
-  return kernel;
 }
 
 }  // namespace kilnfft::detail

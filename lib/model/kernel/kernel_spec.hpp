@@ -84,8 +84,4 @@ struct KernelSpec {
   [[nodiscard]] std::string name() const;
 };
 
-// A fixed kernel with all that its family and variant settle: flows, sides, arrangements,
-// and a zero for each axis of a box.
-KernelSpec kernel_outline(Family family, Precision precision, Variant variant);
-
 }  // namespace kilnfft::detail

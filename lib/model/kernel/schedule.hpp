@@ -89,12 +89,6 @@ constexpr bool is_only_exchange(const Schedule& schedule) {
 // With the pairing on it.
 constexpr Side paired(Side side) { return {side.order, Path::staged, Step::pairing}; }
 
-constexpr Schedule with_packed_paths(Schedule schedule) {
-  if (!schedule.takes_bins()) schedule.input.path = Path::packed;
-  if (!schedule.makes_bins()) schedule.output.path = Path::packed;
-  return schedule;
-}
-
 // What a tile does along each of its axes in turn, with every line along it as a lane. Stage
 // roles belong to such schedules, of one axis.
 using AxisSchedules = SmallList<Schedule, device::max_box_axes>;
