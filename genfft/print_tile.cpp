@@ -98,7 +98,7 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   const bool is_first = &schedule == &kernel.schedule;
   const bool is_general = kernel.variant == Variant::general;
   Lines traits;
-  if (schedule.input.order == Order::along && !schedule.is_box() && !is_general) {
+  if (schedule.goes_along() && !schedule.is_box() && !is_general) {
     traits.emplace_back(".unit_stride = true");
   }
   if (row.in_columns && is_first) traits.emplace_back(".in_columns = InColumns::always");

@@ -1,4 +1,6 @@
 #include "genfft/catalogue.hpp"
+#include "genfft/print_tile.hpp"
+#include "genfft/schedules.hpp"
 
 #include "genfft/kernel_name.hpp"
 #include "genfft/print_sources.hpp"
@@ -142,6 +144,16 @@ BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
   for (const auto& [rule, cause] : cases) {
     support::check_refused(cause, [text = rule] { kernels_for(text); });
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_assumes_unit_strides_only_if_both_sides_go_along) {
+  KernelSpec kernel = genfft::kernel_outline(Family::rows, kilnfft::Precision::f32, Variant::plain);
+  const auto assumes = [&] {
+    return genfft::print_traits(kernel, kernel.schedule).find("unit_stride") != std::string::npos;
+  };
+  BOOST_TEST(assumes());
+  kernel.schedule.output.order = Order::across;
+  BOOST_TEST(!assumes());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
   const RadixSet radices{2, 3, 4, 5, 7, 8, 9, 16, 25};
   for (const std::int64_t length : smooth_numbers(2, 1500, 7)) {
     for (const Radices& each :
-         candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
+         genfft::candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
       const Schedule schedule{.radices = each, .lanes = 3, .threads = 64};
       const Layout layout = choose_layout(schedule);
       const auto times = TileMap(schedule, layout).row_positions(false);
@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(an_interpreters_padding_costs_no_resident_block) {
   const RadixSet radices{7, 8, 9, 10, 12, 13, 16, 18, 20};
   for (const std::int64_t length : smooth_numbers(3000, 6000, 13)) {
     for (const Radices& each :
-         candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
+         genfft::candidate_radices({}, static_cast<int>(length), {radices, radices, radices})) {
       const Schedule schedule{.radices = each, .threads = 128};
       const int planned = planned_shared_bytes(kernel, schedule, genfft::h200());
       const Layout layout = layout_for(kernel, schedule, planned, genfft::h200());

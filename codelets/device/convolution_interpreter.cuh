@@ -23,7 +23,7 @@ KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
   prefetch_ahead(tile, Moment::after_loading);
   KILNFFT_ROLLED
   for (std::uint32_t i = 0; i < program.inner_count; ++i) {
-    const Stage<>& stage = program.inner[i];
+    const Stage<>& stage = program.inner[same_in_warp(i)];
     Inner::dispatch(stage.radix, [&](auto constant) {
       constexpr int radix = decltype(constant)::value;
       if (stage.action == Action::descend) {

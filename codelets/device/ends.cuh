@@ -257,6 +257,7 @@ KILNFFT_INLINE void load(const Tile<Real, traits>& tile, const Slots& slots,
   constexpr bool chirp_travels = known.have_chirp && !known.are_staged;  // with the data
   const PassArguments& pass = tile.pass;
   fetch_elements(tile, format_in<Slots>(tile.input_format()), located(slots), v);
+  // Here v is what the array holds, on every path: the place for a load step.
   [[maybe_unused]] Complex<Real> chirps[Count];
   if constexpr (chirp_travels) {
     KILNFFT_UNROLL
@@ -293,6 +294,7 @@ KILNFFT_INLINE void store(const Tile<Real, traits>& tile, const Slots& slots,
   }
   if (known.scaling == Scaling::if_asked && tile.pass.scale_output)
     scale_parts(v, scale_of<Real>(tile.pass));
+  // Here v is what the array will hold, on every path: the place for a store step.
   store_elements(tile, format_in<Slots>(tile.output_format()), located(slots), v);
 }
 

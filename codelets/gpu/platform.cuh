@@ -27,6 +27,10 @@ namespace kilnfft::device {
 KILNFFT_INLINE std::uint32_t thread_index() { return threadIdx.x; }
 KILNFFT_INLINE std::uint32_t block_index() { return blockIdx.x; }
 KILNFFT_INLINE void barrier() { __syncthreads(); }
+// Tells ptxas so, which can then keep what follows from the value in uniform registers.
+KILNFFT_INLINE std::uint32_t same_in_warp(std::uint32_t value) {
+  return __shfl_sync(~0U, value, 0);
+}
 KILNFFT_INLINE void assume(bool fact) { __builtin_assume(fact); }
 KILNFFT_INLINE void sin_cos_pi(double x, double& sine, double& cosine) {
   sincospi(x, &sine, &cosine);

@@ -57,7 +57,7 @@ void add_interpreted(const Task& task, std::int64_t core, int descents, Recipes&
     const auto least =
         std::max<std::int64_t>(2, left == 1 ? rest : std::lround(std::pow(rest, 1.0 / left)));
     if (least > longest_column) return;
-    const std::int64_t length = smooth_numbers(least, 2 * least, 5).front();
+    const std::int64_t length = smooth_numbers(least, 2 * least, largest_padding_prime).front();
     const Step end = left == 1 ? Step::chirp : Step::none;
     recipe.leaves.insert(recipe.leaves.begin(),
                          sketch(task, Flow::descend, end, Step::none, length));
@@ -195,7 +195,7 @@ void propose_block_convolutions(const PassTraffic& pass, PassSearch& search) {
   if (n > 2 && is_prime(n)) probe(Step::rader, n - 1);
   if (search.has_enough() || 2 * n > max_tile_points) return;
   for (const std::int64_t length :
-       smooth_numbers(2 * n, 3 * n, 5) | std::views::take(padded_tries)) {
+       smooth_numbers(2 * n, 3 * n, largest_padding_prime) | std::views::take(padded_tries)) {
     const double time = probe(Step::chirp, length);
     if (search.has_enough() || (time < never && time > probe_slack * probe_slack * search.bar()))
       return;

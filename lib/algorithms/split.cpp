@@ -87,7 +87,7 @@ class Proposer {
   // For the next pass. A pairing mirrors the pass that meets the bins, and a mirrored one
   // should be the shorter, as only half of its lanes are neighbours.
   [[nodiscard]] double ideal_factor(std::int64_t rest, int passes) const {
-    const double skew = task_.output.pairs ? 2 : 0.5;
+    const double skew = task_.output.pairs ? mirror_skew : 1 / mirror_skew;
     const bool has_mirror = passes == 2 && task_.pairs();
     return std::pow(static_cast<double>(rest) * (has_mirror ? skew : 1), 1.0 / passes);
   }
@@ -148,7 +148,8 @@ class Proposer {
       return 2 * width > most || (is_interleaved && width == 1);
     });
     hopes_.fused = widths.empty() && !is_interleaved;
-    for (const std::int64_t width : nearest(widths, static_cast<double>(most) / 6, unit_tries)) {
+    for (const std::int64_t width :
+         nearest(widths, static_cast<double>(most) / ideal_units, unit_tries)) {
       (is_interleaved ? recipe.options.fused_members : recipe.options.fused_width) = width;
       hopes_.fused = search_.probe(recipe) || hopes_.fused;
     }

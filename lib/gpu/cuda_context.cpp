@@ -48,14 +48,20 @@ const Driver& driver() {
   return functions;
 }
 
+// A call that fails for want of one takes microseconds.
+bool has_a_context() {
+  CUcontext current = nullptr;
+  return driver().get_current(&current) == CUDA_SUCCESS && current != nullptr;
+}
+
 enum class Current : std::uint8_t { elsewhere, green, whole };
 
 // What the thread has on this GPU.
 Current current_on(int ordinal) {
   CUgreenCtx green = nullptr;
   int found = -1;
-  if (driver().get_green(nullptr, &green) != CUDA_SUCCESS || cudaGetDevice(&found) != cudaSuccess ||
-      found != ordinal)
+  if (!has_a_context() || driver().get_green(nullptr, &green) != CUDA_SUCCESS ||
+      cudaGetDevice(&found) != cudaSuccess || found != ordinal)
     return Current::elsewhere;
   return green != nullptr ? Current::green : Current::whole;
 }
@@ -104,7 +110,8 @@ bool Context::is_alive() const {
 
 bool Context::is_current() const {
   unsigned long long identity = 0;
-  return driver().get_identity(nullptr, &identity) == CUDA_SUCCESS && identity == identity_;
+  return has_a_context() && driver().get_identity(nullptr, &identity) == CUDA_SUCCESS &&
+         identity == identity_;
 }
 
 bool Context::has_green_part_current() const {

@@ -103,8 +103,8 @@ void set_ends(const Problem& problem, const EndOptions& options, Task& task,
 }
 
 double stored_bytes(double bytes, Format format) {
-  const bool is_halved = format.form == Form::real || format.form == Form::cropped;
-  return bytes * (format.is_narrow ? 0.5 : 1) * (is_halved ? 0.5 : 1);
+  const bool has_half = format.form == Form::real || format.form == Form::cropped;
+  return bytes * (format.is_narrow ? 0.5 : 1) * (has_half ? 0.5 : 1);
 }
 
 bool does_ends(const KernelSpec& kernel, Format input, Format output) {

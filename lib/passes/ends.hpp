@@ -43,6 +43,10 @@ bool output_holds_middle(const Problem& problem);
 void set_ends(const Problem& problem, const EndOptions& options, Task& task,
               std::span<Dimension> dimensions);
 
+// Whether an array in this format has room for complex numbers in working precision.
+inline bool holds_working_data(Format format) {
+  return format.form == Form::complex && !format.is_narrow;
+}
 // Of data that takes `bytes` as complex numbers in working precision.
 double stored_bytes(double bytes, Format format);
 // Whether a fixed kernel reads the one format at its start and writes the other at its end.

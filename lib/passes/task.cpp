@@ -15,7 +15,7 @@ double Task::bytes() const {
 
 // The stash holds a member already, so a row too long for a ring does not get scratch as well.
 Buffer Task::between_passes() const {
-  if (!is_in_place && output.format.is_plain()) return Buffer::target;
+  if (!is_in_place && holds_working_data(output.format)) return Buffer::target;
   const bool is_long = axis().length * element_bytes(precision) > scratch_budget / 4;
   return source == Home::stash && !is_in_place && is_long ? Buffer::source : Buffer::scratch;
 }

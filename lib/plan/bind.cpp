@@ -11,7 +11,7 @@ namespace {
 
 using device::WideDivisor;
 
-std::uint32_t narrow(std::int64_t count) { return static_cast<std::uint32_t>(count); }
+std::uint32_t in_32_bits(std::int64_t count) { return static_cast<std::uint32_t>(count); }
 
 device::PassArguments pass_arguments(const Pass& pass, const device::Program& program) {
   const Schedule& schedule = pass.leaf.schedule;
@@ -31,17 +31,17 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
       static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
   arguments.output_leg =
       static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
-  arguments.tiles = {WideDivisor(narrow(tiles)),
+  arguments.tiles = {WideDivisor(in_32_bits(tiles)),
                      in_bytes(pass.lanes.strides, tiles > 1 ? schedule.lanes : 0)};
   // Mirrored lanes find their own places, from their column.
   if (schedule.arrangement == Arrangement::mirrored) {
     arguments.tiles.strides.input = arguments.tiles.strides.output = 0;
     arguments.mirrored_columns = pass.lanes.length;
   }
-  arguments.last_tile_lanes = narrow(pass.lanes.length - (tiles - 1) * schedule.lanes);
+  arguments.last_tile_lanes = in_32_bits(pass.lanes.length - (tiles - 1) * schedule.lanes);
   for (const Extent& loop : pass.loops) {
     if (loop.length == 1) continue;
-    arguments.loops[arguments.loop_count++] = {WideDivisor(narrow(loop.length)),
+    arguments.loops[arguments.loop_count++] = {WideDivisor(in_32_bits(loop.length)),
                                                in_bytes(loop.strides)};
   }
   bind_ends(pass.input, pass.output, schedule.precision, arguments);
@@ -53,12 +53,12 @@ void bind_fusion(const Launch& launch, BoundLaunch& bound) {
   const std::int64_t producers = launch.passes[0].tile_count() / fusion.units;
   const std::int64_t consumers = launch.passes[1].tile_count() / fusion.units;
   device::FusedArguments& arguments = bound.arguments;
-  arguments.producer_tiles = WideDivisor(narrow(producers));
-  arguments.consumer_tiles = WideDivisor(narrow(consumers));
-  arguments.period = WideDivisor(narrow(producers + consumers));
-  arguments.units = narrow(fusion.units);
-  arguments.head_start = narrow(fusion.head_start);
-  arguments.ring_slots = WideDivisor(narrow(fusion.ring_slots));
+  arguments.producer_tiles = WideDivisor(in_32_bits(producers));
+  arguments.consumer_tiles = WideDivisor(in_32_bits(consumers));
+  arguments.period = WideDivisor(in_32_bits(producers + consumers));
+  arguments.units = in_32_bits(fusion.units);
+  arguments.head_start = in_32_bits(fusion.head_start);
+  arguments.ring_slots = WideDivisor(in_32_bits(fusion.ring_slots));
   arguments.slot_bytes = fusion.slot_elements * element_bytes(bound.grid.kernel->precision);
 }
 
@@ -67,7 +67,7 @@ void bind_fusion(const Launch& launch, BoundLaunch& bound) {
 BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables) {
   const Pass& first = launch.passes.front();
   BoundLaunch bound{.grid = {.kernel = first.leaf.kernel,
-                             .blocks = narrow(launch.blocks()),
+                             .blocks = in_32_bits(launch.blocks()),
                              .threads = first.leaf.schedule.threads},
                     .reads = first.reads,
                     .between = first.writes,

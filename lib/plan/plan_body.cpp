@@ -25,8 +25,8 @@ PlanBody::PlanBody(const Problem& problem, PlanOptions options,
   if (options.is_lazy) return;
   usual_.prepare();
   if (!may_be_unaligned_) return;
-  variant(true, false).prepare();
-  workspace_bytes_ = std::max(workspace_bytes_, variant(true, false).workspace_bytes());
+  executable_for(true, false).prepare();
+  workspace_bytes_ = std::max(workspace_bytes_, executable_for(true, false).workspace_bytes());
 }
 
 Strategy PlanBody::choose(const PlanBody* twin) const {
@@ -37,10 +37,10 @@ Strategy PlanBody::choose(const PlanBody* twin) const {
   return choose_strategy(sound_, *model_, {.may_use_workspace = options_.may_use_workspace});
 }
 
-const Executable& PlanBody::variant(bool is_unaligned, bool lacks_clusters) const {
+const Executable& PlanBody::executable_for(bool is_unaligned, bool lacks_clusters) const {
   if (!is_unaligned && !lacks_clusters) return usual_;
   const std::scoped_lock lock(mutex_);
-  auto& found = variants_.at((lacks_clusters ? 2 : 0) + (is_unaligned ? 1 : 0) - 1);
+  auto& found = fallbacks_.at((lacks_clusters ? 2 : 0) + (is_unaligned ? 1 : 0) - 1);
   if (!found) {
     const SearchOptions allowed{.may_cluster = !lacks_clusters};
     Strategy strategy =
@@ -55,8 +55,8 @@ void PlanBody::enqueue(const std::byte* input, std::byte* output, Workspace work
                        Stream stream) const {
   const auto samples = reinterpret_cast<std::uintptr_t>(input_.is_real ? input : output);
   const bool is_unaligned = may_be_unaligned_ && samples % element_bytes(problem_.precision) != 0;
-  const Executable* chosen = &variant(is_unaligned, false);
-  if (!chosen->can_run_on(stream)) chosen = &variant(is_unaligned, true);
+  const Executable* chosen = &executable_for(is_unaligned, false);
+  if (!chosen->can_run_on(stream)) chosen = &executable_for(is_unaligned, true);
   const bool has_room = workspace.bytes >= chosen->workspace_bytes();
   chosen->enqueue(input, output, has_room ? static_cast<std::byte*>(workspace.data) : nullptr,
                   stream);
@@ -70,15 +70,15 @@ std::vector<const Table*> PlanBody::tables() const {
   };
   add(&usual_);
   const std::scoped_lock lock(mutex_);
-  for (const auto& each : variants_) add(each.get());
+  for (const auto& each : fallbacks_) add(each.get());
   return found;
 }
 
 std::string PlanBody::describe() const {
   std::string text = to_string(problem_) + "\n" + usual_.describe();
   if (may_be_unaligned_ && !options_.is_lazy)
-    text +=
-        "  if the real array is not aligned to two elements:\n" + variant(true, false).describe();
+    text += "  if the real array is not aligned to two elements:\n" +
+            executable_for(true, false).describe();
   return text + "  workspace: " + std::to_string(workspace_bytes_) + " bytes\n";
 }
 

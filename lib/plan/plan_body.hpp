@@ -39,7 +39,7 @@ class PlanBody {
  private:
   [[nodiscard]] Strategy choose(const PlanBody* twin) const;
   // Chosen when it is first needed.
-  const Executable& variant(bool is_unaligned, bool lacks_clusters) const;
+  const Executable& executable_for(bool is_unaligned, bool lacks_clusters) const;
 
   static inline std::atomic<std::int64_t> last_serial = 0;
 
@@ -56,7 +56,7 @@ class PlanBody {
   Executable usual_;
   std::size_t workspace_bytes_;
   mutable std::mutex mutex_;
-  mutable std::array<std::unique_ptr<const Executable>, 3> variants_;
+  mutable std::array<std::unique_ptr<const Executable>, 3> fallbacks_;
 };
 
 }  // namespace kilnfft::detail

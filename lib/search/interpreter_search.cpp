@@ -6,6 +6,7 @@
 
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/number_theory.hpp"
+#include "lib/search/limits.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -90,7 +91,7 @@ class SetSearch {
   SmallList<Radix, 48> falling_;
   double least_per_bit_ = greatest_price;
   bool may_succeed_ = false;
-  std::array<Set, 4> best_;
+  std::array<Set, radix_set_tries> best_;
 };
 
 }  // namespace
@@ -157,7 +158,7 @@ bool InterpreterSearch::could_start_on(const KernelSpec& other) const {
 
 void InterpreterSearch::probe(const Judge& judge) {
   Point point = point_;
-  while (point.lanes < 4 && attempt(point, judge)) ++point.lanes;
+  while (point.lanes < probed_lane_choices && attempt(point, judge)) ++point.lanes;
   point.lanes = 0;
   if (point_.lanes == 1) attempt(point, judge);
   // The choice that leaves room for a second block.

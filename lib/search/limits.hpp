@@ -17,6 +17,10 @@ inline constexpr std::int64_t longest_unsplit = 256;
 // The factors to try for each pass, by the passes of the split; and the units for each fusion.
 inline constexpr std::array<int, most_passes + 1> factor_tries{0, 0, 8, 3, 2};
 inline constexpr std::size_t unit_tries = 2;
+// So many of an ideal size make up the largest unit that could pass through L2.
+inline constexpr double ideal_units = 6;
+// The pass that meets the bins is mirrored, and so should be this many times the shorter.
+inline constexpr double mirror_skew = 2;
 // A task is brief if it takes no more of L2.
 inline constexpr double brief_share = 1.0 / 8;
 
@@ -25,11 +29,15 @@ inline constexpr int largest_unpadded_prime = 13;
 inline constexpr double most_padding = 2.5;
 // Beyond this many, the next padded lengths only cost more: in a block, and for each long core.
 inline constexpr std::size_t padded_tries = 4;
+inline constexpr int largest_padding_prime = 5;
 inline constexpr int outer_tries = 2;
 inline constexpr int hopeless_paddings = 3;
 inline constexpr std::array<std::int64_t, 3> interpreted_cores{1024, 4096, 256};
 inline constexpr std::array fused_threads{256, 512, 128};
 
+// The sets of radices that an interpreter's search keeps, and the choices of lanes that it probes.
+inline constexpr std::size_t radix_set_tries = 4;
+inline constexpr int probed_lane_choices = 4;
 // A probe tries a few schedules, and is seldom more than this much slower than the best.
 inline constexpr double probe_slack = 1.15;
 // Sketches that are alike but for their lengths seldom differ by more.

@@ -26,6 +26,7 @@ using emulator::Use;
 inline std::uint32_t thread_index() { return emulator::running.thread; }
 inline std::uint32_t block_index() { return emulator::running.block; }
 inline void barrier() { emulator::barrier(); }
+inline std::uint32_t same_in_warp(std::uint32_t value) { return value; }
 
 inline void assume(bool fact) {
   if (!fact) emulator::fault("a kernel assumed something false");

@@ -90,6 +90,17 @@ constexpr FamilyRow table[] = {
 static_assert(std::ranges::all_of(table, [](const FamilyRow& row) {
   return &row == &table[static_cast<int>(row.family)];
 }));
+static_assert(std::end(table)[-1].family == Family::tables,
+              "the runtime takes the last kernel to fill tables");
+static_assert(variant_rows.back().name == "general", "the search tries it only after the others");
+static_assert(std::ranges::none_of(table,
+                                   [](const FamilyRow& row) {
+                                     return std::ranges::count(
+                                                std::array{row.first.input, row.first.output,
+                                                           row.second.input, row.second.output},
+                                                Path::staged, &Side::path) > 0;
+                                   }),
+              "only interpreters have the staged path");
 
 }  // namespace
 
