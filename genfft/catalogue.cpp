@@ -100,7 +100,7 @@ Repertoire read_repertoire(Settings& settings) {
   add("first", {&first});
   add("inner", {&inner});
   add("last", {&last});
-  if (first.list().empty()) throw std::invalid_argument("the rule needs radices=");
+  if (radices_in(first).empty()) throw std::invalid_argument("the rule needs radices=");
   return repertoire;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "genfft/couplings/coupling.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace genfft {
@@ -26,7 +27,7 @@ std::string print_beginning(const KernelSpec& kernel) {
 
 Lines print_interpreter(const KernelSpec& kernel) {
   const auto alias = [](const char* name, const RadixSet& radices) {
-    return fmt::format("using {} = Codelets<{}>;", name, fmt::join(radices.list(), ", "));
+    return fmt::format("using {} = Codelets<{}>;", name, fmt::join(radices_in(radices), ", "));
   };
   const auto& [first, inner, last] = kernel.repertoire;
   return {alias("First", first), alias("Inner", inner), alias("Last", last),
@@ -72,7 +73,7 @@ std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
   }
   const auto& [first, inner, last] = kernel.repertoire;
   for (const RadixSet* radices : {&first, &inner, &last}) {
-    for (const int radix : radices->list()) keys.insert({radix});
+    for (const int radix : radices_in(*radices)) keys.insert({radix});
   }
   return keys;
 }

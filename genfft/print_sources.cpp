@@ -12,6 +12,7 @@
 #include "genfft/print_codelet.hpp"
 #include "genfft/print_kernel.hpp"
 #include "genfft/print_tables.hpp"
+#include "genfft/schedules.hpp"
 
 namespace genfft {
 namespace {
@@ -126,8 +127,8 @@ std::string print(const Schedule& schedule) {
 
 std::string print(const Repertoire& repertoire) {
   const auto& [first, inner, last] = repertoire;
-  return fmt::format("{{{{{}}}, {{{}}}, {{{}}}}}", fmt::join(first.list(), ", "),
-                     fmt::join(inner.list(), ", "), fmt::join(last.list(), ", "));
+  return fmt::format("{{{{{}}}, {{{}}}, {{{}}}}}", fmt::join(radices_in(first), ", "),
+                     fmt::join(radices_in(inner), ", "), fmt::join(radices_in(last), ", "));
 }
 
 std::string print_registry(const std::vector<KernelSpec>& kernels,

@@ -27,6 +27,14 @@ void complete(const Radices& chosen, int rest, int count, std::span<const int> f
 
 }  // namespace
 
+std::vector<int> radices_in(const RadixSet& set) {
+  std::vector<int> radices;
+  for (int radix = 2; radix <= max_radix; ++radix) {
+    if (set.contains(radix)) radices.push_back(radix);
+  }
+  return radices;
+}
+
 KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
   const FamilyRow& row = row_of(family);
   KernelSpec kernel{.family = family,

@@ -12,6 +12,9 @@ namespace genfft {
 using namespace kilnfft::detail;
 using kilnfft::Precision;
 
+// In increasing order.
+std::vector<int> radices_in(const RadixSet& set);
+
 // A fixed kernel with all that its family and variant settle: flows, sides, arrangements,
 // and a zero for each axis of a box.
 KernelSpec kernel_outline(Family family, Precision precision, Variant variant);

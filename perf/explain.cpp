@@ -7,6 +7,7 @@
 #include "lib/passes/lower.hpp"
 #include "lib/plan/planner.hpp"
 #include "lib/problem/validate.hpp"
+#include "perf/workloads/runners_up.hpp"
 
 namespace perf {
 namespace {
@@ -56,7 +57,7 @@ std::string explain(const Problem& problem, const CostModel& model, std::size_t 
   std::string text = fmt::format("{}, on the {}\n", to_string(problem), model.device.name);
   if (sound.axes.empty()) return text + "  its batch is empty, so there is nothing to do\n";
 
-  const std::vector<Strategy> strategies = best_strategies(sound, model, count);
+  const std::vector<Strategy> strategies = workloads::best_strategies(sound, model, count);
   const Strategy& chosen = strategies.front();
   text += fmt::format("  chosen: {}\n", recipes_text(chosen));
   double trips = 0;

@@ -16,6 +16,7 @@
 #include "perf/gpu.hpp"
 #include "perf/statistics.hpp"
 #include "perf/workloads/buffers.hpp"
+#include "perf/workloads/runners_up.hpp"
 
 namespace perf {
 namespace {
@@ -146,7 +147,7 @@ void time_candidates(const Problem& problem, const CostModel& model, const Arena
                      int repeats, Measurement& result) {
   using namespace kilnfft::detail;
   std::vector<double> times;
-  for (const Strategy& strategy : best_strategies(validate(problem), model, count)) {
+  for (const Strategy& strategy : workloads::best_strategies(validate(problem), model, count)) {
     const Executable plan(validate(problem), strategy, current_device());
     const GpuMemory workspace = gpu_memory(plan.workspace_bytes());
     const Transform transform = [&](std::byte* input, std::byte* output) {

@@ -1,4 +1,6 @@
 // What plans share with earlier ones, and how much is kept for later ones.
+#include <tuple>
+
 #include "genfft/reference_card.hpp"
 #include "lib/plan/plan_cache.hpp"
 #include "tests/emulator/emulated_device.hpp"
@@ -35,7 +37,7 @@ BOOST_AUTO_TEST_CASE(a_plan_that_is_made_again_or_for_another_batch_builds_nothi
   device.allocations = 0;
   for (const char* text : {"1024 batch=5000", "r2c 48000", "f64 16411",
                            "inv 1024 batch=5001 norm=ortho", "inv f64 16411 in-place"}) {
-    Plan{parse_problem(text)};
+    std::ignore = Plan{parse_problem(text)};
     BOOST_TEST(device.allocations == 0, text);
   }
 }
@@ -64,7 +66,7 @@ BOOST_AUTO_TEST_CASE(idle_tables_give_way_to_any_allocation_and_live_ones_stay) 
   const support::Subject subject = support::subject_of(kept);
   device.caches().empty();
   const std::size_t live = device.allocated_bytes();
-  Plan{parse_problem("16411")};
+  std::ignore = Plan{parse_problem("16411")};
   BOOST_TEST_REQUIRE(device.allocated_bytes() > live);
   device.limit_memory(live + (2 << 20));
   BOOST_TEST(device.allocate(2 << 20) != nullptr);
@@ -75,7 +77,7 @@ BOOST_AUTO_TEST_CASE(less_is_kept_when_memory_is_short) {
   constexpr std::size_t all = 32 << 20;
   device.limit_memory(all);
   for (std::int64_t n = 40001; n < 40081; n += 2) {
-    Plan{Problem::packed({n})};
+    std::ignore = Plan{Problem::packed({n})};
     BOOST_TEST(device.allocated_bytes() < all / 2);
   }
   BOOST_TEST(device.allocated_bytes() > 0U);
@@ -86,7 +88,7 @@ BOOST_AUTO_TEST_CASE(only_so_many_plans_are_kept) {
   const Plan held(parse_problem("64"));
   BOOST_TEST(first() == &held.problem());
   for (std::int64_t batch = 0; batch < std::int64_t{detail::PlanCache::most_plans}; ++batch)
-    Plan{Problem::packed({8}, batch)};
+    std::ignore = Plan{Problem::packed({8}, batch)};
   BOOST_TEST(first() != &held.problem());
 }
 

@@ -14,8 +14,10 @@
 #include "lib/problem/validate.hpp"
 #include "perf/statistics.hpp"
 #include "perf/tune/fit.hpp"
+#include "perf/tune/table_of.hpp"
 #include "perf/workloads/mixed_problems.hpp"
 #include "perf/workloads/random_problems.hpp"
+#include "perf/workloads/runners_up.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
@@ -160,8 +162,8 @@ BOOST_AUTO_TEST_CASE(a_table_outlives_its_catalogue) {
 BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
   for (const char* path : {"codelets/h200.costs", "codelets/h100.costs"}) {
     const CostTable table = read_cost_table(path);
-    BOOST_TEST((to_string(default_model_for(table.card).table()) ==
-                to_string(cost_model_of(table).table())),
+    BOOST_TEST((to_string(perf::table_of(default_model_for(table.card))) ==
+                to_string(perf::table_of(cost_model_of(table)))),
                path);
   }
   DeviceDescription smaller = genfft::h200();
@@ -171,8 +173,8 @@ BOOST_AUTO_TEST_CASE(a_card_gets_its_own_table_or_an_estimate) {
   BOOST_TEST(related.factors.front().work ==
              default_model_for(genfft::h200()).factors.front().work);
   BOOST_TEST(related.ceilings.dram_bytes_per_second < smaller.dram_bytes_per_second);
-  BOOST_TEST((to_string(default_model_for(emulator::card("rtx5090")).table()) ==
-              to_string(cost_model_of({emulator::card("rtx5090")}).table())));
+  BOOST_TEST((to_string(perf::table_of(default_model_for(emulator::card("rtx5090")))) ==
+              to_string(perf::table_of(cost_model_of({emulator::card("rtx5090")})))));
 }
 
 BOOST_AUTO_TEST_CASE(a_loaded_table_changes_later_plans) {
@@ -244,7 +246,8 @@ BOOST_AUTO_TEST_CASE(no_table_makes_a_result_wrong) {
 BOOST_AUTO_TEST_CASE(every_runner_up_is_right) {
   const auto model = cost_model_for(support::test_device().description());
   for (const workloads::Workload& each : workloads::mixed_problems(40, 1 << 19, 1)) {
-    for (const Strategy& strategy : best_strategies(validate(each.problem), *model, 10)) {
+    for (const Strategy& strategy :
+         workloads::best_strategies(validate(each.problem), *model, 10)) {
       support::check_right(each.problem, strategy);
     }
   }
@@ -253,7 +256,7 @@ BOOST_AUTO_TEST_CASE(every_runner_up_is_right) {
 BOOST_AUTO_TEST_CASE(a_strategys_time_is_the_sum_of_its_launches) {
   const auto model = cost_model_for(genfft::h200());
   for (const auto& each : workloads::mixed_problems(300, 1 << 29, 2)) {
-    for (const Strategy& strategy : best_strategies(validate(each.problem), *model, 3)) {
+    for (const Strategy& strategy : workloads::best_strategies(validate(each.problem), *model, 3)) {
       BOOST_TEST(
           std::abs(predicted(each.problem, strategy, *model) / strategy.microseconds - 1) < 1e-9,
           to_string(each.problem));

@@ -2,6 +2,7 @@
 #include <boost/test/data/test_case.hpp>
 
 #include "genfft/reference_card.hpp"
+#include "genfft/schedules.hpp"
 #include "lib/algorithms/algorithms.hpp"
 #include "lib/gpu/registry.hpp"
 #include "lib/model/kernel/layout.hpp"
@@ -123,19 +124,21 @@ BOOST_DATA_TEST_CASE(every_fixed_kernel, boost::unit_test::data::xrange(4U), qua
 BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
   for_each_kernel(Family::any_transform, [](const KernelSpec& kernel) {
     const auto& [first, inner, last] = kernel.repertoire;
-    const int head = first.list().front();
-    const int tail = last.list().front();
+    const int head = genfft::radices_in(first).front();
+    const int tail = genfft::radices_in(last).front();
     const Leaf after = leaf(kernel, {head, tail}, across, across);
     const auto check_alone_and_in_columns = [&](Radices radices) {
       check_leaves({leaf(kernel, radices, along, along)});
       check_leaves({leaf(kernel, radices, across, along), after});
     };
     const int odd = first.contains(3) ? 3 : head;
-    for (const int radix : first.list()) check_leaves({leaf(kernel, {radix, odd}, along, along)});
-    for (const int radix : last.list()) check_leaves({leaf(kernel, {odd, radix}, along, along)});
-    for (const int radix : first.list()) check_alone_and_in_columns({radix, tail});
-    for (const int radix : last.list()) check_alone_and_in_columns({head, radix});
-    for (const int radix : inner.list()) {
+    for (const int radix : genfft::radices_in(first))
+      check_leaves({leaf(kernel, {radix, odd}, along, along)});
+    for (const int radix : genfft::radices_in(last))
+      check_leaves({leaf(kernel, {odd, radix}, along, along)});
+    for (const int radix : genfft::radices_in(first)) check_alone_and_in_columns({radix, tail});
+    for (const int radix : genfft::radices_in(last)) check_alone_and_in_columns({head, radix});
+    for (const int radix : genfft::radices_in(inner)) {
       check_alone_and_in_columns({head, radix, tail});
       check_leaves(
           {leaf(kernel, {radix}, {Order::along, Path::staged}, {Order::across, Path::staged})});
@@ -146,23 +149,23 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
 BOOST_AUTO_TEST_CASE(every_radix_of_the_fused_interpreters) {
   for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
     const auto& [first, inner, last] = kernel.repertoire;
-    const int head = first.list().front();
-    const int tail = last.list().front();
+    const int head = genfft::radices_in(first).front();
+    const int tail = genfft::radices_in(last).front();
     const auto check_on_both_sides = [&](Radices radices) {
       check_leaves(
           {leaf(kernel, radices, across, along), leaf(kernel, {head, tail}, across, across)});
       check_leaves(
           {leaf(kernel, {head, tail}, across, along), leaf(kernel, radices, across, across)});
     };
-    for (const int radix : first.list()) check_on_both_sides({radix, tail});
-    for (const int radix : inner.list()) check_on_both_sides({head, radix, tail});
-    for (const int radix : last.list()) check_on_both_sides({head, radix});
+    for (const int radix : genfft::radices_in(first)) check_on_both_sides({radix, tail});
+    for (const int radix : genfft::radices_in(inner)) check_on_both_sides({head, radix, tail});
+    for (const int radix : genfft::radices_in(last)) check_on_both_sides({head, radix});
   });
 }
 
 BOOST_AUTO_TEST_CASE(every_radix_of_the_convolution_interpreters) {
   for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {
-    for (const int radix : kernel.repertoire.inner.list()) {
+    for (const int radix : genfft::radices_in(kernel.repertoire.inner)) {
       const Side chirped{Order::along, Path::staged, Step::chirp};
       Leaf bluestein = leaf(kernel, {radix, 4, radix}, chirped, chirped, Flow::round_trip);
       bluestein.length = bluestein.length / 2 - 1;
@@ -195,8 +198,8 @@ BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
 
 BOOST_AUTO_TEST_CASE(fused_passes_over_interleaved_members) {
   for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
-    const Radices radices{kernel.repertoire.first.list().front(),
-                          kernel.repertoire.last.list().front()};
+    const Radices radices{genfft::radices_in(kernel.repertoire.first).front(),
+                          genfft::radices_in(kernel.repertoire.last).front()};
     const Leaf columns = leaf(kernel, radices, across, across);
     const Recipe recipe = recipe_of({columns, columns}, {.fused_members = 4});
     for (const std::int64_t batch : {400, 6, 7}) {
@@ -207,8 +210,8 @@ BOOST_AUTO_TEST_CASE(fused_passes_over_interleaved_members) {
 
 BOOST_AUTO_TEST_CASE(fused_passes_with_others_after_them) {
   for_each_kernel(Family::any_fused, [](const KernelSpec& kernel) {
-    const Radices radices{kernel.repertoire.first.list().front(),
-                          kernel.repertoire.last.list().front()};
+    const Radices radices{genfft::radices_in(kernel.repertoire.first).front(),
+                          genfft::radices_in(kernel.repertoire.last).front()};
     for_each_kernel(Family::any_transform, [&](const KernelSpec& other) {
       if (other.precision != kernel.precision || other.variant != kernel.variant) return;
       Recipe recipe =

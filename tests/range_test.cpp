@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(any_scale_will_do) {
   check_input_of(1e30, "bf16 1009 scale=2e-38", noise);
 }
 
-BOOST_AUTO_TEST_CASE(bf16_overflows_nowhere_if_the_result_fits) {
+BOOST_AUTO_TEST_CASE(brain_floats_overflow_nowhere_if_the_result_fits) {
   int turn = 0;
   for (const char* size : sizes) {
     for (const char* kind : {"c2c", "r2c", "c2r"}) {
@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(bf16_overflows_nowhere_if_the_result_fits) {
   check_input_of(3e38, "r2c bf16 65536 norm=forward", noise);
 }
 
-BOOST_AUTO_TEST_CASE(f16_overflows_nowhere_if_the_result_fits) {
+BOOST_AUTO_TEST_CASE(half_floats_overflow_nowhere_if_the_result_fits) {
   check_input_of(1, "r2c f16 64x64x64 norm=ortho", noise);
   check_input_of(60000, "f16 131072 norm=forward", noise);
   check_input_of(60000, "c2r f16 30x1009 norm=backward", noise);

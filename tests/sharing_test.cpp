@@ -138,4 +138,15 @@ BOOST_AUTO_TEST_CASE(many_busy_streams_wait_for_each_others_workspace_rather_tha
   BOOST_TEST(device.allocated_bytes() == detail::most_idle_bytes);
 }
 
+BOOST_AUTO_TEST_CASE(streams_that_come_and_go_own_only_so_much_and_never_share_it) {
+  emulator::EmulatedDevice device(genfft::h200());
+  auto& pool = device.caches().get<detail::WorkspacePool>();
+  for (int turn = 0; turn < 60; ++turn) {
+    const detail::OwnedStream stream = device.create_stream();
+    for (int run = 0; run < 3; ++run)
+      device.fill(pool.borrow(8 << 20, stream.get()).get(), std::byte{0}, 16, stream.get());
+  }
+  BOOST_TEST(device.allocated_bytes() <= detail::most_idle_bytes);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -32,7 +32,7 @@ std::vector<Choice> cluster_choices(const KernelSpec& outline, std::span<const i
   std::vector<Choice> choices;
   Schedule& producer = kernel.schedule;
   Schedule& consumer = kernel.consumer;
-  for (const int radix : repertoire.first.list()) {
+  for (const int radix : radices_in(repertoire.first)) {
     const int columns = length / radix;
     producer.radices = {radix};
     consumer.lanes = std::max(ceil_div(radix, h200().max_cluster_blocks()),

@@ -46,8 +46,8 @@ cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy pol
     const Borrowed handle(plan);
     require(static_cast<unsigned>(policy) <= CUFFT_WORKAREA_PERFORMANCE, Code::invalid_value,
             "there is no such policy");
-    if (policy == CUFFT_WORKAREA_USER) return handle->limit_work_area(present(limit));
-    handle->limit_work_area(policy == CUFFT_WORKAREA_MINIMAL ? 0 : SIZE_MAX);
+    const std::size_t own_limit = policy == CUFFT_WORKAREA_MINIMAL ? 0 : SIZE_MAX;
+    handle->limit_work_area(policy == CUFFT_WORKAREA_USER ? present(limit) : own_limit);
   });
 }
 

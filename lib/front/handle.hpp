@@ -77,7 +77,7 @@ class Handle {
   std::map<int, long long> properties_;
 
   std::optional<Request> request_;  // once it is planned
-  std::unique_ptr<const LocalPlan> local_;
+  std::unique_ptr<LocalPlan> local_;
   std::unique_ptr<spread::SpreadPlan> spread_;
   std::vector<void*> work_areas_{nullptr};
   std::vector<std::shared_ptr<std::byte>> own_work_areas_;

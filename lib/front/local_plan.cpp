@@ -1,8 +1,8 @@
 #include "lib/front/local_plan.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "lib/gpu/workspace_pool.hpp"
 #include "lib/plan/plan_maker.hpp"
 #include "lib/problem/validate.hpp"
 
@@ -53,8 +53,7 @@ std::string LocalPlan::describe() const {
   return text;
 }
 
-void LocalPlan::execute(Kind kind, const void* input, void* output, void* work,
-                        Stream stream) const {
+void LocalPlan::execute(Kind kind, const void* input, void* output, void* work, Stream stream) {
   require(input != nullptr && output != nullptr, Code::exec_failed, "the data is a null pointer");
   const Placement placement = input == output ? Placement::in_place : Placement::out_of_place;
   const auto plan = std::ranges::find_if(plans_, [&](const Plan& each) {
@@ -63,11 +62,25 @@ void LocalPlan::execute(Kind kind, const void* input, void* output, void* work,
   if (plan == plans_.end())
     throw Failure(Code::invalid_value, refusals_[static_cast<int>(placement)]);
   const std::size_t bytes = plan->workspace_bytes();
-  if (bytes == 0) return plan->execute(input, output, stream);
-  require(work != nullptr, Code::no_workspace, "the plan has no work area");
-  const detail::Loan area =
-      device_.caches().get<detail::WorkspacePool>().share({work, bytes}, stream);
+  require(bytes == 0 || work != nullptr, Code::no_workspace, "the plan has no work area");
+  const detail::Loan area = bytes > 0 ? memory_for({work, bytes}, stream) : nullptr;
   plan->execute(input, output, {area.get(), bytes}, stream);
+}
+
+// A short transform that runs again and again on one stream is spared its turns in the work area.
+detail::Loan LocalPlan::memory_for(Workspace area, Stream stream) {
+  constexpr std::uint64_t runs_before_a_loop = 4;
+  auto& pool = device_.caches().get<detail::WorkspacePool>();
+  runs_on_stream_ = std::exchange(last_stream_, stream) == stream ? runs_on_stream_ + 1 : 1;
+  if (runs_on_stream_ > runs_before_a_loop && area.bytes <= detail::most_owned_block_bytes) {
+    try {
+      return pool.borrow(area.bytes, stream);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+      runs_on_stream_ = 0;
+    }
+  }
+  return pool.share(area, stream);
 }
 
 }  // namespace kilnfft::front

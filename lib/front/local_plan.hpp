@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lib/front/request.hpp"
-#include "lib/gpu/device.hpp"
+#include "lib/gpu/workspace_pool.hpp"
 
 namespace kilnfft::front {
 
@@ -24,13 +24,17 @@ class LocalPlan {
   [[nodiscard]] std::string describe() const;
 
   // Others may be using the work area.
-  void execute(Kind kind, const void* input, void* output, void* work, Stream stream) const;
+  void execute(Kind kind, const void* input, void* output, void* work, Stream stream);
 
  private:
+  detail::Loan memory_for(Workspace area, Stream stream);
+
   detail::Device& device_;
   std::vector<Plan> plans_;
   std::string refusals_[2];  // by Placement: why the layout cannot have it
   std::size_t work_bytes_ = 0;
+  Stream last_stream_ = nullptr;
+  std::uint64_t runs_on_stream_ = 0;  // in a row
 };
 
 }  // namespace kilnfft::front

@@ -30,6 +30,7 @@ void* driver_function(const char* name) {
 
 // Through the runtime, so that the library need not link the driver.
 struct Driver {
+  // NOLINTBEGIN(bugprone-macro-parentheses): a member is being declared
 #define KILNFFT_DRIVER(member, name) \
   decltype(&(name)) member = reinterpret_cast<decltype(&(name))>(driver_function(#name));
   KILNFFT_DRIVER(get_current, cuCtxGetCurrent)
@@ -41,6 +42,7 @@ struct Driver {
   KILNFFT_DRIVER(get_attribute, cuPointerGetAttribute)
   KILNFFT_DRIVER(query_event, cuEventQuery)
 #undef KILNFFT_DRIVER
+  // NOLINTEND(bugprone-macro-parentheses)
 };
 
 const Driver& driver() {

@@ -30,18 +30,34 @@ Loan WorkspacePool::borrow(std::size_t bytes, Stream stream) {
     return borrow_for_graph(bytes, *capture, stream);
 
   const std::uint64_t identity = device_.identity_of(stream);
-  Block block = take_idle(bytes, [&](const Block& idle) {
-    return idle.bytes <= 2 * with_room_to_grow(bytes) && turns_.is_clear(idle.area(), identity);
+  Block block = take_idle(bytes, [&](const Block& idle) { return idle.owner == identity; });
+  if (block.memory) return lend(std::move(block));
+
+  block = take_idle(bytes, [&](const Block& idle) {
+    return !idle.owner && idle.bytes <= 2 * with_room_to_grow(bytes) &&
+           turns_.is_clear(idle.area(), identity);
   });
   if (!block.memory && bytes > small_block_bytes &&
       held_bytes() + with_room_to_grow(bytes) > most_idle_bytes) {
-    block = take_idle(bytes, [](const Block& /*however_large_or_busy*/) { return true; });
+    block = take_idle(
+        bytes, [](const Block& however_large_or_busy) { return !however_large_or_busy.owner; });
     // CUDA's own pool can let go of a block without waiting for the GPU.
     if (!block.memory && !device_.description().lacks_pools) return device_.allocate(bytes, stream);
     if (!block.memory) keep_within(0);
   }
   if (!block.memory) block = take_new(with_room_to_grow(bytes));
-  return turns_.take(block.area(), stream, block.memory);
+  // This last turn puts the stream after the block's earlier users.
+  if (may_own(block.bytes)) block.owner = identity;
+  return turns_.take(block.area(), stream, lend(block));
+}
+
+// A stream that is gone never says so, and its blocks stay until they are the oldest.
+bool WorkspacePool::may_own(std::size_t bytes) const {
+  constexpr std::size_t least_share = most_idle_bytes / 256;  // keeps the list short
+  std::size_t owned = bytes;
+  const std::scoped_lock lock(mutex_);
+  for (const Block& idle : idle_) owned += idle.owner ? std::max(idle.bytes, least_share) : 0;
+  return bytes <= most_owned_block_bytes && owned <= most_idle_bytes / 2;
 }
 
 Loan WorkspacePool::share(Workspace area, Stream stream) {
@@ -49,8 +65,8 @@ Loan WorkspacePool::share(Workspace area, Stream stream) {
 }
 
 std::shared_ptr<std::byte> WorkspacePool::reserve(std::size_t bytes) {
-  const Block block = take_finished(bytes);
-  return {block.memory.get(), [this, memory = block.memory](std::byte*) mutable {
+  const std::shared_ptr<std::byte> lent = lend(take_finished(bytes));
+  return {lent.get(), [this, memory = lent](std::byte*) mutable {
             memory.reset();
             device_.caches().trim();
           }};
@@ -67,9 +83,10 @@ Loan WorkspacePool::borrow_for_graph(std::size_t bytes, std::uint64_t capture, S
   if (found == in_graphs_.end()) {
     lock.unlock();
     const Block block = take_finished(with_room_to_grow(bytes));
-    device_.caches().keep_for_graph(stream, block.memory);
+    const std::shared_ptr<std::byte> lent = lend(block);
+    device_.caches().keep_for_graph(stream, lent);
     lock.lock();
-    found = in_graphs_.insert(in_graphs_.end(), {capture, block.memory, block.bytes});
+    found = in_graphs_.insert(in_graphs_.end(), {capture, lent, block.bytes});
   }
   found->is_free_on = {};
   const std::shared_ptr<std::byte> memory = found->memory.lock();
@@ -83,36 +100,35 @@ Loan WorkspacePool::borrow_for_graph(std::size_t bytes, std::uint64_t capture, S
 }
 
 WorkspacePool::Block WorkspacePool::take_idle(std::size_t bytes, const Suits& suits) {
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(
       idle_, [&](const Block& idle) { return bytes <= idle.bytes && suits(idle); });
   if (found == idle_.end()) return {};
   Block block = std::move(*found);
   idle_.erase(found);
   idle_bytes_ -= block.bytes;
-  lock.unlock();
-  return on_loan(std::move(block));
+  return block;
 }
 
 WorkspacePool::Block WorkspacePool::take_new(std::size_t bytes) {
-  return on_loan({device_.allocate(block_bytes(bytes)), block_bytes(bytes)});
+  return {device_.allocate(block_bytes(bytes)), block_bytes(bytes)};
 }
 
 WorkspacePool::Block WorkspacePool::take_finished(std::size_t bytes) {
-  Block block = take_idle(bytes, [&](const Block& idle) {
-    return idle.bytes <= 2 * block_bytes(bytes) && turns_.is_clear(idle.area(), {});
+  const Block block = take_idle(bytes, [&](const Block& idle) {
+    return !idle.owner && idle.bytes <= 2 * block_bytes(bytes) && turns_.is_clear(idle.area(), {});
   });
   return block.memory ? block : take_new(bytes);
 }
 
-WorkspacePool::Block WorkspacePool::on_loan(Block block) {
-  const auto [start, bytes] = block.area();
+std::shared_ptr<std::byte> WorkspacePool::lend(Block block) {
+  std::byte* const start = block.memory.get();
   auto give_back = [this, block = std::move(block)](std::byte*) mutable {
     const std::scoped_lock lock(mutex_);
     idle_bytes_ += block.bytes;
     idle_.push_front(std::move(block));
   };
-  return {{static_cast<std::byte*>(start), std::move(give_back)}, bytes};
+  return {start, std::move(give_back)};
 }
 
 std::size_t WorkspacePool::held_bytes() const {

@@ -2,6 +2,9 @@
 //
 // Idle blocks are kept, as allocating one takes longer than many a transform, and freeing it waits
 // for the whole GPU.
+//
+// Taking a turn costs the host as much as a launch. So a small block belongs to the first stream
+// that borrows it, whose own order then suffices, until it is freed.
 #pragma once
 
 #include <cstddef>
@@ -10,10 +13,14 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "lib/gpu/turns.hpp"
 
 namespace kilnfft::detail {
+
+// With more, a transform takes long enough to hide a turn.
+inline constexpr std::size_t most_owned_block_bytes = 16 << 20;
 
 class WorkspacePool final : public Cache {
  public:
@@ -35,6 +42,7 @@ class WorkspacePool final : public Cache {
   struct Block {
     std::shared_ptr<std::byte> memory;
     std::size_t bytes = 0;
+    std::optional<std::uint64_t> owner;  // a stream's identity
 
     [[nodiscard]] Workspace area() const { return {memory.get(), bytes}; }
   };
@@ -46,11 +54,13 @@ class WorkspacePool final : public Cache {
   };
   using Suits = std::function<bool(const Block&)>;
 
-  // The memory of these blocks is idle again once it is let go.
+  // It has no memory if no idle block suits.
   Block take_idle(std::size_t bytes, const Suits& suits);
   Block take_new(std::size_t bytes);
   Block take_finished(std::size_t bytes);
-  Block on_loan(Block block);
+  // The block is idle again once this is let go.
+  std::shared_ptr<std::byte> lend(Block block);
+  [[nodiscard]] bool may_own(std::size_t bytes) const;
 
   Loan borrow_for_graph(std::size_t bytes, std::uint64_t capture, Stream stream);
 

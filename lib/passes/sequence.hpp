@@ -51,6 +51,7 @@ using Slice = Sequence<Launch>;
 // Of a Sequence, in order.
 auto launches_of(auto& sequence) -> std::vector<decltype(sequence.launches.data())> {
   std::vector<decltype(sequence.launches.data())> all;
+  all.reserve(sequence.launches.size());
   for (auto& launch : sequence.launches) all.push_back(&launch);
   for (auto& part : sequence.parts) std::ranges::copy(launches_of(part), std::back_inserter(all));
   return all;

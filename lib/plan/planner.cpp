@@ -175,17 +175,17 @@ class ChainPlanner {
   std::vector<Cut> cuts_;
 };
 
-Shortlist<Strategy> search(const CheckedProblem& problem, const CostModel& model,
-                           const SearchOptions& options) {
+}  // namespace
+
+Shortlist<Strategy> shortlist_strategies(const CheckedProblem& problem, const CostModel& model,
+                                         const SearchOptions& options) {
   return ChainPlanner(problem, model, options).choose(options.moves_pairs && has_pairs(problem));
 }
-
-}  // namespace
 
 Strategy choose_strategy(const CheckedProblem& problem, const CostModel& model,
                          const SearchOptions& options) {
   if (problem.axes.empty()) return {};
-  return search(problem, model, options).best();
+  return shortlist_strategies(problem, model, options).best();
 }
 
 // In place, a pointer is always aligned for the bins.
@@ -212,7 +212,7 @@ Strategy unaligned_strategy(const CheckedProblem& problem, const CostModel& mode
       return strategy;
     }
   }
-  strategy.recipes = search(problem, model, options).best().recipes;
+  strategy.recipes = shortlist_strategies(problem, model, options).best().recipes;
   return strategy;
 }
 
@@ -235,17 +235,6 @@ bool serves_in_place(const Strategy& strategy, const CheckedProblem& out_of_plac
 
   return predict(traffic_of(in_place, strategy, model.device), model) <
          (1 + negligible_share) * strategy.microseconds;
-}
-
-std::vector<Strategy> best_strategies(const CheckedProblem& problem, const CostModel& model,
-                                      std::size_t count) {
-  std::vector<Strategy> strategies{choose_strategy(problem, model)};
-  if (problem.axes.empty()) return strategies;
-  for (const Strategy& other : search(problem, model, {.count = count})) {
-    if (strategies.size() == count || is_alike(other, strategies.front())) continue;
-    strategies.push_back(other);
-  }
-  return strategies;
 }
 
 }  // namespace kilnfft::detail

@@ -1,18 +1,15 @@
 // Chooses how to transform a problem: the cheapest recipes by the cost model. Needs no GPU.
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include "lib/search/kernel_search.hpp"
 
 namespace kilnfft::detail {
 
+// The problem may not be empty.
+Shortlist<Strategy> shortlist_strategies(const CheckedProblem& problem, const CostModel& model,
+                                         const SearchOptions& options);
 Strategy choose_strategy(const CheckedProblem& problem, const CostModel& model,
                          const SearchOptions& options = {});
-// That one and then the runners-up, up to `count` in all.
-std::vector<Strategy> best_strategies(const CheckedProblem& problem, const CostModel& model,
-                                      std::size_t count);
 
 // Whether the usual strategy moves a real array's samples in pairs, which its pointer may forbid;
 // and what to do then.

@@ -13,6 +13,7 @@
 #include "perf/statistics.hpp"
 #include "perf/tune/ceilings.hpp"
 #include "perf/tune/fit.hpp"
+#include "perf/tune/table_of.hpp"
 
 namespace {
 
@@ -72,7 +73,7 @@ CostTable tune(const DeviceDescription& device, double seconds) {
   timetable.report(fmt::format("error on these: median {:.1f}%, 90th percentile {:.1f}%",
                                100 * perf::quantile(errors, 0.5),
                                100 * perf::quantile(errors, 0.9)));
-  return model.table();
+  return perf::table_of(model);
 }
 
 void run(int argc, char** argv) {

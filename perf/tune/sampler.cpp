@@ -10,6 +10,7 @@
 #include "lib/problem/validate.hpp"
 #include "perf/workloads/mixed_problems.hpp"
 #include "perf/workloads/random_lengths.hpp"
+#include "perf/workloads/runners_up.hpp"
 
 namespace perf {
 
@@ -68,7 +69,8 @@ void Sampler::time_problems(const CostModel& model, const HasTime& has_time) {
     const Problem problem = draw_problem();
     for (const auto& [name, price] : price_names)
       doubted.prices.*price = model.prices.*price * doubt(random_);
-    std::vector<Strategy> strategies = best_strategies(validate(problem), doubted, considered);
+    std::vector<Strategy> strategies =
+        workloads::best_strategies(validate(problem), doubted, considered);
     std::shuffle(strategies.begin() + 1, strategies.end(), random_);
     strategies.resize(std::min(strategies.size(), timed));
     for (const Strategy& strategy : strategies) {

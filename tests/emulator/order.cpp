@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace emulator {
@@ -138,14 +139,17 @@ const char* History::note(std::size_t offset, std::size_t bytes, Use use) {
   const Actor actor = use == Use::count ? timeline.first : timeline.running;
   Cell* const end = &cells_[(offset + bytes + cell_bytes - 1) / cell_bytes];
   Cell checked{};
+  const auto is_late = [](Actor earlier, Actor& known) {
+    return std::exchange(known, earlier) != earlier && !precedes(earlier);
+  };
   for (Cell* cell = &cells_[offset / cell_bytes]; cell != end; ++cell) {
-    if (cell->writer != checked.writer && !precedes(checked.writer = cell->writer))
+    if (is_late(cell->writer, checked.writer))
       return "an access is not ordered after the write before it";
     if (use == Use::read) {
       cell->reader = actor;
       continue;
     }
-    if (cell->reader != checked.reader && !precedes(checked.reader = cell->reader))
+    if (is_late(cell->reader, checked.reader))
       return "a write is not ordered after the read before it";
     *cell = {actor, 0};
   }

@@ -175,4 +175,15 @@ BOOST_AUTO_TEST_CASE(a_new_handle_may_get_the_area_of_one_whose_work_is_queued) 
   for (const Lane& lane : lanes) BOOST_TEST(lane.is_right());
 }
 
+BOOST_AUTO_TEST_CASE(loops_on_one_stream_after_another_stay_apart) {
+  Handle handle(with_work_area());
+  std::deque<Lane> lanes;
+  for (int seed = 0; seed < 3; ++seed)
+    lanes.emplace_back(with_work_area(), seed, handle.transform());
+  for (const int turn : {0, 1, 2, 0}) {
+    for (int run = 0; run < 7; ++run) lanes[turn].enqueue(handle.transform());
+  }
+  for (const Lane& lane : lanes) BOOST_TEST(lane.is_right());
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -10,6 +10,7 @@
 #include "lib/problem/validate.hpp"
 #include "perf/workloads/command_line.hpp"
 #include "perf/workloads/exercise.hpp"
+#include "perf/workloads/runners_up.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/trace/tracing_device.hpp"
 
@@ -56,7 +57,7 @@ std::uint64_t digest_of(const Problem& problem, const DeviceDescription& card) {
                  output_at(problem.kind == Kind::complex_to_real ? scalar : 0));
   }
   for (const Strategy& strategy :
-       best_strategies(validate(problem), *cost_model_for(card), 1 + runners_up))
+       workloads::best_strategies(validate(problem), *cost_model_for(card), 1 + runners_up))
     run(problem, strategy, device);
   return device.digest.value();
 }

@@ -67,12 +67,6 @@ CostModel::CostModel(const CostTable& table, std::span<const int> instructions,
   }
 }
 
-CostTable CostModel::table() const {
-  CostTable made{device, ceilings, prices};
-  for (std::size_t i = 0; i < kernels_.size(); ++i) made.kernels[kernels_[i].name()] = factors[i];
-  return made;
-}
-
 const KernelFactors& CostModel::factors_of(const KernelSpec& kernel) const {
   static const KernelFactors unmeasured;
   const bool is_known = !std::less{}(&kernel, kernels_.data()) &&

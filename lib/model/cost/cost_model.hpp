@@ -48,7 +48,6 @@ class CostModel {
   CostModel(const CostTable& table, std::span<const int> instructions,
             std::span<const KernelSpec> kernels = {});
 
-  [[nodiscard]] CostTable table() const;
   // By increasing points().
   [[nodiscard]] std::span<const KernelSpec> kernels_of(Family family, Precision precision) const {
     return families_[static_cast<int>(family)][static_cast<int>(precision)];

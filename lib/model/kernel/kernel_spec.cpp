@@ -11,14 +11,6 @@ std::string tile_name(const Schedule& schedule) {
 
 }  // namespace
 
-std::vector<int> RadixSet::list() const {
-  std::vector<int> radices;
-  for (int radix = 2; radix <= max_radix; ++radix) {
-    if (contains(radix)) radices.push_back(radix);
-  }
-  return radices;
-}
-
 int KernelSpec::max_threads() const {
   if (is_fixed(family)) return schedule.threads;
   if (family == Family::tables) return device::table_threads;

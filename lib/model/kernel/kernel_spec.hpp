@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
-#include <vector>
 
 #include "lib/model/kernel/families.hpp"
 
@@ -45,8 +44,6 @@ class RadixSet {
     }
     return 0;
   }
-  // In increasing order.
-  [[nodiscard]] std::vector<int> list() const;
 
  private:
   std::array<std::uint64_t, max_radix / 64 + 1> words_{};
