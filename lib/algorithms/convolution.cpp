@@ -94,7 +94,7 @@ void propose(RecipeSearch& search) {
   std::ranges::stable_sort(recipes, {}, &Recipe::padded_length);
   probe_in_turn(recipes, search);
   // An interpreter is never near a fixed kernel's speed at this.
-  for (int descents = 1; descents < most_passes && (recipes.empty() || (search.is_last_resort()));
+  for (int descents = 1; descents < most_passes && (recipes.empty() || search.is_last_resort());
        ++descents) {
     Recipes sketches;
     for (const std::int64_t core : interpreted_cores)

@@ -104,7 +104,8 @@ class Proposer {
       return factor == 1 || factor == rest || factor > longest_column;
     });
     const int total_passes = passes + static_cast<int>(chosen.size());
-    int tries_left = total_passes > 2 && search_.is_brief() ? 1 : factor_tries.at(total_passes);
+    const bool is_hurried = search_.is_brief() && (total_passes > 2 || !task_.pairs());
+    int tries_left = (is_hurried ? hurried_factor_tries : factor_tries).at(total_passes);
     chosen.push_back(0);
     for (const std::int64_t factor : nearest(factors, ideal_factor(rest, passes), factors.size())) {
       if (!search_.kernels().can_do_directly(factor)) continue;

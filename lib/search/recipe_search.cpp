@@ -5,7 +5,6 @@
 #include "lib/passes/lower.hpp"
 
 namespace kilnfft::detail {
-
 namespace {
 
 bool needs_scratch(const Slice& slice) {

@@ -21,7 +21,6 @@ using detail::ColumnPass;
 Factors choose_factors(const Problem& problem, std::span<detail::Device* const> devices) {
   const std::int64_t length = problem.axes[0].length;
   const std::int64_t gpus = std::ssize(devices);
-
   constexpr std::int64_t longest = 1024;
   constexpr double ideal = 256;
   const auto penalty = [&](std::int64_t first) {
