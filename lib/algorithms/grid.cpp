@@ -161,8 +161,7 @@ Slice lower(const Task& task, const Recipe& recipe) {
   Slice slice;
   Launch& launch = slice.launches.emplace_back();
   for (const Axes run : geometry.runs(recipe.coupling == Coupling::l2)) {
-    Pass pass =
-        geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): chosen so
+    Pass pass = geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): probed
     pass.leaf = recipe.leaves.at(launch.passes.size());
     launch.passes.push_back(std::move(pass));
   }

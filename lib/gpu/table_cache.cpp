@@ -38,16 +38,21 @@ std::shared_ptr<const Table> TableCache::find_or_build(const Blueprint& blueprin
   held_bytes_ += table->bytes;
   blueprint.build(table->memory.get());
 
-  if (by_key_.size() >= room_) {
-    std::erase_if(by_key_, [](const auto& entry) { return entry.second.expired(); });
-    room_ = 2 * by_key_.size() + 64;
-  }
+  if (by_key_.size() >= room_) forget_retired();
   by_key_[blueprint.key] = table;
   return table;
 }
 
+void TableCache::forget_retired() {
+  std::erase_if(by_key_, [](const auto& entry) { return entry.second.expired(); });
+  room_ = 2 * by_key_.size() + 64;
+}
+
 // Retired tables are of no use, so they get a small part of the limit.
 void TableCache::keep_within(std::size_t idle_bytes) {
+  // A builder may hold the keys while it waits for this thread.
+  if (const std::unique_lock keys(mutex_, std::try_to_lock); keys && idle_bytes == 0)
+    forget_retired();
   std::vector<DeviceMemory> freed;  // outside the lock
   const std::scoped_lock lock(retired_mutex_);
   if (retired_bytes_ <= idle_bytes / 8) return;

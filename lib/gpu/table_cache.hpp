@@ -60,6 +60,8 @@ class TableCache final : public Cache {
   void keep_within(std::size_t idle_bytes) override;
 
  private:
+  void forget_retired();
+
   Device& device_;
   OwnedStream stream_;
   std::recursive_mutex mutex_;

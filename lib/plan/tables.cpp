@@ -68,7 +68,10 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
   if (schedule.flow == Flow::round_trip) tables.filter = filter(pass);
   if (schedule.input.is_chirped() || schedule.output.is_chirped()) {
     // It is first read with the input, so warming it would gain nothing.
-    arguments.chirp = once(chirp(schedule.precision, pass.signal_length, pass.padded_length() / 2));
+    arguments.chirp = once(filled({.kind = TableKind::chirp,
+                                   .is_f32 = schedule.precision == Precision::f32,
+                                   .count = pass.padded_length() / 2,
+                                   .modulus = pass.signal_length}));
     arguments.signal_length = pass.signal_length;
   }
   return build(tables, arguments);
@@ -217,13 +220,6 @@ Blueprint TableBuilder::roots(Precision precision, std::int64_t modulus, std::in
                  .count = count,
                  .modulus = modulus,
                  .step = step});
-}
-
-Blueprint TableBuilder::chirp(Precision precision, std::int64_t length, std::int64_t count) {
-  return filled({.kind = TableKind::chirp,
-                 .is_f32 = precision == Precision::f32,
-                 .count = count,
-                 .modulus = length});
 }
 
 // The spectrum of what the signal is convolved with, transformed in fp64 by the library itself.

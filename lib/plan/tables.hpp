@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include "codelets/device/arguments.hpp"
@@ -45,7 +44,6 @@ class TableBuilder {
   Blueprint twiddles(const Schedule& schedule, std::int64_t columns);
   Blueprint some_column_twiddles(const Pass& pass);
   Blueprint roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
-  Blueprint chirp(Precision precision, std::int64_t length, std::int64_t count);
   Blueprint filter(const Pass& pass);
   Blueprint list(const std::vector<std::uint16_t>& values);
   Blueprint filled(device::TableArguments table);
