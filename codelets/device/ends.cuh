@@ -258,7 +258,7 @@ KILNFFT_INLINE void load(const Tile<Real, traits>& tile, const Slots& slots,
   const PassArguments& pass = tile.pass;
   fetch_elements(tile, format_in<Slots>(tile.input_format()), located(slots), v);
   // Here v is what the array holds, on every path: the place for a load step.
-  [[maybe_unused]] Complex<Real> chirps[Count];
+  [[maybe_unused]] Complex<Real> chirps[Count];  // NOLINT(misc-const-correctness): if unused
   if constexpr (chirp_travels) {
     KILNFFT_UNROLL
     for (int slot = 0; slot < Count; ++slot) chirps[slot] = slots.chirp(slot);
