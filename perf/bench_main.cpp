@@ -48,7 +48,8 @@ class CsvFile {
 
 int measure_all(const std::vector<workloads::Workload>& all, const perf::Method& method,
                 CsvFile& csv) {
-  fmt::print("{}, microseconds\n{:9} {}\n", perf::gpu_name(), "", perf::table_header());
+  fmt::print("{}, {}, microseconds\n{:9} {}\n", perf::gpu_name(), method.is_warm ? "warm" : "cold",
+             "", perf::table_header());
   std::vector<perf::Result> results;
   bool has_fault = false;
   int number = 0;
@@ -91,7 +92,8 @@ int run(int argc, char** argv) {
   auto add = own.add_options();
   add("csv", options::value(&csv_path)->value_name("OUT"), "write the results here as well");
   add("repeats", options::value(&method.repeats)->default_value(method.repeats)->value_name("N"),
-      "of each timing; a short or single transform gets 200");
+      "of each timing; a short or single cold transform gets 200");
+  add("warm", "time a loop on data in L2, without VkFFT; and with --drawn, draw such sizes");
   add("no-vkfft", "leave out VkFFT, which is slow to plan");
   add("candidates", options::value(&method.candidates)->value_name("N"),
       "time or explain this many of the planner's best plans");
@@ -113,7 +115,8 @@ int run(int argc, char** argv) {
     return 0;
   }
   if (!table.empty()) kilnfft::load_cost_table(table);
-  method.times_vkfft = !line->options.contains("no-vkfft");
+  method.is_warm = line->options.contains("warm");
+  method.times_vkfft = !method.is_warm && !line->options.contains("no-vkfft");
   CsvFile csv(csv_path, line->files);
   return measure_all(line->workloads, method, csv);
 }

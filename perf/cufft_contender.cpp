@@ -17,9 +17,10 @@ Transform plan_cufft(const kilnfft::Problem& problem) {
   const auto handle = std::make_shared<workloads::CufftHandle>();
   std::size_t work_bytes = 0;
   if (handle->make_plan(problem, &work_bytes) != CUFFT_SUCCESS) return {};
-  return [handle, direction = workloads::cufft_direction(problem)](std::byte* source,
-                                                                   std::byte* target) {
-    if (cufftXtExec(handle->get(), source, target, direction) != CUFFT_SUCCESS) {
+  return [handle, direction = workloads::cufft_direction(problem)](
+             std::byte* source, std::byte* target, kilnfft::Stream stream) {
+    if (cufftSetStream(handle->get(), stream) != CUFFT_SUCCESS ||
+        cufftXtExec(handle->get(), source, target, direction) != CUFFT_SUCCESS) {
       throw std::runtime_error("cuFFT failed to execute its plan");
     }
   };

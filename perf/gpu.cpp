@@ -5,8 +5,10 @@
 #include <array>
 #include <cmath>
 #include <stdexcept>
+#include <vector>
 
 #include "perf/gpu_kernels.cuh"
+#include "perf/statistics.hpp"
 
 namespace perf {
 namespace {
@@ -27,18 +29,61 @@ cudaDeviceProp properties() {
   return found;
 }
 
-struct Stopwatch {
-  Stopwatch() {
-    gpu_clear(zeros.get(), bytes);
-    check(cudaEventCreate(&start));
-    check(cudaEventCreate(&stop));
+// Times the gaps between marks on the default stream.
+class Stopwatch {
+ public:
+  void mark(std::size_t number) {
+    while (marks_.size() <= number) check(cudaEventCreate(&marks_.emplace_back()));
+    check(cudaEventRecord(marks_[number]));
   }
 
-  std::size_t bytes = std::size_t{4} * properties().l2CacheSize;
-  GpuMemory zeros = gpu_memory(bytes);
-  cudaEvent_t start = nullptr;
-  cudaEvent_t stop = nullptr;
+  // From this mark to the next. It waits for that.
+  [[nodiscard]] double microseconds_after(std::size_t number) const {
+    check(cudaEventSynchronize(marks_[number + 1]));
+    check(cudaGetLastError());
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, marks_[number], marks_[number + 1]));
+    return 1e3 * milliseconds;
+  }
+
+ private:
+  std::vector<cudaEvent_t> marks_;
 };
+
+Stopwatch& stopwatch() {
+  static Stopwatch watch;
+  return watch;
+}
+
+struct Zeros {
+  Zeros() { gpu_clear(memory.get(), bytes); }
+
+  std::size_t bytes = std::size_t{4} * properties().l2CacheSize;
+  GpuMemory memory = gpu_memory(bytes);
+};
+
+using Graph = std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)>;
+using ReadyGraph = std::unique_ptr<CUgraphExec_st, decltype(&cudaGraphExecDestroy)>;
+
+ReadyGraph capture(const std::function<void(kilnfft::Stream)>& call, int calls) {
+  static cudaStream_t stream = nullptr;  // the default one cannot be captured
+  if (stream == nullptr) check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+  std::exception_ptr failure;
+  try {
+    for (int i = 0; i < calls; ++i) call(stream);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  cudaGraph_t captured = nullptr;
+  const cudaError_t ended = cudaStreamEndCapture(stream, &captured);
+  const Graph graph(captured, cudaGraphDestroy);
+  check(ended);
+  if (failure) std::rethrow_exception(failure);
+  cudaGraphExec_t ready = nullptr;
+  check(cudaGraphInstantiate(&ready, graph.get()));
+  return {ready, cudaGraphExecDestroy};
+}
 
 }  // namespace
 
@@ -50,8 +95,9 @@ GpuMemory gpu_memory(std::size_t bytes) {
   return {static_cast<std::byte*>(memory), [](std::byte* owned) { cudaFree(owned); }};
 }
 
-void gpu_copy(std::byte* target, const std::byte* source, std::size_t bytes) {
-  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice));
+void gpu_copy(std::byte* target, const std::byte* source, std::size_t bytes,
+              kilnfft::Stream stream) {
+  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, stream));
 }
 
 void gpu_clear(std::byte* target, std::size_t bytes) { check(cudaMemsetAsync(target, 0, bytes)); }
@@ -74,20 +120,29 @@ double relative_difference(const std::byte* a, const std::byte* b, std::size_t b
 }
 
 double cold_microseconds(const std::function<void()>& work) {
-  static const Stopwatch watch;
+  static const Zeros zeros;
   // On Hopper every fourth launch in a stream takes 0.9 us more if its arguments are long. With a
   // fixed number of launches a run, a series would be slow half the time or never.
   static unsigned calls = 0;
   for (unsigned skipped = ++calls % 4; skipped > 0; --skipped) launch_nothing();
-  launch_read(watch.zeros.get(), watch.bytes);
-  check(cudaEventRecord(watch.start));
+  launch_read(zeros.memory.get(), zeros.bytes);
+  stopwatch().mark(0);
   work();
-  check(cudaEventRecord(watch.stop));
-  check(cudaEventSynchronize(watch.stop));
-  check(cudaGetLastError());
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, watch.start, watch.stop));
-  return 1e3 * milliseconds;
+  stopwatch().mark(1);
+  return stopwatch().microseconds_after(0);
+}
+
+double warm_microseconds(const std::function<void(kilnfft::Stream)>& call, int replays) {
+  constexpr int calls = 20;
+  call(nullptr);  // whatever it loads or builds at first stays out of the graph
+  const ReadyGraph loop = capture(call, calls);
+  // The first replay is not timed. It fills the caches, and lets the host get ahead of the GPU.
+  for (int replay = 0; replay <= replays; ++replay) {
+    check(cudaGraphLaunch(loop.get(), nullptr));
+    stopwatch().mark(replay);
+  }
+  int replay = 0;
+  return median_of(replays, [&] { return stopwatch().microseconds_after(replay++); }) / calls;
 }
 
 }  // namespace perf

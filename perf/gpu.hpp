@@ -1,4 +1,4 @@
-// The benchmark's own use of the GPU: memory, random data, comparison and cold timing.
+// The benchmark's own use of the GPU: memory, random data, comparison and timing.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "kilnfft/problem.hpp"
+#include "kilnfft/kilnfft.hpp"
 
 namespace perf {
 
@@ -14,7 +14,8 @@ using GpuMemory = std::unique_ptr<std::byte, void (*)(std::byte*)>;
 
 std::string gpu_name();
 GpuMemory gpu_memory(std::size_t bytes);
-void gpu_copy(std::byte* target, const std::byte* source, std::size_t bytes);
+void gpu_copy(std::byte* target, const std::byte* source, std::size_t bytes,
+              kilnfft::Stream stream = nullptr);
 void gpu_clear(std::byte* target, std::size_t bytes);
 
 // Uniform in [-0.5, 0.5).
@@ -26,5 +27,11 @@ double relative_difference(const std::byte* a, const std::byte* b, std::size_t b
 
 // Evicts L2, then times what `work` enqueues on the default stream, with events.
 double cold_microseconds(const std::function<void()>& work);
+
+// The time of one call in a loop: the median over replays of a graph of 20 calls back to back.
+//
+// A call in place, or one that overwrites its input, soon runs on infinities and NaNs. That does
+// not change its time, since no kernel branches on a value and a GPU has no slow operands.
+double warm_microseconds(const std::function<void(kilnfft::Stream)>& call, int replays);
 
 }  // namespace perf

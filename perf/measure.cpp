@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -22,6 +23,7 @@ namespace perf {
 namespace {
 
 using kilnfft::Problem;
+using kilnfft::Stream;
 using kilnfft::detail::CostModel;
 using kilnfft::detail::Span;
 
@@ -57,16 +59,21 @@ class Arena {
     }
   }
 
-  [[nodiscard]] double time(const Transform& transform) const {
-    if (original_) {
-      gpu_copy((is_in_place_ ? output_ : input_).memory.get(), original_.get(), input_.bytes);
-    }
-    return cold_microseconds(
-        [&] { transform((is_in_place_ ? output_ : input_).data(), output_.data()); });
+  [[nodiscard]] double time_cold(const Transform& transform) const {
+    restore();
+    return cold_microseconds([&] { run(transform); });
   }
 
-  [[nodiscard]] double time_copy() const {
-    return cold_microseconds([&] { copy(); });
+  [[nodiscard]] double time_warm(const Transform& transform, int replays) const {
+    restore();
+    return warm_microseconds([&](Stream stream) { run(transform, stream); }, replays);
+  }
+
+  [[nodiscard]] Transform copy() const {
+    return [this](std::byte*, std::byte*, Stream stream) {
+      gpu_copy(output_.memory.get(), input_.memory.get(), std::min(input_.bytes, output_.bytes),
+               stream);
+    };
   }
 
   void take_as_reference(const Transform& transform) const {
@@ -96,13 +103,19 @@ class Arena {
     kilnfft::Plan(problem).execute(output_.data(), input_.data());
   }
 
-  void copy() const {
-    gpu_copy(output_.memory.get(), input_.memory.get(), std::min(input_.bytes, output_.bytes));
+  void restore() const {
+    if (!original_) return;
+    gpu_copy((is_in_place_ ? output_ : input_).memory.get(), original_.get(), input_.bytes);
+  }
+
+  void run(const Transform& transform, Stream stream = nullptr) const {
+    transform((is_in_place_ ? output_ : input_).data(), output_.data(), stream);
   }
 
   [[nodiscard]] const std::byte* fresh_result(const Transform& transform) const {
     gpu_clear(output_.memory.get(), output_.bytes);
-    (void)time(transform);
+    restore();
+    run(transform);
     if (to_bins_) to_bins_->execute(output_.data(), output_.data());
     return output_.memory.get();
   }
@@ -138,33 +151,46 @@ Entrant enter(Planner plan) {
   return entrant;
 }
 
-double median(const std::vector<double>& times) {
-  return quantile({times.begin() + warm_ups, times.end()}, 0.5);
+// In turns, so that a drifting clock treats them all alike.
+void time_cold(std::span<Entrant* const> entrants, const Arena& arena, int repeats, bool is_short) {
+  for (int round = -warm_ups; round < repeats; ++round) {
+    for (Entrant* entrant : entrants) {
+      // A run that is not counted wins back the instruction cache from the other libraries.
+      if (is_short) (void)arena.time_cold(entrant->transform);
+      const double time = arena.time_cold(entrant->transform);
+      if (round >= 0) entrant->times.push_back(time);
+    }
+  }
 }
 
+double median(const Entrant& entrant) { return quantile(entrant.times, 0.5); }
+
 // The arena's reference must be the chosen plan's result.
-void time_candidates(const Problem& problem, const CostModel& model, const Arena& arena, int count,
-                     int repeats, Measurement& result) {
+void time_candidates(const Problem& problem, const CostModel& model, const Arena& arena,
+                     const Method& method, int cold_repeats, Measurement& result) {
   using namespace kilnfft::detail;
   std::vector<double> times;
-  for (const Strategy& strategy : workloads::best_strategies(validate(problem), model, count)) {
+  for (const Strategy& strategy :
+       workloads::best_strategies(validate(problem), model, method.candidates)) {
     const Executable plan(validate(problem), strategy, current_device());
     const GpuMemory workspace = gpu_memory(plan.workspace_bytes());
-    const Transform transform = [&](std::byte* input, std::byte* output) {
-      plan.enqueue(input, output, workspace.get(), nullptr);
+    const Transform transform = [&](std::byte* input, std::byte* output, Stream stream) {
+      plan.enqueue(input, output, workspace.get(), stream);
     };
     const double difference = arena.difference(transform);
     if (std::isnan(difference) || difference > result.candidates_difference) {
       result.candidates_difference = difference;
     }
-    times.push_back(median_of(repeats, [&] { return arena.time(transform); }));
+    times.push_back(method.is_warm
+                        ? arena.time_warm(transform, method.repeats)
+                        : median_of(cold_repeats, [&] { return arena.time_cold(transform); }));
   }
   result.behind_fastest = times.front() / std::ranges::min(times);
 }
 
 std::optional<Timing> timing_of(const Entrant& entrant, const Arena& arena) {
   if (!entrant.transform) return {};
-  return Timing{median(entrant.times), entrant.timing.planning_milliseconds,
+  return Timing{median(entrant), entrant.timing.planning_milliseconds,
                 arena.difference(entrant.transform)};
 }
 
@@ -191,8 +217,8 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
   Entrant ours = enter([&]() -> Transform {
     plan.emplace(problem);
     device.synchronise(device.caches().get<kilnfft::detail::TableCache>().stream());
-    return [&, made = *plan](std::byte* input, std::byte* output) {
-      made.execute(input, output, {workspace.get(), made.workspace_bytes()});
+    return [&, made = *plan](std::byte* input, std::byte* output, Stream stream) {
+      made.execute(input, output, {workspace.get(), made.workspace_bytes()}, stream);
     };
   });
   const std::size_t workspace_bytes = plan ? plan->workspace_bytes() : 0;
@@ -209,22 +235,21 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
   const bool is_short = predicted < method.short_microseconds;
   const int repeats =
       is_single || is_short ? std::max(method.short_repeats, method.repeats) : method.repeats;
-  std::vector<double> copies;
-  for (int i = 0; i < warm_ups + repeats; ++i) {
-    for (Entrant* entrant : {&ours, &cufft, &computing, &looking_up}) {
-      if (!entrant->transform) continue;
-      // A run that is not counted wins back the instruction cache from the other libraries.
-      if (is_short) (void)arena.time(entrant->transform);
-      entrant->times.push_back(arena.time(entrant->transform));
-    }
-    copies.push_back(arena.time_copy());
+  Entrant copy{arena.copy()};
+  std::vector entrants{&ours, &cufft, &computing, &looking_up, &copy};
+  std::erase_if(entrants, [](const Entrant* entrant) { return !entrant->transform; });
+  if (method.is_warm) {
+    for (Entrant* entrant : entrants)
+      entrant->times = {arena.time_warm(entrant->transform, method.repeats)};
+  } else {
+    time_cold(entrants, arena, repeats, is_short);
   }
 
   arena.take_as_reference(ours.transform);
-  Measurement result{.kilnfft = {median(ours.times), ours.timing.planning_milliseconds},
+  Measurement result{.kilnfft = {median(ours), ours.timing.planning_milliseconds},
                      .cufft = timing_of(cufft, arena),
                      .vkfft = timing_of(computing, arena),
-                     .copy_microseconds = median(copies),
+                     .copy_microseconds = median(copy),
                      .workspace_bytes = workspace_bytes,
                      .predicted_microseconds = predicted,
                      .choosing_milliseconds = choosing};
@@ -232,8 +257,7 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
   if (other && (!result.vkfft || other->microseconds < result.vkfft->microseconds)) {
     result.vkfft = other;
   }
-  if (method.candidates > 1)
-    time_candidates(problem, *model, arena, method.candidates, repeats, result);
+  if (method.candidates > 1) time_candidates(problem, *model, arena, method, repeats, result);
   return result;
 }
 

@@ -29,6 +29,7 @@ struct Measurement {
 };
 
 struct Method {
+  bool is_warm = false;
   int repeats = 9;
   int short_repeats = 200;  // of a batch of one, or of any run that is too short to time well
   double short_microseconds = 100;

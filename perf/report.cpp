@@ -22,7 +22,7 @@ std::string cell(const std::optional<Timing>& timing, double Timing::* field, co
 std::string beside(const Measurement& measurement, Peer peer) {
   const std::optional<Timing>& timing = measurement.*peer;
   if (!timing) return fmt::format("{:>9} {:>6}", "-", "-");
-  return fmt::format("{:9.1f} {:5.2f}x", timing->microseconds,
+  return fmt::format("{:9.2f} {:5.2f}x", timing->microseconds,
                      timing->microseconds / measurement.kilnfft.microseconds);
 }
 
@@ -33,21 +33,26 @@ std::string as_csv_text(std::string text) {
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
-std::string speed_up(const std::vector<Result>& results, const std::string& group, Peer peer,
-                     const char* peer_name) {
+// Of one group, or of all.
+std::string speed_up(const std::vector<Result>& results, const std::optional<std::string>& group,
+                     Peer peer, const char* peer_name) {
   std::vector<double> ratios;
+  std::vector<const Result*> rows;
   for (const Result& result : results) {
     const std::optional<Timing>& timing = result.measurement.*peer;
-    if (result.group == group && timing) {
+    if (result.group == group.value_or(result.group) && timing) {
       ratios.push_back(timing->microseconds / result.measurement.kilnfft.microseconds);
+      rows.push_back(&result);
     }
   }
   if (ratios.empty()) return "";
+  const auto lowest = std::ranges::min_element(ratios);
   double log_sum = 0;
   for (const double ratio : ratios) log_sum += std::log(ratio);
-  return fmt::format("{}: geometric mean {:.3f}x {} over {} rows, lowest {:.3f}x\n", group,
+  return fmt::format("{}: geometric mean {:.3f}x {} over {} rows, lowest {:.3f}x ({})\n",
+                     group.value_or("overall"),
                      std::exp(log_sum / static_cast<double>(ratios.size())), peer_name,
-                     ratios.size(), std::ranges::min(ratios));
+                     ratios.size(), *lowest, to_string(rows[lowest - ratios.begin()]->problem));
 }
 
 std::string planner_summary(const std::vector<Result>& results) {
@@ -98,7 +103,7 @@ std::string table_header() {
 std::string table_row(const Result& result) {
   const Measurement& times = result.measurement;
   return fmt::format(
-      "{:<44} {:9.1f} {:6.2f} {} {} {:8.2f} {:>8}{}", to_string(result.problem),
+      "{:<44} {:9.2f} {:6.2f} {} {} {:8.2f} {:>8}{}", to_string(result.problem),
       times.kilnfft.microseconds, times.kilnfft.microseconds / times.copy_microseconds,
       beside(times, &Measurement::cufft), beside(times, &Measurement::vkfft),
       times.kilnfft.planning_milliseconds, cell(times.cufft, &Timing::difference, "{:.1e}"),
@@ -135,13 +140,15 @@ std::string csv_row(const Result& result) {
 
 std::string summary(const std::vector<Result>& results) {
   if (results.empty()) return "";
-  std::vector<std::string> groups;
-  std::string text;
+  std::vector<std::optional<std::string>> groups;
   for (const Result& result : results) {
-    if (std::ranges::count(groups, result.group) > 0) continue;
-    groups.push_back(result.group);
-    text += speed_up(results, result.group, &Measurement::cufft, "cuFFT");
-    text += speed_up(results, result.group, &Measurement::vkfft, "VkFFT");
+    if (std::ranges::count(groups, result.group) == 0) groups.emplace_back(result.group);
+  }
+  if (groups.size() > 1) groups.emplace_back();
+  std::string text;
+  for (const auto& group : groups) {
+    text += speed_up(results, group, &Measurement::cufft, "cuFFT");
+    text += speed_up(results, group, &Measurement::vkfft, "VkFFT");
   }
   return text + planner_summary(results);
 }

@@ -69,16 +69,17 @@ Transform plan_vkfft(const kilnfft::Problem& problem, bool uses_tables) {
   }
   if (initializeVkFFT(&application->state, configuration) != VKFFT_SUCCESS) return {};
 
-  return [application, is_inverse](std::byte* source, std::byte* target) {
-    application->source = source;
-    application->target = target;
-    VkFFTLaunchParams launch{};
-    launch.buffer = &application->target;
-    launch.inputBuffer = launch.outputBuffer = &application->source;
-    if (VkFFTAppend(&application->state, is_inverse ? 1 : -1, &launch) != VKFFT_SUCCESS) {
-      throw std::runtime_error("VkFFT failed to execute its plan");
-    }
-  };
+  return
+      [application, is_inverse](std::byte* source, std::byte* target, kilnfft::Stream /*stream*/) {
+        application->source = source;
+        application->target = target;
+        VkFFTLaunchParams launch{};
+        launch.buffer = &application->target;
+        launch.inputBuffer = launch.outputBuffer = &application->source;
+        if (VkFFTAppend(&application->state, is_inverse ? 1 : -1, &launch) != VKFFT_SUCCESS) {
+          throw std::runtime_error("VkFFT failed to execute its plan");
+        }
+      };
 }
 
 }  // namespace perf

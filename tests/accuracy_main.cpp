@@ -15,7 +15,7 @@ std::string cufft_error(const kilnfft::Problem& problem) {
   const perf::Transform transform = perf::plan_cufft(problem);
   if (!transform) return "";
   const auto run = [&](const std::byte* input, std::byte* output, kilnfft::Workspace /*its own*/) {
-    transform(const_cast<std::byte*>(input), output);
+    transform(const_cast<std::byte*>(input), output, nullptr);
   };
   const double error = support::verify(problem, support::Subject{0, run}).error;
   return error > 0 ? fmt::format("{:.2e}", error) : "";

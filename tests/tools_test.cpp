@@ -7,16 +7,21 @@
 #include "genfft/reference_card.hpp"
 #include "lib/gpu/cost_models.hpp"
 #include "lib/model/kernel/number_theory.hpp"
+#include "lib/problem/arrays.hpp"
+#include "lib/problem/validate.hpp"
 #include "perf/explain.hpp"
 #include "perf/report.hpp"
+#include "perf/workloads/drawn_problems.hpp"
 #include "perf/workloads/random_lengths.hpp"
 #include "perf/workloads/workload.hpp"
 #include "tests/support/checks.hpp"
 
 namespace {
 
+using workloads::drawn_problems;
 using workloads::LengthClass;
 using workloads::random_lengths;
+using workloads::Sizes;
 
 std::vector<workloads::Workload> table_of(const std::string& text) {
   std::istringstream stream(text);
@@ -95,12 +100,52 @@ BOOST_AUTO_TEST_CASE(draws_are_seeded_and_of_their_class) {
   support::check_refused("no length", [] { random_lengths({LengthClass::prime, 1, 24, 28}); });
 }
 
+BOOST_AUTO_TEST_CASE(the_drawn_tables_have_the_groups_that_can_be_drawn) {
+  for (const auto& [path, rows] :
+       {std::pair{"perf/drawn_cold.csv", 30}, {"perf/drawn_warm.csv", 20}}) {
+    std::ifstream file(path);
+    const auto table = workloads::read_table(file);
+    for (const std::string& group : workloads::drawn_groups())
+      BOOST_TEST(std::ranges::count(table, group, &workloads::Workload::group) == rows);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(drawn_problems_are_sound_and_of_their_size_and_class) {
+  using namespace kilnfft::detail;
+  for (const Sizes sizes : {Sizes::cold(), Sizes::warm(), Sizes::cold(1 << 20)}) {
+    for (const workloads::Workload& each : drawn_problems(450, sizes, 1)) {
+      const kilnfft::Problem& problem = each.problem;
+      BOOST_TEST_INFO_SCOPE(each.group << ": " << to_string(problem));
+      BOOST_CHECK_NO_THROW(validate(problem));
+      std::int64_t bytes = element_bytes(problem.precision) * problem.loops.at(0).length;
+      for (const kilnfft::Dimension& axis : problem.axes) {
+        bytes *= axis.length;
+        if (each.group == "half") BOOST_TEST(is_smooth(axis.length, 2));
+        if (each.group == "volumes") BOOST_TEST(is_smooth(axis.length, 7));
+      }
+      if (is_real(problem.kind)) bytes /= 2;
+      BOOST_TEST((2 * bytes > sizes.least_bytes && bytes <= sizes.most_bytes));
+      BOOST_TEST((problem.axes.back().input_stride > 1) == (each.group == "columns"));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_drawn_group_depends_on_the_seed_alone) {
+  const auto last_half = [](int count, int seed, const std::vector<std::string>& groups) {
+    return to_string(drawn_problems(count, Sizes::warm(), seed, groups).back().problem);
+  };
+  BOOST_TEST(last_half(27, 1, {}) == last_half(3, 1, {"half"}));
+  BOOST_TEST(last_half(27, 1, {}) != last_half(27, 2, {}));
+  support::check_refused("'cubes' is not one of rows,", [&] { last_half(1, 1, {"cubes"}); });
+}
+
 BOOST_AUTO_TEST_CASE(the_summary_has_a_geometric_mean_for_each_group) {
   const std::string text =
       perf::summary({result("a", 10, 20), result("b", 10, 5), result("a", 10, 80)});
-  BOOST_TEST(
-      text.starts_with("a: geometric mean 4.000x cuFFT over 2 rows, lowest 2.000x\n"
-                       "b: geometric mean 0.500x cuFFT over 1 rows, lowest 0.500x\n"));
+  BOOST_TEST(text.starts_with(
+      "a: geometric mean 4.000x cuFFT over 2 rows, lowest 2.000x (c2c f32 4x8 batch=3)\n"
+      "b: geometric mean 0.500x cuFFT over 1 rows, lowest 0.500x (c2c f32 4x8 batch=3)\n"
+      "overall: geometric mean 2.000x cuFFT over 3 rows, lowest 0.500x"));
 }
 
 BOOST_AUTO_TEST_CASE(a_groups_name_stays_text_in_the_csv) {

@@ -12,6 +12,7 @@
 
 #include "lib/model/kernel/schedule.hpp"
 #include "lib/problem/arrays.hpp"
+#include "perf/workloads/drawn_problems.hpp"
 #include "perf/workloads/mixed_problems.hpp"
 #include "perf/workloads/random_lengths.hpp"
 #include "perf/workloads/random_problems.hpp"
@@ -32,6 +33,7 @@ void add_options(options::options_description& known, Draw& draw, std::int64_t& 
       "draw lengths: smooth, prime or any");
   add("layouts", "draw whole problems of every kind, of up to --max points");
   add("mixed", "draw problems as applications pose them, of up to --bytes");
+  add("drawn", "draw problems of each class of drawn_cold.csv, or of each --group");
   add("every", "take every length from --min to --max");
   add("count", number(draw.count), "how many to draw");
   add("min", number(draw.least), "the least length");
@@ -78,7 +80,23 @@ void refuse_any(const options::variables_map& given, std::initializer_list<const
   }
 }
 
+Sizes drawn_sizes(const options::variables_map& given, std::int64_t bytes) {
+  const auto sizes = given.contains("warm") ? Sizes::warm : Sizes::cold;
+  if (!given["bytes"].defaulted()) return sizes(bytes);
+  return sizes(
+      std::min(bytes, (given.contains("warm") ? Sizes::warm() : Sizes::cold()).most_bytes));
+}
+
 void add_lengths(CommandLine& line, const Draw& draw, std::int64_t batch_bytes) {
+  if (line.options.contains("drawn")) {
+    refuse_any(line.options,
+               {"mixed", "layouts", "random", "every", "min", "max", "largest-prime", "like"},
+               "does not go with --drawn");
+    std::ranges::move(drawn_problems(draw.count, drawn_sizes(line.options, batch_bytes), draw.seed,
+                                     list(line.options, "group")),
+                      std::back_inserter(line.workloads));
+    return;
+  }
   if (line.options.contains("mixed")) {
     refuse_any(line.options, {"layouts", "random", "every", "min", "max", "largest-prime", "like"},
                "does not go with --mixed");

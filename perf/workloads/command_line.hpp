@@ -18,7 +18,8 @@ struct CommandLine {
 };
 
 // `own` holds the tool's usage and further options. A drawn length's batch fills `batch_bytes`
-// unless told otherwise. Returns nothing if it printed the help; throws if an argument is bad.
+// unless told otherwise, and --drawn heeds an own option "warm". Returns nothing if it printed the
+// help; throws if an argument is bad.
 std::optional<CommandLine> read_command_line(int argc, char** argv,
                                              boost::program_options::options_description own,
                                              std::int64_t batch_bytes);

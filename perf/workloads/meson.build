@@ -4,6 +4,7 @@ workloads = declare_dependency(
   link_with: static_library(
     'workloads',
     'command_line.cpp',
+    'drawn_problems.cpp',
     'exercise.cpp',
     'mixed_problems.cpp',
     'random_lengths.cpp',

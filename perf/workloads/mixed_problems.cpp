@@ -2,21 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <stdexcept>
 
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/schedule.hpp"
 #include "lib/problem/arrays.hpp"
+#include "perf/workloads/dice.hpp"
 
 namespace workloads {
 namespace {
 
 using namespace kilnfft;
 
-class Mixer {
+class Mixer : Dice {
  public:
-  Mixer(std::int64_t most_bytes, std::uint64_t seed) : most_bytes_(most_bytes), random_(seed) {}
+  Mixer(std::int64_t most_bytes, std::uint64_t seed) : Dice(seed), most_bytes_(most_bytes) {}
 
   Problem draw() {
     using enum Precision;
@@ -43,19 +43,6 @@ class Mixer {
   }
 
  private:
-  std::int64_t below(std::uint64_t limit) { return static_cast<std::int64_t>(random_() % limit); }
-
-  template <class T>
-  T one_of(std::initializer_list<T> choices) {
-    return choices.begin()[below(choices.size())];
-  }
-
-  std::int64_t log_uniform(std::int64_t least, std::int64_t most) {
-    const double fraction = std::ldexp(static_cast<double>(random_() >> 11), -53);
-    const double ratio = static_cast<double>(std::max(least, most)) / static_cast<double>(least);
-    return std::llround(static_cast<double>(least) * std::pow(ratio, fraction));
-  }
-
   // Half of the grids are squares or cubes.
   std::vector<std::int64_t> draw_lengths(std::int64_t points) {
     const int rank = one_of({1, 1, 1, 1, 1, 1, 2, 2, 2, 3});
@@ -88,13 +75,12 @@ class Mixer {
   }
 
   std::int64_t most_bytes_;
-  std::mt19937_64 random_;
 };
 
 }  // namespace
 
 std::vector<Workload> mixed_problems(int count, std::int64_t most_bytes, std::uint64_t seed) {
-  if (count < 1 || count > 1'000'000) throw std::invalid_argument("the count must be 1 to 1000000");
+  check_count(count);
   if (most_bytes < 8192 || most_bytes > std::int64_t{1} << 36) {
     throw std::invalid_argument("a mixed problem may fill at most 2^13 to 2^36 bytes");
   }

@@ -4,21 +4,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <stdexcept>
 
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/problem/validate.hpp"
+#include "perf/workloads/dice.hpp"
 
 namespace workloads {
 namespace {
 
 using namespace kilnfft::detail;
 
-std::int64_t log_uniform(const Draw& draw, std::mt19937_64& random) {
-  const double fraction = std::ldexp(static_cast<double>(random() >> 11), -53);
+std::int64_t log_uniform(const Draw& draw, Dice& dice) {
   const auto least = static_cast<double>(draw.least);
-  const double length = least * std::pow(static_cast<double>(draw.most + 1) / least, fraction);
+  const double length =
+      least * std::pow(static_cast<double>(draw.most + 1) / least, dice.fraction());
   return std::min(static_cast<std::int64_t>(length), draw.most);
 }
 
@@ -43,9 +43,7 @@ std::vector<std::int64_t> random_lengths(const Draw& draw) {
   if (draw.least < 1 || draw.least > draw.most || draw.most > max_length) {
     throw std::invalid_argument("the lengths must rise from at least 1 to at most 2^34");
   }
-  if (draw.count < 1 || draw.count > 1'000'000) {
-    throw std::invalid_argument("the count must be 1 to 1000000");
-  }
+  check_count(draw.count);
   if (draw.largest_prime < 2 || draw.largest_prime > 61) {
     throw std::invalid_argument("the largest prime must be 2 to 61");
   }
@@ -54,10 +52,10 @@ std::vector<std::int64_t> random_lengths(const Draw& draw) {
     smooth = smooth_numbers(draw.least, draw.most, draw.largest_prime);
     if (smooth.empty()) refuse_range(draw);
   }
-  std::mt19937_64 random(draw.seed);
+  Dice dice(draw.seed);
   std::vector<std::int64_t> lengths(draw.count);
   for (std::int64_t& length : lengths) {
-    length = smooth.empty() ? log_uniform(draw, random) : smooth[random() % smooth.size()];
+    length = smooth.empty() ? log_uniform(draw, dice) : smooth[dice.below(smooth.size())];
     if (draw.length_class == LengthClass::prime) length = next_prime(draw, length);
   }
   std::ranges::sort(lengths);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 #include <stdexcept>
 
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/problem/arrays.hpp"
+#include "perf/workloads/dice.hpp"
 
 namespace workloads {
 namespace {
@@ -14,9 +14,9 @@ namespace {
 using namespace kilnfft;
 using Stride = std::int64_t Dimension::*;
 
-class Drawer {
+class Drawer : Dice {
  public:
-  explicit Drawer(std::uint64_t seed) : random_(seed) {}
+  explicit Drawer(std::uint64_t seed) : Dice(seed) {}
 
   Workload draw(std::int64_t most_points) {
     problem_ = {.kind = static_cast<Kind>(below(4)),
@@ -38,9 +38,6 @@ class Drawer {
   }
 
  private:
-  std::int64_t below(std::uint64_t limit) { return static_cast<std::int64_t>(random_() % limit); }
-  bool one_in(std::uint64_t count) { return below(count) == 0; }
-
   // Fastest first, if in order.
   std::vector<Dimension*> dimensions(bool in_order) {
     std::vector<Dimension*> all;
@@ -92,7 +89,6 @@ class Drawer {
     }
   }
 
-  std::mt19937_64 random_;
   Problem problem_;
   bool is_tidy_ = false;
 };
@@ -100,7 +96,7 @@ class Drawer {
 }  // namespace
 
 std::vector<Workload> random_problems(int count, std::int64_t most_points, std::uint64_t seed) {
-  if (count < 1 || count > 1'000'000) throw std::invalid_argument("the count must be 1 to 1000000");
+  check_count(count);
   if (most_points < 2 || most_points > std::int64_t{1} << 32) {
     throw std::invalid_argument("a random problem may have at most 2 to 2^32 points");
   }
