@@ -34,7 +34,8 @@ std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
   if (std::pow(length, lengths.size()) > INT32_MAX) return {};
   if (row_of(outline.variant).makes_bins || row_of(outline.variant).takes_bins) {
     if (length % 2 != 0 || length == 2) return {};
-    (row_of(outline.variant).makes_bins ? lengths.front() : lengths.back()) /= 2;
+    // The rows come first in their tile.
+    lengths[outline.consumer.takes_bins() ? outline.schedule.rank() : 0] /= 2;
   }
   return lengths;
 }

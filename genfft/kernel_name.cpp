@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <regex>
 #include <sstream>
 #include <stdexcept>
@@ -26,8 +27,10 @@ void require(bool condition, const std::string& cause) {
 void read_tile(Schedule& schedule, const std::string& radices, const std::string& lanes) {
   std::int64_t points = schedule.lanes = std::stoi(lanes);
   std::istringstream axes(std::regex_replace(radices, std::regex("by"), " "));
+  std::vector<std::string> words{std::istream_iterator<std::string>(axes), {}};
+  if (schedule.takes_bins()) std::ranges::reverse(words);
   int rank = 0;
-  for (std::string axis; axes >> axis; ++rank) {
+  for (const std::string& axis : words) {
     std::istringstream stream(axis);
     int digits = 0;
     for (std::string radix; std::getline(stream, radix, 'x'); ++digits) {
@@ -38,6 +41,7 @@ void read_tile(Schedule& schedule, const std::string& radices, const std::string
       points *= schedule.radices.back();
     }
     if (schedule.is_box() && rank < schedule.rank()) schedule.axis_digits[rank] = digits;
+    ++rank;
   }
   require(rank == schedule.rank(), fmt::format("its tile must have {} axes", schedule.rank()));
   require(schedule.arrangement != Arrangement::mirrored || schedule.lanes % 2 == 0,

@@ -83,25 +83,19 @@ int product(std::span<const int> lengths) {
 Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
                        std::int64_t neighbours, Format input, Format output) {
   const int points = product(lengths);
-  const int row = lengths[outline.row_axis()];
-  const auto port = [&](const Side& side, Format format, int length) {
+  const auto port = [&](const Side& side, Format format) {
     const std::int64_t unit = format.unit_bytes(element_bytes(outline.precision));
-    const bool has_bin = outline.pairs();
-    std::array<Run, 2> runs{
-        {{length, unit}, {neighbours, (length + (side.pairs() ? 1 : 0)) * unit}}};
-    if (side.order == Order::across) {
-      const std::int64_t lines =
-          outline.is_box() ? points / length / row * (row + (has_bin ? 1 : 0)) : neighbours;
-      runs = {{{length, lines * unit}, {lines, unit}}};
-    }
+    const int elements = points + (side.pairs() ? points / lengths[0] : 0);
+    std::array<Run, 2> runs{{{points, unit}, {neighbours, elements * unit}}};
+    if (side.order == Order::across) runs = {{{points, neighbours * unit}, {neighbours, unit}}};
     return ArrayTraffic::of(format, outline.precision, runs, h200());
   };
   return {.transforms = batch_points / points,
           .lanes = neighbours,
           .length = points,
-          .prefetched = outline.input.order == Order::along || outline.is_box() ? 1.0 : 0.0,
-          .input = port(outline.input, input, lengths.front()),
-          .output = port(outline.output, output, lengths.back())};
+          .prefetched = outline.input.order == Order::along ? 1.0 : 0.0,
+          .input = port(outline.input, input),
+          .output = port(outline.output, output)};
 }
 
 }  // namespace genfft

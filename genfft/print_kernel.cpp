@@ -63,12 +63,10 @@ std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
   std::set<CodeletKey> keys;
   for (const Schedule* schedule : {&kernel.schedule, &kernel.consumer}) {
     if (schedule->radices.empty()) continue;
-    for (const Schedule& axis : axis_schedules(*schedule)) {
-      for (const StageRole& role : stage_roles(axis)) {
-        const int radix = axis.radices[role.digit];
-        keys.insert({radix, role.reads_input && axis.input.is_chirped()});
-        if (role.action == kilnfft::device::Action::pivot) keys.insert({radix});
-      }
+    for (const StageRole& role : stage_roles(*schedule)) {
+      const int radix = schedule->radices[role.digit];
+      keys.insert({radix, role.reads_input && schedule->input.is_chirped()});
+      if (role.action == kilnfft::device::Action::pivot) keys.insert({radix});
     }
   }
   const auto& [first, inner, last] = kernel.repertoire;
@@ -81,6 +79,7 @@ std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
 std::set<std::string_view> headers_of(const KernelSpec& kernel) {
   std::set<std::string_view> headers{row_of(kernel.family).header};
   if (kernel.schedule.pairs() || kernel.consumer.pairs()) headers.insert("pairing.cuh");
+  if (kernel.schedule.is_box() || kernel.consumer.is_box()) headers.insert("box.cuh");
   if (kernel.schedule.is_packed()) headers.insert("packed.cuh");
   return headers;
 }
@@ -88,6 +87,7 @@ std::set<std::string_view> headers_of(const KernelSpec& kernel) {
 std::string argument_type(const KernelSpec& kernel) {
   if (kernel.family == Family::tables) return "TableArguments";
   if (has_two_passes(kernel.family)) return "FusedArguments";
+  if (interprets_boxes(kernel.family)) return "BoxArguments";
   return is_fixed(kernel.family) ? "PassArguments" : "ProgramArguments";
 }
 

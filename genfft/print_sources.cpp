@@ -103,7 +103,7 @@ std::string print_entries(const std::vector<KernelSpec>& kernels) {
 
 std::string print(const Side& side) {
   constexpr std::array paths = {"direct", "scatter", "resident", "packed", "staged"};
-  constexpr std::array steps = {"none", "chirp", "rader", "pairing"};
+  constexpr std::array steps = {"none", "chirp", "rader", "pairing", "crop"};
   return fmt::format(
       "{{Order::{}, Path::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
       paths.at(static_cast<std::size_t>(side.path)), steps.at(static_cast<std::size_t>(side.step)));

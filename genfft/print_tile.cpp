@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "lib/model/kernel/box_lists.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/tile_program.hpp"
 
@@ -32,13 +33,13 @@ const char* name_of(Action action) {
   return names.at(static_cast<std::size_t>(action));
 }
 
-Lines print_stage(const std::string& tile, const std::string& ports, const Stage<>& stage) {
+Lines print_stage(const std::string& ports, const Stage<>& stage) {
   Lines carries;
   for (const auto& carry : stage.position.carries) {
     if (carry.correction == 0) continue;
     carries.push_back(fmt::format("{{{}, {}}}", carry.period.value(), carry.correction));
   }
-  return {fmt::format("{}<{}, {}>({}, {{", name_of(stage.action), stage.radix, ports, tile),
+  return {fmt::format("{}<{}, {}>(tile, {{", name_of(stage.action), stage.radix, ports),
           fmt::format("    .butterflies = {}, .done = {}, .remaining = {},",
                       print(stage.butterflies), stage.done.value(), stage.remaining),
           fmt::format("    .position = {{{}, {{{}}}}}, .leg_pitch = {}, .twiddles = {}, "
@@ -48,8 +49,8 @@ Lines print_stage(const std::string& tile, const std::string& ports, const Stage
 }
 
 // In even batches, each as large as the registers allow.
-Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const std::string& tile,
-                     const std::string& ports, const Stage<>& stage) {
+Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const std::string& ports,
+                     const Stage<>& stage) {
   const int registers_per_pair =
       (stage.action == Action::from_bins ? 4 : 6) * element_bytes(kernel.precision) / 8;
   const int reserved = schedule.arrangement == Arrangement::mirrored ? 28 : 22;
@@ -57,16 +58,45 @@ Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const s
   Lines lines;
   for (const auto& [starts, step, steps, lane_length, first_index] : make_pair_sweeps(schedule)) {
     if (steps == 0) continue;
-    const std::uint32_t lanes = rows_of(schedule).lanes;
+    const std::uint32_t lanes = schedule.lanes;
     const int whole = static_cast<int>(step.lane > 0 ? lanes / step.lane
                                                      : (lane_length - first_index) / step.index);
     const int batch = ceil_div(whole, ceil_div(whole, most));
-    lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>({}, {},",
+    lines.push_back(fmt::format("exchange<Action::{}, {}, {}, {}, {}>(tile, {},",
                                 name_of(stage.action), batch, whole / batch, whole % batch, ports,
-                                tile, stage.done.value()));
+                                stage.done.value()));
     lines.push_back(fmt::format("    {{{}, {{{}, {}}}, {}, {}, {}}});", print(starts), step.lane,
                                 step.index, steps, lane_length, first_index));
   }
+  return lines;
+}
+
+Lines print_box(const Schedule& box, const Layout& layout, const Lines& before_last_stage) {
+  const kilnfft::device::BoxProgram program = list_box(box, layout).program;
+  Lines lines;
+  const auto add = [&](const std::string& function, const kilnfft::device::BoxStage& stage) {
+    lines.push_back(fmt::format("{}(tile, {{", function));
+    lines.push_back(fmt::format(
+        "    .list = {}, .entries = {}, .version_pitch = {}, .leg_pitch = {}, .index_step "
+        "= {}, {}}});",
+        stage.list, stage.entries, stage.version_pitch, stage.leg_pitch, stage.index_step,
+        stage.radix > 0 ? fmt::format(".has_twiddles = {}", stage.has_twiddles)
+                        : fmt::format(".far_direction = {}", stage.far_direction)));
+  };
+  const auto add_stage = [&](const kilnfft::device::BoxStage& stage, bool reads_input,
+                             bool writes_output) {
+    const char* const from = port(reads_input, {});
+    add(stage.radix > 0 ? fmt::format("transform_listed<{}, {}, {}>", stage.radix, from,
+                                      port(writes_output, {}))
+                        : fmt::format("pair_listed<{}>", from),
+        stage);
+  };
+  add_stage(program.first, true, false);
+  if (box.takes_bins()) add("pair_edges", program.edges);
+  for (const auto& stage : std::span(program.inner, program.inner_count))
+    add_stage(stage, false, false);
+  append(lines, before_last_stage);
+  add_stage(program.last, false, true);
   return lines;
 }
 
@@ -87,8 +117,8 @@ const char* real_type(const KernelSpec& kernel) {
 
 std::string print_shape(const Schedule& schedule, const Layout& layout) {
   return fmt::format(
-      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}}}", schedule.length(),
-      schedule.lanes, layout.lane_pitch, schedule.threads,
+      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}}}",
+      shape_of(schedule, layout).length, schedule.lanes, layout.lane_pitch, schedule.threads,
       filter_layout(schedule) == Filter::whole ? "" : ", .filter = Filter::by_column",
       prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading");
 }
@@ -122,24 +152,17 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
 
 Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layout& layout,
                  const Lines& before_last_stage) {
+  if (schedule.is_box()) return print_box(schedule, layout, before_last_stage);
   Lines lines;
   if (schedule.input.path == Path::packed) {
     lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
   }
-  for (const auto& [stage, axis, reads_input, writes_output] :
-       make_program(schedule, layout).stages) {
-    const std::string tile = schedule.is_box()
-                                 ? fmt::format("tile.turned({{.per_member = {}, .list = {}}})",
-                                               stage.box.per_member.value(), stage.box.list)
-                                 : "tile";
-    const std::string comment =
-        fmt::format("// Along {:c}.", 'x' + std::abs(axis - schedule.row_axis()));
-    if (schedule.is_box() && std::ranges::count(lines, comment) == 0) lines.push_back(comment);
+  for (const auto& [stage, reads_input, writes_output] : TileMap(schedule, layout).stages()) {
     if (writes_output) append(lines, before_last_stage);
     const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input),
                                           port(writes_output, schedule.output));
-    append(lines, stage.radix == 0 ? print_exchange(kernel, schedule, tile, ports, stage)
-                                   : print_stage(tile, ports, stage));
+    append(lines, stage.radix == 0 ? print_exchange(kernel, schedule, ports, stage)
+                                   : print_stage(ports, stage));
     if (!writes_output) lines.emplace_back("barrier();");
   }
   if (schedule.output.path == Path::packed) {

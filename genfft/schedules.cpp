@@ -54,7 +54,6 @@ KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
   const bool is_grid = kernel.rank() > 1;
   if (row_of(variant).makes_bins) pair(is_grid ? kernel.schedule : last, &Schedule::output);
   if (row_of(variant).takes_bins) {
-    if (is_grid) std::swap(kernel.schedule.input, kernel.schedule.output);
     pair(kernel.schedule, &Schedule::input);
     if (is_grid) std::swap(kernel.schedule, last);
   }
@@ -94,13 +93,13 @@ std::vector<Radices> candidate_radices(const Schedule& outline, int length,
 
 std::vector<Schedule> candidate_boxes(const Schedule& outline, std::span<const int> lengths,
                                       const Repertoire& repertoire) {
-  const AxisSchedules axes = axis_schedules(outline);
+  constexpr Schedule inner{.input = {.path = Path::staged}, .output = {.path = Path::staged}};
   const std::size_t wanted = lengths.size() == 2 ? 9 : 6;
   std::vector<Schedule> boxes{outline};
-  for (int axis = 0; axis < axes.size(); ++axis) {
-    std::vector<Radices> choices = candidate_radices(axes[axis], lengths[axis], repertoire);
+  for (int axis = 0; axis < outline.rank(); ++axis) {
+    std::vector<Radices> choices = candidate_radices(inner, lengths[axis], repertoire);
     // Only rows have ends that differ.
-    if (axis != outline.row_axis()) {
+    if (axis > 0) {
       std::erase_if(choices, [](const Radices& each) { return each[0] < each.back(); });
     }
     choices.resize(std::min(choices.size(), wanted));

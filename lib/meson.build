@@ -1,5 +1,6 @@
 library = static_library(
   'kilnfft',
+  'algorithms/boxes.cpp',
   'algorithms/cluster.cpp',
   'algorithms/convolution.cpp',
   'algorithms/digits.cpp',

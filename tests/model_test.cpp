@@ -63,18 +63,14 @@ BOOST_AUTO_TEST_CASE(a_layout_gives_each_element_a_place_of_its_own) {
 }
 
 BOOST_AUTO_TEST_CASE(powers_of_two_have_no_bank_conflicts) {
-  for (const char* name :
-       {"rows_f32_256_16x16_l1_t32_r64", "rows_f32_4096_16x16x16_l1_t256_r64",
-        "rows_f32_16384_32x32x16_l1_t512_r96", "plane_f32_16384_8x16by16x8_l1_t512_r64"}) {
+  for (const char* name : {"rows_f32_256_16x16_l1_t32_r64", "rows_f32_4096_16x16x16_l1_t256_r64",
+                           "rows_f32_16384_32x32x16_l1_t512_r96"}) {
     const Schedule schedule = genfft::parse_kernel_name(name).schedule;
-    const auto [program, stages, lanes] = make_program(schedule, choose_layout(schedule));
-    for (const PlacedStage& placed : stages) {
+    for (const PlacedStage& placed : TileMap(schedule, choose_layout(schedule)).stages()) {
       const auto& stage = placed.stage;
       std::set<std::pair<std::uint32_t, std::uint32_t>> groups_and_banks;
       for (std::uint32_t item = 0; item < stage.butterflies.count; ++item) {
-        const auto [lane, index] = stage.butterflies[item];
-        const std::uint32_t start = lanes.empty() ? 0 : lanes[stage.box.list + lane];
-        groups_and_banks.emplace(item / 16, (start + stage.position(index)) % 16);
+        groups_and_banks.emplace(item / 16, stage.position(stage.butterflies[item].index) % 16);
       }
       BOOST_TEST(groups_and_banks.size() == stage.butterflies.count, name);
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "codelets/device/box_program.hpp"
 #include "codelets/device/division.hpp"
 #include "codelets/device/program.hpp"
 
@@ -97,7 +98,7 @@ struct PassArguments {
   Prefetch prefetch;
 
   Strides element;
-  Strides lane;                // in a box, from one member to the next
+  Strides lane;
   std::int32_t input_leg = 0;  // elements between the legs of a butterfly that reads the input
   std::int32_t output_leg = 0;
 
@@ -107,8 +108,8 @@ struct PassArguments {
   const void* column_twiddles = nullptr;  // null unless the pass is part of a longer transform
   std::int64_t padded_columns = 0;        // in whole groups of StoredPowers
 
-  Strides box_lane;  // within a member
-  const std::uint16_t* lane_positions = nullptr;
+  const std::uint32_t* lists = nullptr;  // of a box
+  std::int32_t last_bin = 0;             // its elements from bin 0
 
   const void* filter = nullptr;
   const void* chirp = nullptr;
@@ -125,11 +126,22 @@ struct PassArguments {
 
 // On Hopper, a launch waits about 0.15 us for each 256 bytes of arguments that it reads beyond
 // these. Complex rows and columns, and even real rows, need no others for one batch dimension.
-static_assert(offsetof(PassArguments, box_lane) <= 240);
+static_assert(offsetof(PassArguments, lists) <= 240);
 
 struct ProgramArguments {
+  constexpr ProgramArguments() : program() {}
+
   PassArguments pass;
-  Program program;
+  union {
+    Program program;
+    BoxProgram box;
+  };
+};
+
+// The same, without the room that a box does not need.
+struct BoxArguments {
+  PassArguments pass;
+  BoxProgram program;
 };
 
 // Two passes in one launch. Their tiles fall into units: a consumer tile needs every producer tile

@@ -10,7 +10,8 @@ namespace kilnfft::device {
 // and Bluestein's algorithms.
 template <class Real, Scope scope, class First, class Inner, class Last>
 KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
-  const auto& [pass, program] = arguments;
+  const PassArguments& pass = arguments.pass;
+  const Program& program = arguments.program;
   const auto tile = locate_tile<Real, traits_in<scope>>(pass, block_index(), program.shape);
   prefetch_ahead(tile, Moment::start);
   if (program.shape.input.is_chirped()) {

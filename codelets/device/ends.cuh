@@ -199,13 +199,13 @@ KILNFFT_INLINE Real from_leading_word(std::uint32_t word) {
 }
 
 // A real signal of odd length is twice the real part of the inverse transform of its stored bins,
-// if bin 0, which has no conjugate to stand for, counts half. In a box it is not real yet, as the
+// if bin 0, which has no conjugate to stand for, counts half. In a grid it is not real yet, as the
 // other axes are still to come.
 template <class Real, Traits traits>
 KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin,
                                       Complex<Real>& z) {
   if (tile.input_format().form == Form::cropped && bin == 0)
-    z = {z.re / 2, tile.is_box() ? z.im / 2 : 0};
+    z = {z.re / 2, tile.is_grid() ? z.im / 2 : 0};
 }
 
 // A convolution leaves rounding errors in the imaginary part of a real signal's bin 0.

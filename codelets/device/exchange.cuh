@@ -56,7 +56,8 @@ class PairPass {
 
 template <class Real>
 KILNFFT_DEVICE void run_exchange(const ProgramArguments& arguments) {
-  const auto& [pass, program] = arguments;
+  const PassArguments& pass = arguments.pass;
+  const Program& program = arguments.program;
   constexpr Traits traits{.input = Access::any, .output = Access::any};
   const auto tile = locate_tile<Real, traits>(pass, block_index(), program.shape);
   if (program.shape.input.pairs()) {

@@ -41,9 +41,8 @@ inline constexpr Traits traits_in = Traits{.in_columns = InColumns::maybe}.with(
 
 template <class Radices, Port from, Port to, class Real, Traits traits>
 KILNFFT_INLINE void descend_any(const Tile<Real, traits>& tile, const Stage<>& stage) {
-  const auto turned = tile.turned(stage.box);
   Radices::dispatch(stage.radix,
-                    [&](auto radix) { descend<decltype(radix)::value, from, to>(turned, stage); });
+                    [&](auto radix) { descend<decltype(radix)::value, from, to>(tile, stage); });
 }
 
 template <Action action, Port from, Port to, class Real, Traits traits>
@@ -68,30 +67,11 @@ KILNFFT_INLINE void exchange_any(const Tile<Real, traits>& tile, const Program& 
   exchange_all<action, from, to>(tile.template as<Access::any, Lanes::even>(), program, stage);
 }
 
-// Between the axes of a box.
-template <class Real, Traits traits>
-KILNFFT_INLINE void exchange_in_box(const Tile<Real, traits>& tile, const Program& program,
-                                    const Stage<>& stage) {
-  if constexpr (traits.lanes == Lanes::any) {
-    const auto rows = tile.template as<Access::plain, Lanes::box>().turned(stage.box);
-    if (stage.action == Action::to_bins) {
-      exchange_all<Action::to_bins, Port::shared, Port::shared>(rows, program, stage);
-    } else {
-      exchange_all<Action::from_bins, Port::shared, Port::shared>(rows, program, stage);
-    }
-  }
-}
-
 template <class Radices, class Real, Traits traits>
 KILNFFT_INLINE void run_inner_stages(const Tile<Real, traits>& tile, const Program& program) {
   KILNFFT_ROLLED
   for (std::uint32_t i = 0; i < program.inner_count; ++i) {
-    const Stage<>& stage = program.inner[i];
-    if (tile.is_box() && stage.action != Action::descend) {
-      exchange_in_box(tile, program, stage);
-    } else {
-      descend_any<Radices, Port::shared, Port::shared>(tile, stage);
-    }
+    descend_any<Radices, Port::shared, Port::shared>(tile, program.inner[i]);
     barrier();
   }
 }
@@ -119,7 +99,8 @@ KILNFFT_INLINE void run_last_stage(const Tile<Real, traits>& tile, const Program
 
 template <class Real, Scope scope, class First, class Inner, class Last>
 KILNFFT_DEVICE void run_transform(const ProgramArguments& arguments) {
-  const auto& [pass, program] = arguments;
+  const PassArguments& pass = arguments.pass;
+  const Program& program = arguments.program;
   const auto tile = locate_tile<Real, traits_in<scope>>(pass, block_index(), program.shape);
   prefetch_ahead(tile, Moment::start);
   if (program.shape.input.is_swept()) {

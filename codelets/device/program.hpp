@@ -31,7 +31,7 @@ enum class Order : std::uint8_t { along, across };
 enum class Path : std::uint8_t {
   direct,    // straight to or from a butterfly's registers
   scatter,   // from a butterfly's registers to the shared memory of a cluster's blocks
-  resident,  // not at all: a scatter has brought it, or it stays for a box's next axis
+  resident,  // not at all: a scatter has brought it
   packed,    // by one linear copy of the whole tile, for short rows with no gaps between them
   staged,    // by a copy of its own, in any order of threads
 };
@@ -42,6 +42,7 @@ enum class Step : std::uint8_t {
   chirp,    // it is multiplied by Bluestein's chirp, and padded with zeros or cropped
   rader,    // it is put in Rader's order
   pairing,  // a real signal's bins turn into its pairs' transform, or back; see pairing.cuh
+  crop,     // a box leaves out the half of an odd real length's bins that is not stored
 };
 
 // A tile's input or its output.
@@ -60,6 +61,7 @@ struct Side {
   }
   [[nodiscard]] KILNFFT_EVERYWHERE bool pairs() const { return step == Step::pairing; }
   [[nodiscard]] KILNFFT_EVERYWHERE bool is_chirped() const { return step == Step::chirp; }
+  [[nodiscard]] KILNFFT_EVERYWHERE bool is_cropped() const { return step == Step::crop; }
   bool operator==(const Side&) const = default;
 };
 
@@ -75,13 +77,7 @@ enum class Action : std::uint8_t {
 enum class Arrangement : std::uint8_t {
   even,      // neighbours, a constant stride apart
   mirrored,  // columns c and C - c of a long real transform, in turn
-  box,       // all the lines along one axis of whole planes or volumes, which are its members
-};
-
-// A box seen along one of its axes.
-struct BoxLanes {
-  Divisor per_member;
-  std::uint32_t list = 0;  // where the table of lane positions has theirs
+  box,       // whole rows, planes or volumes, its *members*; see box_program.hpp
 };
 
 struct Place {
@@ -145,7 +141,6 @@ struct Stage {
   std::uint32_t leg_pitch = 0;    // between legs in shared memory
   std::uint32_t twiddles = 0;     // where the stage starts in the table of time twiddles
   std::uint32_t first_power = 0;  // how many stored powers the earlier stages have
-  BoxLanes box;
 
   // Between legs in natural order.
   [[nodiscard]] KILNFFT_EVERYWHERE std::uint32_t spacing() const {
@@ -169,6 +164,7 @@ struct TileShape {
   Filter filter = Filter::whole;
   Moment prefetch = Moment::start;
   Arrangement arrangement = Arrangement::even;
+  bool is_grid = false;  // a box of planes or volumes
 };
 
 // The stages that touch global memory have fixed places, so that their fields are plain constant

@@ -14,17 +14,22 @@ struct Butterfly {
   Place place;
   std::uint32_t position;  // of the first leg in its lane
   Complex<Real> v[Radix];
+  SharedLegs<Real, Radix> legs;
 
   KILNFFT_INLINE Butterfly(const Tile<Real, traits>& tile, const Stage<By>& stage, Place place,
                            std::uint32_t position)
-      : tile(tile), stage(stage), place(place), position(position) {}
+      : tile(tile), stage(stage), place(place), position(position), legs(stage.leg_pitch) {}
+
+  [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(Complex<Real>* first, int leg) const {
+    return std::is_same_v<By, Constant> ? first[leg * stage.leg_pitch] : legs.of(first, leg);
+  }
 
   template <Port from>
   KILNFFT_INLINE void read() {
     if constexpr (from == Port::shared) {
-      const Complex<Real>* first = tile.shared_lane(place.lane) + position;
+      Complex<Real>* const first = tile.shared_lane(place.lane) + position;
       KILNFFT_UNROLL
-      for (int leg = 0; leg < Radix; ++leg) v[leg] = first[leg * stage.leg_pitch];
+      for (int leg = 0; leg < Radix; ++leg) v[leg] = shared(first, leg);
     } else if constexpr (from == Port::global) {
       load_legs(tile, place, stage.spacing(), v);
     } else {
@@ -46,7 +51,7 @@ struct Butterfly {
     if constexpr (to == Port::shared) {
       Complex<Real>* first = tile.shared_lane(place.lane) + position;
       KILNFFT_UNROLL
-      for (int leg = 0; leg < Radix; ++leg) first[leg * stage.leg_pitch] = v[leg];
+      for (int leg = 0; leg < Radix; ++leg) shared(first, leg) = v[leg];
     } else if constexpr (to == Port::global) {
       store_legs(tile, place, stage.spacing(), v);
     } else {
@@ -68,9 +73,8 @@ KILNFFT_INLINE void run_stage(const Tile<Real, traits>& tile, const Stage<By>& s
     const std::uint32_t item = first + thread_index();
     const Place place = stage.butterflies[item];
     if (item < stage.butterflies.count && place.lane < tile.lanes) {
-      const std::uint32_t pitch = tile.is_box() ? stage.position.pitch : 1;
       Butterfly<Real, traits, Radix, By> butterfly(
-          tile, stage, place, IsOutermost ? place.index * pitch : stage.position(place.index));
+          tile, stage, place, IsOutermost ? place.index : stage.position(place.index));
       butterfly.template read<from>();
       compute(butterfly);
       butterfly.template write<to>();
@@ -89,8 +93,7 @@ KILNFFT_DEVICE void descend(const Tile<Real, traits>& tile, const Stage<By>& sta
   run_stage<Radix, from, to, is_outermost>(tile, stage, [&](auto& butterfly) {
     const auto [lane, index] = butterfly.place;
     if (to == Port::shared && has_time_twiddles(stage)) {
-      std::uint32_t time = is_outermost ? index : index / stage.done;
-      if (!is_outermost && tile.is_box()) time = tile.listed_time(lane);
+      const std::uint32_t time = is_outermost ? index : index / stage.done;
       const auto w = twiddles<Radix>(tile, stage, lane, time);
       butterfly.template transform<from>();
       w.apply(butterfly.v);

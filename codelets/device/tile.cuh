@@ -15,7 +15,7 @@ enum class Access : std::uint8_t { plain, narrow, any };
 // Whether a pass runs some of the stages of a longer transform, with others still to come.
 enum class InColumns : std::uint8_t { never, maybe, always };
 
-// An Arrangement, or else the one that the pass's program names.
+// An Arrangement, or else whichever of the first two the pass's program names.
 enum class Lanes : std::uint8_t { even, mirrored, box, any };
 
 // What a kernel knows, when it is compiled, about every pass that it is given.
@@ -53,32 +53,24 @@ struct Tile {
   std::int64_t column;
   std::uint32_t index;
   std::uint32_t lanes;
-  BoxLanes box;
+  std::uint32_t version;  // of a box's lists
 
   [[nodiscard]] KILNFFT_INLINE bool in_columns() const {
     if (traits.in_columns == InColumns::maybe) return pass.column_twiddles != nullptr;
     return traits.in_columns == InColumns::always;
   }
-  [[nodiscard]] KILNFFT_INLINE bool is_box() const {
-    return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::box
-                                      : traits.lanes == Lanes::box;
+  [[nodiscard]] KILNFFT_INLINE bool is_grid() const {
+    return traits.lanes == Lanes::box && shape.is_grid;
   }
   [[nodiscard]] KILNFFT_INLINE bool is_mirrored() const {
     return traits.lanes == Lanes::any ? shape.arrangement == Arrangement::mirrored
                                       : traits.lanes == Lanes::mirrored;
   }
 
-  // A box's lanes are its members until it is turned to one of its axes.
-  [[nodiscard]] KILNFFT_INLINE Tile turned(BoxLanes axis) const {
-    Tile tile = *this;
-    tile.box = axis;
-    if (is_box()) tile.lanes *= axis.per_member.value();
-    return tile;
-  }
   // For a branch in which more is known, or in which more formats are allowed.
   template <Access access, Lanes arranged>
   [[nodiscard]] KILNFFT_INLINE Tile<Real, traits.with(access, arranged)> as() const {
-    return {pass, shape, input, output, column, index, lanes, box};
+    return {pass, shape, input, output, column, index, lanes, version};
   }
 
   [[nodiscard]] KILNFFT_INLINE Format input_format() const {
@@ -113,14 +105,7 @@ struct Tile {
                               : column_of(place.lane) + place.index * element().column;
   }
   [[nodiscard]] KILNFFT_INLINE Complex<Real>* shared_lane(std::uint32_t lane) const {
-    return shared_memory<Complex<Real>>() +
-           (is_box() ? load_position(pass.lane_positions + box.list + lane)
-                     : lane * shape.lane_pitch);
-  }
-
-  // In a box's inner stages every butterfly is a lane, in an order that avoids bank conflicts.
-  [[nodiscard]] KILNFFT_INLINE std::uint32_t listed_time(std::uint32_t lane) const {
-    return load_position(pass.lane_positions + box.list + box.per_member.value() + lane);
+    return shared_memory<Complex<Real>>() + lane * shape.lane_pitch;
   }
 
   // Over all tiles the columns come as 1, C - 1, 2, C - 2 ... and lastly 0, so that a column and
@@ -133,11 +118,34 @@ struct Tile {
   }
 
   [[nodiscard]] KILNFFT_INLINE Strides lane_offset(std::uint32_t lane) const {
-    if (is_mirrored()) return times(mirrored_column(lane), pass.lane);
-    if (!is_box()) return times(lane, pass.lane);
-    const std::uint32_t member = shape.lanes == 1 ? 0 : lane / box.per_member;
-    return times(member, pass.lane) + times(lane - member * box.per_member.value(), pass.box_lane);
+    return times(is_mirrored() ? mirrored_column(lane) : lane, pass.lane);
   }
+};
+
+// The legs of a butterfly in shared memory, at a pitch that is known only at run time. As running
+// sums their distances stay in uniform registers. As products, ptxas would give each address two
+// instructions and a register of its own.
+template <class Real, int Count>
+class SharedLegs {
+ public:
+  KILNFFT_INLINE explicit SharedLegs(std::int32_t pitch) {
+    KILNFFT_UNROLL
+    for (int leg = 1; leg < Count; ++leg)
+      bytes_[leg] = opaque(bytes_[leg - 1] + pitch * int{sizeof(Complex<Real>)});
+  }
+
+  [[nodiscard]] KILNFFT_INLINE Complex<Real>& of(Complex<Real>* first, int leg) const {
+    return *reinterpret_cast<Complex<Real>*>(reinterpret_cast<std::byte*>(first) + bytes_[leg]);
+  }
+  [[nodiscard]] KILNFFT_INLINE Complex<Real> read(Complex<Real>* first, int leg) const {
+    return of(first, leg);
+  }
+  KILNFFT_INLINE void write(Complex<Real>* first, int leg, Complex<Real> z) const {
+    of(first, leg) = z;
+  }
+
+ private:
+  std::int32_t bytes_[Count] = {};
 };
 
 template <class Real, Traits traits>
@@ -166,7 +174,8 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
           .output = pass.output + offset.output,
           .column = offset.column,
           .index = tile_index,
-          .lanes = is_full ? shape.lanes : pass.last_tile_lanes};
+          .lanes = is_full ? shape.lanes : pass.last_tile_lanes,
+          .version = is_full || pass.last_tile_lanes == shape.lanes ? 0U : 1U};
 }
 
 // Every launch begins with this. A short one would wait on DRAM for each of its tables in turn, so

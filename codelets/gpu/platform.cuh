@@ -31,6 +31,16 @@ KILNFFT_INLINE void barrier() { __syncthreads(); }
 KILNFFT_INLINE std::uint32_t same_in_warp(std::uint32_t value) {
   return __shfl_sync(~0U, value, 0);
 }
+// Hides how a value was made, so that the compiler does not make what follows from it another way.
+KILNFFT_INLINE std::int32_t opaque(std::int32_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+template <class T>
+KILNFFT_INLINE T* opaque(T* address) {
+  asm("" : "+l"(address));
+  return address;
+}
 KILNFFT_INLINE void assume(bool fact) { __builtin_assume(fact); }
 KILNFFT_INLINE void sin_cos_pi(double x, double& sine, double& cosine) {
   sincospi(x, &sine, &cosine);
@@ -139,7 +149,10 @@ KILNFFT_INLINE std::uint32_t narrow_pair(float a, float b) {
   return word;
 }
 
-KILNFFT_INLINE std::uint32_t load_position(const std::uint16_t* address) { return __ldg(address); }
+template <class Word>
+KILNFFT_INLINE std::uint32_t load_position(const Word* address) {
+  return __ldg(address);
+}
 
 // A hint, from one thread, that these bytes will soon be read. It needs the bulk copy engine.
 KILNFFT_INLINE void prefetch_to_l2([[maybe_unused]] const void* start,
@@ -195,6 +208,36 @@ KILNFFT_INLINE std::uint32_t arrivals() {
   return static_cast<std::uint32_t>(__cvta_generic_to_shared(&mbarrier));
 }
 
+// Waits for every thread of the cluster; the second also makes their writes visible.
+KILNFFT_INLINE void meet_cluster() {
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+KILNFFT_INLINE void cluster_barrier() {
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+// The same place in the shared memory of the cluster's block `rank`.
+KILNFFT_INLINE std::uint32_t remote(std::uint32_t rank, std::uint32_t address) {
+  asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
+  return address;
+}
+KILNFFT_INLINE std::uint32_t remote(std::uint32_t rank, const void* place) {
+  return remote(rank, static_cast<std::uint32_t>(__cvta_generic_to_shared(place)));
+}
+
+template <class Real>
+KILNFFT_INLINE void fetch_pair(std::uint32_t rank, const void* place, Real& a, Real& b) {
+  if constexpr (sizeof(Real) == sizeof(float)) {
+    asm volatile("ld.shared::cluster.v2.f32 {%0, %1}, [%2];"
+                 : "=f"(a), "=f"(b)
+                 : "r"(remote(rank, place)));
+  } else {
+    asm volatile("ld.shared::cluster.v2.f64 {%0, %1}, [%2];"
+                 : "=d"(a), "=d"(b)
+                 : "r"(remote(rank, place)));
+  }
+}
+
 // Returns once every block of the cluster is ready to receive.
 KILNFFT_INLINE void expect_bytes(std::uint32_t bytes) {
   if (threadIdx.x == 0) {
@@ -203,7 +246,7 @@ KILNFFT_INLINE void expect_bytes(std::uint32_t bytes) {
         "fence.mbarrier_init.release.cluster;" ::"r"(arrivals())
         : "memory");
   }
-  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+  meet_cluster();
   // Bytes may already be arriving, but the phase cannot end before this one arrival.
   if (threadIdx.x == 0) {
     asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(arrivals()), "r"(bytes)
@@ -211,24 +254,19 @@ KILNFFT_INLINE void expect_bytes(std::uint32_t bytes) {
   }
 }
 
-// To the same place in the shared memory of the cluster's block `rank`.
 template <class Real>
 KILNFFT_INLINE void send_pair(std::uint32_t rank, void* place, Real a, Real b) {
-  const auto remote = [rank](std::uint32_t address) {
-    asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(rank));
-    return address;
-  };
-  const std::uint32_t target = remote(static_cast<std::uint32_t>(__cvta_generic_to_shared(place)));
+  const std::uint32_t target = remote(rank, place);
   if constexpr (sizeof(Real) == sizeof(float)) {
     asm volatile(
         "st.async.shared::cluster.mbarrier::complete_tx::bytes.v2.f32 [%0], {%1, %2}, [%3];" ::"r"(
             target),
-        "f"(a), "f"(b), "r"(remote(arrivals())));
+        "f"(a), "f"(b), "r"(remote(rank, arrivals())));
   } else {
     asm volatile(
         "st.async.shared::cluster.mbarrier::complete_tx::bytes.v2.f64 [%0], {%1, %2}, [%3];" ::"r"(
             target),
-        "d"(a), "d"(b), "r"(remote(arrivals())));
+        "d"(a), "d"(b), "r"(remote(rank, arrivals())));
   }
 }
 
@@ -244,6 +282,12 @@ KILNFFT_INLINE void expect_bytes(std::uint32_t) { __trap(); }
 template <class Real>
 KILNFFT_INLINE void send_pair(std::uint32_t, void*, Real, Real) {}
 KILNFFT_INLINE void await_bytes() {}
+KILNFFT_INLINE void meet_cluster() {}
+KILNFFT_INLINE void cluster_barrier() { __trap(); }
+template <class Real>
+KILNFFT_INLINE void fetch_pair(std::uint32_t, const void*, Real& a, Real& b) {
+  a = b = 0;
+}
 #endif
 
 // The next three are called by the whole block.

@@ -19,7 +19,8 @@ constexpr std::int64_t typical_columns = 4096;
 bool may_be_packed(const KernelSpec& kernel) {
   const Schedule& schedule = kernel.schedule;
   return schedule.flow == Flow::descend && schedule.input.order == Order::along &&
-         schedule.output.order == Order::along && kernel.variant != Variant::general;
+         schedule.output.order == Order::along && !schedule.is_box() &&
+         kernel.variant != Variant::general;
 }
 
 Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
@@ -29,7 +30,7 @@ Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) 
   if (kernel.variant == Variant::general) formats = row.general_traffic;
   for (Format& format : formats)
     format.is_narrow = format.is_narrow && kernel.precision == kilnfft::Precision::f32;
-  const bool has_columns = outline.input.order == Order::across && !outline.is_box();
+  const bool has_columns = outline.input.order == Order::across;
   // A column of a grid may lie as far from its neighbours in the transform as the batch allows.
 
   std::int64_t neighbours = row.in_columns
@@ -82,8 +83,11 @@ Lines print_single_pass(const KernelSpec& kernel) {
   }
   append(lines, print_tile(kernel, schedule, layout));
   if (prefetches && prefetch_moment(schedule) == Moment::after_loading) {
-    lines.insert(std::ranges::find(lines, "barrier();") + 1,
-                 "prefetch_ahead(tile, Moment::after_loading);");
+    // A box's stages hold their own barriers.
+    const auto loaded = std::ranges::find_if(lines, [](const std::string& line) {
+      return line == "barrier();" || line.starts_with("    .list");
+    });
+    lines.insert(loaded + 1, "prefetch_ahead(tile, Moment::after_loading);");
   }
   return lines;
 }

@@ -16,7 +16,7 @@ std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int>
   // Beside the rows of a real transform, the columns have one bin more.
   const auto neighbours = [&](const Schedule& other, std::span<const int> lengths) {
     const bool is_longer = kernel.rank() > 1 && (other.pairs());
-    const int row = lengths[other.row_axis()];
+    const int row = lengths[0];
     return product(lengths) / row * (row + (is_longer ? 1 : 0));
   };
   Traffic produced = packed_traffic(kernel.schedule, first, neighbours(kernel.consumer, second),

@@ -1,5 +1,6 @@
 // One pass: a block does whole transforms of one axis, by their definition in stages or, through
 // convolution.cpp, as a convolution. It applies to any length that fits a tile.
+#include "lib/algorithms/boxes.hpp"
 #include "lib/algorithms/digits.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/occupancy.hpp"
@@ -7,12 +8,26 @@
 namespace kilnfft::detail {
 namespace {
 
+bool has_own_kernel(const RecipeSearch& search) {
+  if (!search.has_any()) return false;
+  const KernelSpec& kernel = *search.best().best().leaves.front().kernel;
+  return !search.options().refines ||
+         (is_fixed(kernel.family) && kernel.variant != Variant::general &&
+          kernel.schedule.flow == Flow::descend);
+}
+
 void propose(RecipeSearch& search) {
   const Task& task = search.task();
   const std::int64_t n = task.axis().length;
-  if (!is_one_axis(task) || n > max_tile_points) return;
+  if (!is_one_axis(task)) return;
   Recipe recipe{&algorithms::direct, n, sketch_factors(task, {&n, 1})};
+  const Schedule& outline = recipe.leaves.front().schedule;
+  const Leaf box = sketch_box(task, task.axes, outline.input, outline.output);
+  if (n > max_tile_points) return probe_in_cluster(search, algorithms::direct, box);
   search.probe(recipe);
+  const bool is_served = has_own_kernel(search);
+  if (n > 1 && !is_served) search.probe({&algorithms::direct, n, {box}});
+  if (!is_served || !outline.goes_along()) probe_in_cluster(search, algorithms::direct, box);
   // A short inner loop may leave a tile too few lanes to fill its warps.
   recipe.options.has_far_lanes = true;
   const auto& loops = task.loops;

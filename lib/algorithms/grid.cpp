@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "lib/algorithms/algorithms.hpp"
+#include "lib/algorithms/boxes.hpp"
 #include "lib/model/kernel/candidates.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 
@@ -12,7 +13,7 @@ namespace kilnfft::detail {
 namespace {
 
 // Positions in Task::axes, from `first` up to but not including `end`.
-struct Axes {
+struct AxisRun {
   int first = 0;
   int end = 0;
 
@@ -32,73 +33,63 @@ class Geometry {
   explicit Geometry(const Task& task) : task_(task), rank_(static_cast<int>(task.axes.size())) {
     // A plane's rows in the ring start on whole cache lines. A volume's must stay evenly spaced.
     const std::int64_t line = rank_ == 2 ? line_bytes / element_bytes(task.precision) : 1;
-    for (int slower = 0; slower < rank_; ++slower) {
-      ring_strides_.at(by_speed(slower)) = slot_elements_;
-      slot_elements_ = round_up(slot_elements_ * bins(by_speed(slower)), line);
+    for (int axis = 0; axis < rank_; ++axis) {
+      ring_strides_.at(axis) = slot_elements_;
+      slot_elements_ = round_up(slot_elements_ * bins(axis), line);
     }
   }
 
-  [[nodiscard]] int row_axis() const { return by_speed(0); }
   [[nodiscard]] std::int64_t slot_elements() const { return slot_elements_; }
 
-  // The rows, and the planes of a volume, go to one pass; the slowest axis goes to the other.
-  [[nodiscard]] std::vector<Axes> runs(bool is_fused) const {
+  // The rows, and the planes of a volume, go to one pass; the slowest axis goes to the other, which
+  // is first in C2R.
+  [[nodiscard]] std::vector<AxisRun> runs(bool is_fused) const {
     if (!is_fused) return {{0, rank_}};
-    const int boundary = row_axis() == 0 ? rank_ - 1 : 1;
-    return {{0, boundary}, {boundary, rank_}};
+    std::vector<AxisRun> both{{0, rank_ - 1}, {rank_ - 1, rank_}};
+    if (task_.input.pairs) std::ranges::reverse(both);
+    return both;
   }
 
-  // Absent if the lines of some axis are not evenly spaced.
-  [[nodiscard]] std::optional<Pass> pass(Axes run) const {
-    Pass pass{.reads = run.first == 0 ? Buffer::source : task_.between_axes,
-              .writes = run.end == rank_ ? Buffer::target : task_.between_axes};
-    const auto inside_but = [&](int along) {
-      return [=](int axis) { return run.contains(axis) && axis != along; };
+  // Absent if its lanes are not evenly spaced.
+  [[nodiscard]] std::optional<Pass> pass(AxisRun run) const {
+    const bool has_rows = run.first == 0;
+    const bool is_whole = run.size() == rank_;
+    const bool is_first = has_rows != task_.input.pairs;
+    Pass pass{.reads = is_whole || is_first ? Buffer::source : task_.between_axes,
+              .writes = is_whole || !is_first ? Buffer::target : task_.between_axes};
+    const auto input = lines_outside(run, pass.reads);
+    const auto output = lines_outside(run, pass.writes);
+    if (!input || !output) return {};
+    const auto extent = [&](int axis) -> Extent {
+      return {task_.axes[axis].length, {stride(axis, pass.reads), stride(axis, pass.writes), 1}};
     };
-    const auto outside = [&](int axis) { return !run.contains(axis); };
-    const auto box_input = lines(inside_but(run.first), pass.reads);
-    const auto box_output = lines(inside_but(run.end - 1), pass.writes);
-    const auto input = lines(outside, pass.reads);
-    const auto output = lines(outside, pass.writes);
-    if (!box_input || !box_output || !input || !output) return {};
-
-    pass.axis = {task_.axes[run.first].length,
-                 {.input = stride(run.first, pass.reads),
-                  .output = stride(run.end - 1, pass.writes),
-                  .column = 1}};  // by which a cropped end numbers its bins
-    pass.box_lanes = {box_input->count, {box_input->stride, box_output->stride}};
+    pass.axis = extent(run.first);
+    for (int axis = run.first + 1; axis < run.end; ++axis) pass.slower_axes.push_back(extent(axis));
     pass.lanes = {input->count, {input->stride, output->stride}};
     for (const Dimension& loop : task_.loops) {
       pass.loops.push_back({loop.length, {stride(loop, pass.reads), stride(loop, pass.writes)}});
     }
-    if (run.size() == rank_) pass.take_lanes(Order::along, Order::along, pass.loops.size());
+    if (is_whole) pass.take_lanes(Order::along, Order::along, pass.loops.size());
     return pass;
   }
 
-  [[nodiscard]] Leaf sketch(Axes run, Family interpreters) const {
-    const auto side = [&](int axis, const End& end) {
-      const Side plain{axis == row_axis() ? Order::along : Order::across};
-      return end.pairs && run.contains(row_axis()) ? paired(plain) : plain;
+  [[nodiscard]] Leaf sketch(AxisRun run) const {
+    const auto side = [&](const End& end) {
+      if (run.first > 0) return Side{Order::across};
+      return end.pairs ? paired({}) : Side{};
     };
-    Schedule outline{.precision = task_.precision,
-                     .input = side(run.first, task_.input),
-                     .output = side(run.end - 1, task_.output),
-                     .arrangement = run.size() > 1 ? Arrangement::box : Arrangement::even};
     const auto axes = std::span(task_.axes).subspan(run.first, run.size());
-    for (const Dimension& axis : outline.is_box() ? axes : axes.first(0)) {
-      outline.radices.push_back(static_cast<int>(axis.length));
-      outline.axis_digits.push_back(1);
-    }
-    return {nullptr, outline, count_of(axes), interpreters};
+    if (run.size() > 1) return sketch_box(task_, axes, side(task_.input), side(task_.output));
+    return {nullptr,
+            {task_.precision, Flow::descend, side(task_.input), side(task_.output)},
+            axes[0].length,
+            Family::any_fused};
   }
 
  private:
-  [[nodiscard]] int by_speed(int rank) const {
-    return task_.ends_with_rows() ? rank_ - 1 - rank : rank;
-  }
   // The elements along an axis while another is transformed.
   [[nodiscard]] std::int64_t bins(int axis) const {
-    return task_.axes[axis].length + (axis == row_axis() && task_.pairs() ? 1 : 0);
+    return task_.axes[axis].length + (axis == 0 && task_.pairs() ? 1 : 0);
   }
 
   static std::int64_t stride(const Dimension& dimension, Buffer buffer) {
@@ -109,12 +100,10 @@ class Geometry {
     return buffer == Buffer::scratch ? ring_strides_.at(axis) : stride(task_.axes[axis], buffer);
   }
 
-  template <class Counts>
-  [[nodiscard]] std::optional<Lines> lines(Counts counts, Buffer buffer) const {
+  [[nodiscard]] std::optional<Lines> lines_outside(AxisRun run, Buffer buffer) const {
     Lines found;
-    for (int slower = 0; slower < rank_; ++slower) {
-      const int axis = by_speed(slower);
-      if (!counts(axis)) continue;
+    for (int axis = 0; axis < rank_; ++axis) {
+      if (run.contains(axis)) continue;
       if (found.count == 1) found.stride = stride(axis, buffer);
       if (stride(axis, buffer) != found.stride * found.count) return {};
       found.count *= bins(axis);
@@ -132,7 +121,7 @@ void propose(RecipeSearch& search) {
   const Task& task = search.task();
   if (task.axes.size() == 1) return;
   const Geometry geometry(task);
-  const Dimension& rows = task.axes[geometry.row_axis()];
+  const Dimension& rows = task.axis();
   const std::int64_t unit_bytes = geometry.slot_elements() * element_bytes(task.precision);
   if (rows.length == 1 || rows.input_stride != 1 || rows.output_stride != 1 ||
       unit_bytes > task.most_unit_bytes(search.device())) {
@@ -140,15 +129,18 @@ void propose(RecipeSearch& search) {
   }
   const bool has_real_parts =
       task.input.format.form == Form::real || task.output.format.form == Form::real;
-  for (const Family family : {Family::any_transform, Family::any_fused}) {
-    if (has_two_passes(family) && (has_real_parts || !search.may_take({2, true}))) return;
+  for (const Coupling coupling : {Coupling::none, Coupling::l2}) {
+    const bool is_fused = coupling == Coupling::l2;
+    if (is_fused)
+      probe_in_cluster(search, algorithms::grid, geometry.sketch(geometry.runs(false).front()));
+    if (is_fused && (has_real_parts || !search.may_take({2, true}))) return;
     Recipe recipe{.algorithm = &algorithms::grid,
                   .length = count_of(task.axes),
-                  .coupling = row_of(family).coupling,
+                  .coupling = coupling,
                   .links = task.axes.size()};
     bool is_possible = true;
-    for (const Axes run : geometry.runs(has_two_passes(family))) {
-      recipe.leaves.push_back(geometry.sketch(run, family));
+    for (const AxisRun run : geometry.runs(is_fused)) {
+      recipe.leaves.push_back(geometry.sketch(run));
       is_possible =
           is_possible && recipe.leaves.back().length <= max_tile_points && geometry.pass(run);
     }
@@ -160,7 +152,7 @@ Slice lower(const Task& task, const Recipe& recipe) {
   const Geometry geometry(task);
   Slice slice;
   Launch& launch = slice.launches.emplace_back();
-  for (const Axes run : geometry.runs(recipe.coupling == Coupling::l2)) {
+  for (const AxisRun run : geometry.runs(recipe.coupling == Coupling::l2)) {
     Pass pass = geometry.pass(run).value();  // NOLINT(bugprone-unchecked-optional-access): probed
     pass.leaf = recipe.leaves.at(launch.passes.size());
     launch.passes.push_back(std::move(pass));

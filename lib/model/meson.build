@@ -6,6 +6,8 @@ model = static_library(
   'cost/demand.cpp',
   'cost/memory_demand.cpp',
   'cost/traffic.cpp',
+  'kernel/box.cpp',
+  'kernel/box_lists.cpp',
   'kernel/candidates.cpp',
   'kernel/families.cpp',
   'kernel/kernel_spec.cpp',

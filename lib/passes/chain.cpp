@@ -107,10 +107,8 @@ Task Chain::task(std::size_t first, std::size_t count) const {
     task.axes.back().length = link.length;
     dimensions[link.axis].length = 1;
   }
-  // A box can crop an odd length's bins only where they meet global memory, so rows
-  // that end up real come first.
-  if (task.input.held > 0 || task.output.held > 0 || task.output.format.form == Form::real)
-    std::ranges::reverse(task.axes);
+  // The links have the real axis at one end, and the others in order of their strides.
+  if (problem_.kind == Kind::complex_to_real) std::ranges::reverse(task.axes);
   task.loops = simplified_loops(std::move(dimensions));
   return task;
 }

@@ -114,7 +114,9 @@ bool does_ends(const KernelSpec& kernel, Format input, Format output) {
 
 // Any interpreter's staged copies and pairings take any format.
 Variant interpreter_for(const Schedule& outline, Format input, Format output) {
-  const bool is_plain = outline.arrangement == Arrangement::even &&
+  // A box's lists leave out the bins that are not stored.
+  if (outline.output.is_cropped()) output.form = Form::complex;
+  const bool is_plain = outline.arrangement != Arrangement::mirrored &&
                         (outline.input.is_buffered() || input.is_plain()) &&
                         (outline.output.is_buffered() || output.is_plain());
   return is_plain ? Variant::plain : Variant::general;

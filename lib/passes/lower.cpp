@@ -25,7 +25,8 @@ Room room_for(const Slice& slice, const Task& task, const Recipe& recipe,
     if (launch.fusion.units > 0)
       room.times = std::min(room.times, max_fused_units / launch.fusion.units);
     for (const Pass& pass : launch.passes) {
-      room.times = std::min(room.times, max_tiles / pass.transform_count());
+      room.times =
+          std::min(room.times, max_tiles / (pass.transform_count() * pass.leaf.schedule.blocks));
       room.loops = std::max(room.loops, pass.loops.size() + (pass.lanes.length > 1 ? 1 : 0));
     }
   }

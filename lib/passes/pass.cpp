@@ -20,7 +20,7 @@ std::int64_t Pass::transform_count() const {
 
 std::int64_t Pass::tile_count() const {
   return transform_count() / lanes.length *
-         ceil_div<std::int64_t>(lanes.length, leaf.schedule.lanes);
+         ceil_div<std::int64_t>(lanes.length, leaf.schedule.lanes) * leaf.schedule.blocks;
 }
 
 // Threads that go across must find neighbouring lanes close in memory.

@@ -18,14 +18,12 @@ struct Extent {
   device::Strides strides;
 };
 
-// In a box, the input side of `axis` and `box_lanes` belongs to the first axis, lengths included,
-// and the output side to the last.
 struct Pass {
   Leaf leaf;
   Buffer reads = Buffer::source;
   Buffer writes = Buffer::target;
   Extent axis;
-  Extent box_lanes;
+  SmallList<Extent, device::max_box_axes - 1> slower_axes;  // of a box, whose `axis` is its rows
   Extent lanes;
   std::vector<Extent> loops;                 // fastest first
   std::int64_t columns = 1;                  // of the longer transform whose stages this pass runs

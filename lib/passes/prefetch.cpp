@@ -18,7 +18,9 @@ std::int64_t streamed_elements(const Pass& pass) {
   const std::int64_t length = is_cropped ? pass.input.held : pass.axis.length;
   std::int64_t between_neighbours = 1;
   std::int64_t elements = spacing * length;
-  SmallList<Extent, device::max_loops + 2> extents{pass.box_lanes, pass.lanes};
+  SmallList<Extent, device::max_loops + device::max_box_axes> extents;
+  for (const Extent& axis : pass.slower_axes) extents.push_back(axis);
+  extents.push_back(pass.lanes);
   for (const Extent& loop : pass.loops) {
     if (loop.length > 1) extents.push_back(loop);
   }

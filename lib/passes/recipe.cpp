@@ -29,6 +29,11 @@ bool is_alike(const Strategy& a, const Strategy& b) {
 std::string to_string(const Leaf& leaf) {
   const Schedule& schedule = leaf.schedule;
   const std::string radices = schedule.radices.empty() ? "1" : radices_text(schedule, " by ");
+  if (schedule.blocks > 1) {
+    Leaf alone = leaf;
+    alone.schedule.blocks = 1;
+    return "cluster(" + to_string(alone) + ")";
+  }
   if (schedule.makes_bins()) return "r2c(" + radices + ")";
   if (schedule.takes_bins()) return "c2r(" + radices + ")";
   if (leaf.length == schedule.length()) return "direct(" + radices + ")";

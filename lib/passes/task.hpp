@@ -39,15 +39,12 @@ struct Task {
   Buffer between_axes = Buffer::target;
   std::int64_t scratch_budget = workspace_budget_bytes;
   double rounds = 1;             // how many such parts make up the problem's batch
-  std::vector<Dimension> axes;   // in the order in which they are transformed
+  std::vector<Dimension> axes;   // from the rows to the slowest
   std::vector<Dimension> loops;  // in order of output stride
   Dimension bundle;  // split off the first loop by a recipe that needs those members together
 
   [[nodiscard]] const Dimension& axis() const { return axes.front(); }
-  // Of several axes: the rows come where the bins are paired or cropped, and first otherwise.
-  [[nodiscard]] bool ends_with_rows() const {
-    return input.pairs || output.format.form == Form::cropped;
-  }
+
   [[nodiscard]] bool pairs() const { return input.pairs || output.pairs; }
   [[nodiscard]] std::int64_t members() const;
   // Of all members, in working precision.

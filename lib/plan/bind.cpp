@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/model/kernel/box_lists.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 #include "lib/model/kernel/tile_program.hpp"
 #include "lib/passes/prefetch.hpp"
@@ -13,7 +14,7 @@ using device::WideDivisor;
 
 std::uint32_t in_32_bits(std::int64_t count) { return static_cast<std::uint32_t>(count); }
 
-device::PassArguments pass_arguments(const Pass& pass, const device::Program& program) {
+device::PassArguments pass_arguments(const Pass& pass) {
   const Schedule& schedule = pass.leaf.schedule;
   const int working_bytes = element_bytes(schedule.precision);
   const auto in_bytes = [&](const device::Strides& strides, std::int64_t times = 1) {
@@ -26,11 +27,7 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
   device::PassArguments arguments;
   arguments.element = in_bytes(pass.axis.strides);
   arguments.lane = in_bytes(pass.lanes.strides);
-  arguments.box_lane = in_bytes(pass.box_lanes.strides);
-  arguments.input_leg =
-      static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
-  arguments.output_leg =
-      static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
+
   arguments.tiles = {WideDivisor(in_32_bits(tiles)),
                      in_bytes(pass.lanes.strides, tiles > 1 ? schedule.lanes : 0)};
   // Mirrored lanes find their own places, from their column.
@@ -46,6 +43,36 @@ device::PassArguments pass_arguments(const Pass& pass, const device::Program& pr
   }
   bind_ends(pass.input, pass.output, schedule.precision, arguments);
   return arguments;
+}
+
+void bind_program(const Pass& pass, const Layout& layout, device::ProgramArguments& arguments) {
+  const device::Program& program = arguments.program = make_program(pass.leaf.schedule, layout);
+  arguments.pass.input_leg =
+      static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
+  arguments.pass.output_leg =
+      static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
+}
+
+// Returns its lists.
+std::vector<std::uint32_t> bind_box(const Pass& pass, const Layout& layout,
+                                    device::ProgramArguments& arguments) {
+  const Schedule& box = pass.leaf.schedule;
+  const auto strides = [&](std::int64_t device::Strides::* side) {
+    const auto of = [&](const Extent& extent) {
+      return static_cast<std::int32_t>(extent.strides.*side);
+    };
+    BoxStrides found{{of(pass.axis)}, box.lanes > 1 && pass.lanes.length > 1 ? of(pass.lanes) : 0};
+    std::ranges::transform(pass.slower_axes, found.axes.begin() + 1, of);
+    return found;
+  };
+  ListedBox listed = list_box(box, layout,
+                              {strides(&device::Strides::input), strides(&device::Strides::output),
+                               static_cast<int>(pass.lanes.length % box.lanes)});
+  std::construct_at(&arguments.box, listed.program);
+  arguments.pass.input_leg = listed.input_leg;
+  arguments.pass.output_leg = listed.output_leg;
+  arguments.pass.last_bin = static_cast<std::int32_t>(pass.axis.length * pass.axis.strides.input);
+  return std::move(listed.lists);
 }
 
 void bind_fusion(const Launch& launch, BoundLaunch& bound) {
@@ -68,7 +95,8 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   const Pass& first = launch.passes.front();
   BoundLaunch bound{.grid = {.kernel = first.leaf.kernel,
                              .blocks = in_32_bits(launch.blocks()),
-                             .threads = first.leaf.schedule.threads},
+                             .threads = first.leaf.schedule.threads,
+                             .cluster_blocks = first.leaf.schedule.blocks},
                     .reads = first.reads,
                     .between = first.writes,
                     .writes = launch.passes.back().writes};
@@ -77,12 +105,16 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   ShortTables short_tables;
   for (const Pass& pass : launch.passes) {
     const Layout layout = layout_for(kernel, pass.leaf.schedule, planned_bytes, device);
-    auto& [arguments, program] =
+    device::ProgramArguments& arguments =
         &pass == &first ? bound.arguments.producer : bound.arguments.consumer;
-    const TileProgram made = make_program(pass.leaf.schedule, layout);
-    program = made.program;
-    arguments = pass_arguments(pass, program);
-    const ShortTables own = tables.attach(pass, layout, made.lane_positions, arguments);
+    arguments.pass = pass_arguments(pass);
+    std::vector<std::uint32_t> lists;
+    if (pass.leaf.schedule.is_box()) {
+      lists = bind_box(pass, layout, arguments);
+    } else {
+      bind_program(pass, layout, arguments);
+    }
+    const ShortTables own = tables.attach(pass, layout, lists, arguments.pass);
     if (&pass == &first) short_tables = own;  // two passes take too long to gain much by more
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));

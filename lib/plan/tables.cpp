@@ -52,11 +52,11 @@ std::shared_ptr<const Tables> TableBuilder::finish() && {
 }
 
 ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
-                                 const std::vector<std::uint16_t>& lane_positions,
+                                 const std::vector<std::uint32_t>& lists,
                                  device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
-  PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lane_positions = list(lane_positions)};
-  add_positions(pass, layout, tables);
+  PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lists = list(lists)};
+  if (!schedule.is_box()) add_positions(pass, layout, tables);
   if (schedule.pairs()) add_exchange(pass, layout, tables);
   if (pass.first_column) {
     tables.column_twiddles = some_column_twiddles(pass);
@@ -101,8 +101,8 @@ ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArgume
   };
   const ShortTables gathered{
       .of_every_tile = gather({&tables.twiddles, &tables.pair_twiddles, &tables.input_positions,
-                               &tables.output_positions, &tables.lane_positions,
-                               &tables.fine_twiddles, &tables.coarse_twiddles}),
+                               &tables.output_positions, &tables.lists, &tables.fine_twiddles,
+                               &tables.coarse_twiddles}),
       .all = gather({&tables.column_twiddles, &tables.filter})};
 
   const std::byte* const start = once(together);
@@ -114,7 +114,7 @@ ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArgume
   point(arguments.pair_twiddles, tables.pair_twiddles);
   point(arguments.input_positions, tables.input_positions);
   point(arguments.output_positions, tables.output_positions);
-  point(arguments.lane_positions, tables.lane_positions);
+  point(arguments.lists, tables.lists);
   point(arguments.fine_twiddles, tables.fine_twiddles);
   point(arguments.coarse_twiddles, tables.coarse_twiddles);
   point(arguments.column_twiddles, tables.column_twiddles);
@@ -142,7 +142,7 @@ void TableBuilder::add_positions(const Pass& pass, const Layout& layout, PassBlu
 
 void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlueprints& tables) {
   const Schedule& schedule = pass.leaf.schedule;
-  const Schedule rows = rows_of(schedule);
+
   const std::int64_t columns = pass.lanes.length;
   if (is_only_exchange(schedule) || schedule.arrangement == Arrangement::mirrored) {
     constexpr std::int64_t fine = device::fine_columns;
@@ -152,12 +152,13 @@ void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlue
   }
   if (is_only_exchange(schedule)) return;
 
+  const std::int64_t row = pass.axis.length;
   tables.pair_twiddles =
-      roots(schedule.precision, 2 * std::int64_t{rows.length()}, 1, rows.length() / 2 + 1);
-  // The last bin has a place of its own only in a box.
+      roots(schedule.precision, 2 * row, 1, (schedule.rank() > 1 ? row : row / 2) + 1);
+  if (schedule.is_box()) return;
   std::vector<std::uint16_t> positions =
       TileMap(schedule, layout).row_positions(schedule.makes_bins());
-  positions.push_back(schedule.is_box() ? layout.lane_pitch - 1 : 0);
+  positions.push_back(0);
   (schedule.makes_bins() ? tables.output_positions : tables.input_positions) = list(positions);
 }
 
@@ -166,9 +167,11 @@ Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns)
   const std::size_t bytes = element_bytes(schedule.precision);
   std::vector<device::TableArguments> stages;
   std::int64_t entries = 0;
-  for (const Schedule& axis : axis_schedules(schedule)) {
-    std::int64_t length = axis.length();
-    for (const int radix : axis.radices) {
+  std::string key = "twiddles";
+  for (const Radices& axis : axes_of(schedule)) {
+    key += " " + to_string(axis);
+    std::int64_t length = length_of(axis);
+    for (const int radix : axis) {
       stages.push_back(
           {.kind = TableKind::powers,
            .is_f32 = schedule.precision == Precision::f32,
@@ -179,8 +182,8 @@ Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns)
       length /= radix;
     }
   }
-  return {key_of("twiddles " + radices_text(schedule, " by "), schedule.precision, columns),
-          entries * bytes, [this, stages, bytes](std::byte* memory) {
+  return {key_of(key, schedule.precision, columns), entries * bytes,
+          [this, stages, bytes](std::byte* memory) {
             for (device::TableArguments stage : stages) {
               stage.output = memory;
               fill(stage);
@@ -256,9 +259,10 @@ Blueprint TableBuilder::filter(const Pass& pass) {
   return {key, static_cast<std::size_t>(length * element_bytes(schedule.precision)), make};
 }
 
-Blueprint TableBuilder::list(const std::vector<std::uint16_t>& values) {
+template <class Word>
+Blueprint TableBuilder::list(const std::vector<Word>& values) {
   const std::string bytes(reinterpret_cast<const char*>(values.data()),
-                          values.size() * sizeof(std::uint16_t));
+                          values.size() * sizeof(Word));
   return {"list " + bytes, bytes.size(), [this, bytes](std::byte* memory) {
             device_.copy(memory, bytes.data(), bytes.size(), cache_.stream());
           }};

@@ -25,15 +25,14 @@ class TableBuilder {
 
   // Points the arguments at every table that the pass needs.
   ShortTables attach(const Pass& pass, const Layout& layout,
-                     const std::vector<std::uint16_t>& lane_positions,
-                     device::PassArguments& arguments);
+                     const std::vector<std::uint32_t>& lists, device::PassArguments& arguments);
 
   [[nodiscard]] std::shared_ptr<const Tables> finish() &&;
 
  private:
   struct PassBlueprints {
-    Blueprint twiddles, pair_twiddles, input_positions, output_positions, lane_positions,
-        fine_twiddles, coarse_twiddles, column_twiddles, filter;
+    Blueprint twiddles, pair_twiddles, input_positions, output_positions, lists, fine_twiddles,
+        coarse_twiddles, column_twiddles, filter;
   };
 
   const std::byte* once(const Blueprint& table);
@@ -45,7 +44,8 @@ class TableBuilder {
   Blueprint some_column_twiddles(const Pass& pass);
   Blueprint roots(Precision precision, std::int64_t modulus, std::int64_t step, std::int64_t count);
   Blueprint filter(const Pass& pass);
-  Blueprint list(const std::vector<std::uint16_t>& values);
+  template <class Word>
+  Blueprint list(const std::vector<Word>& values);
   Blueprint filled(device::TableArguments table);
   void fill(const device::TableArguments& table);
 

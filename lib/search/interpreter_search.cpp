@@ -97,7 +97,7 @@ class SetSearch {
 }  // namespace
 
 RadixSet RadixRanking::radices_dividing(std::int64_t length) {
-  if (length > max_tile_points) return {};
+  if (length > INT32_MAX) return {};
   if (length == divided_) return divisors_;
   divided_ = static_cast<int>(length);
   divisors_ = {};
@@ -113,7 +113,7 @@ const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Sche
                                             std::int64_t length) {
   const auto [entry, is_new] = known_.try_emplace(
       {&kernel, length, outline.flow, outline.input.is_buffered(), outline.output.is_buffered()});
-  if (is_new && length <= max_tile_points) {
+  if (is_new && length <= most_cluster_blocks * max_tile_points) {
     entry->second =
         SetSearch(model_, kernel, outline, static_cast<int>(length), radices_dividing(length))
             .run();
@@ -122,20 +122,18 @@ const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Sche
 }
 
 bool reaches(const Schedule& schedule, const PassTraffic& request) {
-  const auto fits = [](const Schedule& axis, Side side, std::int64_t stride, bool is_first_digit) {
-    if (side.is_buffered() || axis.radices.empty()) return true;
-    const int radix = is_first_digit ? axis.radices[0] : axis.radices.back();
-    return std::abs(stride) <= INT32_MAX / (axis.length() / radix);
+  const auto fits = [&](Side side, std::int64_t stride, bool is_first_digit) {
+    if (side.is_buffered() || schedule.radices.empty()) return true;
+    const int radix = is_first_digit ? schedule.radices[0] : schedule.radices.back();
+    return std::abs(stride) <= INT32_MAX / (schedule.length() / radix);
   };
   // No leg is further from the next than the ends of the tile are.
   const std::int64_t widest =
       std::max(std::abs(request.input_stride), std::abs(request.output_stride));
+  if (schedule.is_box()) return schedule.lanes <= request.most_listed_lanes;
   if (widest <= INT32_MAX / max_tile_points) return true;
-  const AxisSchedules axes = axis_schedules(schedule);
-  const Schedule& first = axes[0];
-  const Schedule& last = axes.back();
-  return fits(first, first.input, request.input_stride, schedule.flow != Flow::ascend) &&
-         fits(last, last.output, request.output_stride, schedule.flow != Flow::descend);
+  return fits(schedule.input, request.input_stride, schedule.flow != Flow::ascend) &&
+         fits(schedule.output, request.output_stride, schedule.flow != Flow::descend);
 }
 
 InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranking,
@@ -145,10 +143,11 @@ InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranki
       request_(&request),
       outline_(outline),
       leaf_{&kernel, {}, request.leaf.length} {
-  for_each_axis(outline, [&](const Schedule& axis) {
-    leading_.push_back(&ranking.leading(kernel, axis, outline.is_box() ? axis.length() : length));
+  for (const Radices& axis : axes_of(outline)) {
+    leading_.push_back(outline.is_box() ? &ranking.leading(kernel, all_staged, length_of(axis))
+                                        : &ranking.leading(kernel, outline, length));
     if (!leading_.back()->empty()) point_.axes.push_back((*leading_.back())[0]);
-  });
+  }
 }
 
 bool InterpreterSearch::could_start_on(const KernelSpec& other) const {
@@ -192,15 +191,23 @@ bool InterpreterSearch::attempt(const Point& point, const Judge& judge) {
   if (microseconds_ < never && point == point_) return false;
   Leaf tried{leaf_.kernel, outline_, leaf_.length};
   Schedule& schedule = tried.schedule;
-  if (!fill_radices(point, schedule)) return false;
+  if (!fill_radices(point, schedule) ||
+      (schedule.is_box() && !can_run(schedule, tried.kernel->repertoire)))
+    return false;
   const bool has_same_radices = schedule.radices == leaf_.schedule.radices && !lanes_.empty();
-  const auto lanes = has_same_radices ? lanes_ : lane_choices(schedule, request_->traffic.lanes);
-  schedule.lanes = lanes[std::min(point.lanes, lanes.size() - 1)];
+  // A cluster keeps its outline's lanes, and chooses its blocks instead.
+  const bool is_shared = outline_.blocks > 1;
+  const auto lanes = has_same_radices ? lanes_
+                     : is_shared      ? block_choices(schedule, outline_.blocks)
+                                      : lane_choices(schedule, request_->traffic.lanes);
+  if (lanes.empty()) return false;
+  int& size = is_shared ? schedule.blocks : schedule.lanes;
+  size = lanes[std::min(point.lanes, lanes.size() - 1)];
   const auto threads = thread_choices(schedule, tried.kernel->max_threads());
   if (threads.empty()) return false;
   schedule.threads = threads[std::min(point.threads, threads.size() - 1)];
   if (!reaches(schedule, *request_)) return false;
-  std::uint64_t digest = std::uint64_t{1024} * schedule.lanes + schedule.threads;
+  std::uint64_t digest = std::uint64_t{1024} * size + schedule.threads;
   for (const int radix : schedule.radices) digest = digest * (max_radix + 1) + radix;
   if (std::ranges::find(tried_, digest) != tried_.end()) return false;
   if (tried_.size() < most_remembered) tried_.push_back(digest);
@@ -234,11 +241,11 @@ void InterpreterSearch::vary_radices(const Judge& judge) {
 }
 
 void InterpreterSearch::vary_orders(const Judge& judge) {
-  const AxisSchedules axes = axis_schedules(outline_);
-  for (int axis = 0; axis < axes.size(); ++axis) {
+  for (int axis = 0; axis < outline_.rank(); ++axis) {
     Point point = point_;
     for (const Radices& radices :
-         orderings(point_.axes[axis], axes[axis], leaf_.kernel->repertoire)) {
+         orderings(point_.axes[axis], outline_.is_box() ? all_staged : outline_,
+                   leaf_.kernel->repertoire)) {
       point.axes[axis] = radices;
       attempt(point, judge);
     }

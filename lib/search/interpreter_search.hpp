@@ -13,6 +13,10 @@ namespace kilnfft::detail {
 // The sets of fewest instructions, each in an order that the kernel can run.
 using LeadingRadices = SmallList<Radices, 4>;
 
+// An outline in which every radix is an inner one.
+inline constexpr Schedule all_staged{.input = {.path = Path::staged},
+                                     .output = {.path = Path::staged}};
+
 class RadixRanking {
  public:
   explicit RadixRanking(const CostModel& model) : model_(model) {}
@@ -29,7 +33,7 @@ class RadixRanking {
   std::map<std::tuple<const KernelSpec*, std::int64_t, Flow, bool, bool>, LeadingRadices> known_;
 };
 
-// The direct path takes the distance between a butterfly's legs in 32 bits.
+// The direct path takes the distance between a butterfly's legs in 32 bits, and a box all offsets.
 bool reaches(const Schedule& schedule, const PassTraffic& request);
 
 class InterpreterSearch {

@@ -19,9 +19,8 @@ bool matches(const Schedule& schedule, const PassTraffic& request) {
          schedule.takes_bins() == wanted.takes_bins() &&
          schedule.makes_bins() == wanted.makes_bins() &&
          (!schedule.is_packed() || request.is_packed) &&
-         (!schedule.goes_along() || request.has_contiguous_rows()) &&
-         (!schedule.is_box() ||
-          std::ranges::equal(axis_schedules(schedule), wanted.radices, {}, &Schedule::length));
+         (schedule.is_box() ? std::ranges::equal(axes_of(schedule), wanted.radices, {}, length_of)
+                            : !schedule.goes_along() || request.has_contiguous_rows());
 }
 
 double doubt(const Leaf& leaf) {
@@ -150,7 +149,9 @@ class KernelSearch::OnePass final : public PassSearch {
   void choose() && {
     const std::int64_t n = request_.leaf.length;
     searches_.reserve(contest_.effort == Effort::probe ? 2 : 6);
-    if (request_.leaf.interpreters != Family::any_transform) {
+    if (sketch_.is_box()) {
+      probe_box();
+    } else if (request_.leaf.interpreters != Family::any_transform) {
       probe(request_.leaf.interpreters, sketch_, n);
     } else {
       probe_direct();
@@ -178,6 +179,7 @@ class KernelSearch::OnePass final : public PassSearch {
   [[nodiscard]] bool has_enough() const override { return contest_.has_enough(); }
 
   double probe(Family family, const Schedule& outline, std::int64_t length) override {
+    if (length > std::int64_t{outline.blocks} * max_tile_points) return never;
     const auto kernels = contest_.model.kernels_of(family, whole_.precision_);
     const RadixSet divisors = whole_.ranking_.radices_dividing(length);
     double least = never;
@@ -220,14 +222,35 @@ class KernelSearch::OnePass final : public PassSearch {
                                        : request_.leaf.length >= 2 * warp_size;
   }
 
+  // A side that the sketch has staged stays so.
+  double probe_paths(Path input, Path output) {
+    Schedule outline = sketch_;
+    if (!outline.input.is_buffered()) outline.input.path = input;
+    if (!outline.output.is_buffered()) outline.output.path = output;
+    return probe(request_.leaf.interpreters, outline, request_.leaf.length);
+  }
+
+  void probe_box() {
+    if (sketch_.blocks > 1) {
+      probe_paths(Path::direct, Path::direct);
+      return;
+    }
+    contest_.offer_fixed_kernels();
+    if (contest_.has_enough()) return;
+    const double direct = probe_paths(Path::direct, Path::direct);
+    const bool has_long_runs =
+        request_.leaf.length >= 4 * warp_size * warp_size / 2 && sketch_.rank() > 1;
+    if (direct < never && has_long_runs && request_.traffic.input.format.is_plain() &&
+        request_.traffic.output.format.is_plain())
+      return;
+    if (!sketch_.input.is_buffered()) probe_paths(Path::staged, Path::direct);
+    if (!sketch_.output.is_buffered()) probe_paths(Path::direct, Path::staged);
+    if (!sketch_.input.is_buffered() && !sketch_.output.is_buffered())
+      probe_paths(Path::staged, Path::staged);
+  }
+
   // Staging costs a trip through shared memory, but coalesces short rows and admits any radix.
   void probe_direct() {
-    const auto probe_paths = [&](Path input, Path output) {
-      Schedule outline = sketch_;
-      if (!outline.takes_bins()) outline.input.path = input;
-      if (!outline.makes_bins()) outline.output.path = output;
-      return probe(Family::any_transform, outline, request_.leaf.length);
-    };
     contest_.offer_fixed_kernels();
     if (contest_.has_enough() && (suits_wide_tiles() || !whole_.options.refines)) return;
     const double direct = probe_paths(Path::direct, Path::direct);
@@ -260,6 +283,8 @@ class KernelSearch::TwoPasses {
 
   void choose() && {
     contest_.offer_fixed_kernels();
+    if (launch_.passes[0].leaf.schedule.is_box() || launch_.passes[1].leaf.schedule.is_box())
+      return;
     const bool is_plain = std::ranges::all_of(launch_.passes, [](const PassTraffic& pass) {
       const Schedule& outline = pass.leaf.schedule;
       return !outline.pairs() && interpreter_for(outline, pass.traffic.input.format,
@@ -326,10 +351,11 @@ bool is_alike(const Choice& a, const Choice& b) {
 }
 
 bool KernelSearch::can_do_directly(std::int64_t length) {
-  const Schedule staged{.input = {.path = Path::staged}, .output = {.path = Path::staged}};
-  return std::ranges::any_of(
-      model_.kernels_of(Family::any_transform, precision_),
-      [&](const KernelSpec& kernel) { return !ranking_.leading(kernel, staged, length).empty(); });
+  return length <= max_tile_points &&
+         std::ranges::any_of(model_.kernels_of(Family::any_transform, precision_),
+                             [&](const KernelSpec& kernel) {
+                               return !ranking_.leading(kernel, all_staged, length).empty();
+                             });
 }
 
 Shortlist<Choice> KernelSearch::choose(const LaunchTraffic& launch, Effort effort,

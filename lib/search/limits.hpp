@@ -25,6 +25,11 @@ inline constexpr double mirror_skew = 2;
 // A task is brief if it takes no more of L2.
 inline constexpr double brief_share = 1.0 / 8;
 
+// A member of fewer bytes is not worth a cluster, even if it is alone; nor one of fewer than these
+// in a batch that fills the GPU.
+inline constexpr std::int64_t least_cluster_bytes = 16 << 10;
+inline constexpr std::int64_t least_batched_cluster_bytes = 64 << 10;
+
 // Padding costs workspace and accuracy, which a length with no larger prime need never pay.
 inline constexpr int largest_unpadded_prime = 13;
 inline constexpr double most_padding = 2.5;

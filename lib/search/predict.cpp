@@ -29,10 +29,8 @@ ArrayTraffic array_traffic(const Pass& pass, bool is_input, const DeviceDescript
   // A real transform has one bin more than it has pairs.
   const int last_bin = (is_input ? schedule.input : schedule.output).pairs() ? 1 : 0;
   if (schedule.is_box()) {
-    const int row = rows_of(schedule).length();
-    const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
-    add(length, pass.axis);
-    add(pass.leaf.length / length * (row + last_bin) / row, pass.box_lanes);
+    // As if its rows followed one another.
+    add(pass.leaf.length / pass.axis.length * (pass.axis.length + last_bin), pass.axis);
   } else if (pass.leaf.is_exchange()) {
     runs.push_back({2, std::abs(pass.axis.strides.*side) * unit / 2});
   } else {
@@ -48,6 +46,20 @@ ArrayTraffic array_traffic(const Pass& pass, bool is_input, const DeviceDescript
       ArrayTraffic::of(format, schedule.precision, {runs.begin(), runs.end()}, device);
   array.accesses *= kept;
   return array;
+}
+
+std::int64_t most_listed_lanes(const Pass& pass) {
+  const auto widest = [](const Extent& extent) {
+    return static_cast<double>(
+        std::max(std::abs(extent.strides.input), std::abs(extent.strides.output)));
+  };
+  // A run's offset moves on past its last leg.
+  double room = INT32_MAX / 16 - widest(pass.axis) * static_cast<double>(pass.axis.length);
+  for (const Extent& axis : pass.slower_axes)
+    room -= widest(axis) * static_cast<double>(axis.length);
+  if (room < 0) return 0;
+  return pass.lanes.length == 1 ? INT32_MAX
+                                : 1 + static_cast<std::int64_t>(room / (1 + widest(pass.lanes)));
 }
 
 // Of each Buffer, in one slice.
@@ -79,7 +91,8 @@ PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device) {
           .output_stride = pass.axis.strides.output,
           .is_packed = pass.loops.empty() &&
                        (schedule.takes_bins() || follows_on(&device::Strides::input)) &&
-                       (schedule.makes_bins() || follows_on(&device::Strides::output))};
+                       (schedule.makes_bins() || follows_on(&device::Strides::output)),
+          .most_listed_lanes = schedule.is_box() ? most_listed_lanes(pass) : 0};
 }
 
 std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,

@@ -18,6 +18,8 @@ struct PassTraffic {
   std::int64_t output_stride = 1;
   bool is_packed = false;  // one transform follows another, with no gap
 
+  std::int64_t most_listed_lanes = 0;  // of a box, whose offsets have 32 bits
+
   [[nodiscard]] bool has_contiguous_rows() const {
     return input_stride == 1 && output_stride == 1 && traffic.columns == 1;
   }

@@ -85,11 +85,12 @@ Exercise exercise(const KernelSpec& kernel) {
   made.lengths = {made.recipe.length};
   if (kernel.rank() > 1) {
     made.lengths.clear();
-    for (const Leaf& leaf : made.recipe.leaves) {
-      for (const Schedule& axis : axis_schedules(leaf.schedule))
-        made.lengths.push_back(axis.length());
+    std::vector<Leaf> leaves = made.recipe.leaves;
+    if (row_of(kernel.variant).takes_bins) std::ranges::reverse(leaves);
+    for (const Leaf& leaf : leaves) {
+      for (const Radices& axis : axes_of(leaf.schedule))
+        made.lengths.insert(made.lengths.begin(), length_of(axis));
     }
-    if (!row_of(kernel.variant).takes_bins) std::ranges::reverse(made.lengths);
   }
   if (row_of(kernel.variant).makes_bins || row_of(kernel.variant).takes_bins)
     made.lengths.back() *= 2;

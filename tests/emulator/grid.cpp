@@ -179,16 +179,29 @@ void cluster_barrier() {
   barrier();
 }
 
-void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes) {
-  const auto offset = static_cast<std::size_t>(static_cast<std::byte*>(place) - running.shared);
+// Null, with a fault, if there is no such place.
+static std::byte* remote(std::uint32_t rank, const void* place, std::size_t bytes) {
+  const auto offset =
+      static_cast<std::size_t>(static_cast<const std::byte*>(place) - running.shared);
   if (rank >= launch.cluster.size() || offset + bytes > launch.usable_bytes) {
     fault("an access is outside the cluster's shared memory");
   } else if (Block& block = launch.cluster[rank]; block.is_running) {
-    std::memcpy(&block.shared[offset], value, bytes);
-    block.awaited_bytes -= static_cast<std::int64_t>(bytes);
+    return &block.shared[offset];
   } else {
     fault("an access is to a block that has not started, or has ended");
   }
+  return nullptr;
+}
+
+void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes) {
+  if (std::byte* const target = remote(rank, place, bytes)) {
+    std::memcpy(target, value, bytes);
+    launch.cluster[rank].awaited_bytes -= static_cast<std::int64_t>(bytes);
+  }
+}
+
+void fetch(std::uint32_t rank, const void* place, void* value, std::size_t bytes) {
+  if (const std::byte* const source = remote(rank, place, bytes)) std::memcpy(value, source, bytes);
 }
 
 void give_up_shared(const void* place, std::size_t bytes) {

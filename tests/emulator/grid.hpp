@@ -71,6 +71,7 @@ void release_next_launch();
 // Copies to the same place in the shared memory of the cluster's block `rank`, which must be
 // running, and takes that many from the bytes that it awaits.
 void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes);
+void fetch(std::uint32_t rank, const void* place, void* value, std::size_t bytes);
 std::int64_t& awaited_bytes();
 
 }  // namespace emulator

@@ -28,6 +28,9 @@ inline std::uint32_t block_index() { return emulator::running.block; }
 inline void barrier() { emulator::barrier(); }
 inline std::uint32_t same_in_warp(std::uint32_t value) { return value; }
 
+template <class T>
+T opaque(T value) { return value; }
+
 inline void assume(bool fact) {
   if (!fact) emulator::fault("a kernel assumed something false");
 }
@@ -68,8 +71,9 @@ void store_scalar(void* address, Scalar a, bool /*passing*/) {
   if (emulator::check_access(address, sizeof a, Use::write)) std::memcpy(address, &a, sizeof a);
 }
 
-inline std::uint32_t load_position(const std::uint16_t* address) {
-  std::uint16_t position = 0;
+template <class Word>
+std::uint32_t load_position(const Word* address) {
+  Word position = 0;
   load_scalar(address, position, false);
   return position;
 }
@@ -105,6 +109,17 @@ inline void prefetch_to_l1(const void* address, const std::uint32_t* landing) {
   emulator::give_up_shared(landing, sizeof *landing);
 }
 inline void await_l1_prefetches() {}
+
+using emulator::cluster_barrier;
+inline void meet_cluster() { cluster_barrier(); }
+
+template <class Real>
+void fetch_pair(std::uint32_t rank, const void* place, Real& a, Real& b) {
+  Real pair[2] = {};
+  emulator::fetch(rank, place, pair, sizeof pair);
+  a = pair[0];
+  b = pair[1];
+}
 
 inline void expect_bytes(std::uint32_t bytes) {
   if (thread_index() == 0) emulator::awaited_bytes() = bytes;

@@ -36,9 +36,9 @@ void add(Digest& digest, const PassArguments& pass) {
   digest.add(pass.warming.l2_bytes, pass.warming.l1_sectors, pass.warming.landing,
              pass.prefetch.tiles, pass.prefetch.piece_bytes, pass.prefetch.lead_bytes);
   digest.add(pass.twiddles, pass.pair_twiddles, pass.input_positions, pass.output_positions,
-             pass.column_twiddles, pass.lane_positions, pass.filter, pass.chirp, pass.fine_twiddles,
-             pass.coarse_twiddles);
-  for (const Strides& strides : {pass.element, pass.lane, pass.box_lane}) add(digest, strides);
+             pass.column_twiddles, pass.lists, pass.last_bin, pass.filter, pass.chirp,
+             pass.fine_twiddles, pass.coarse_twiddles);
+  for (const Strides& strides : {pass.element, pass.lane}) add(digest, strides);
   add(digest, pass.tiles);
   for (const Loop& loop : pass.loops) add(digest, loop);
 }
@@ -55,21 +55,32 @@ void add(Digest& digest, const Sweep<>& sweep) {
 void add(Digest& digest, const Stage<>& stage) {
   add(digest, stage.butterflies);
   digest.add(stage.action, stage.radix, stage.done.value(), stage.remaining, stage.position.pitch,
-             stage.leg_pitch, stage.twiddles, stage.first_power, stage.box.per_member.value(),
-             stage.box.list);
+             stage.leg_pitch, stage.twiddles, stage.first_power);
   for (const auto& carry : stage.position.carries)
     digest.add(carry.period.value(), carry.correction);
 }
 
+void add(Digest& digest, const BoxProgram& box) {
+  const auto add_stage = [&](const BoxStage& stage) {
+    digest.add(stage.radix, stage.list, stage.entries, stage.version_pitch, stage.leg_pitch,
+               stage.index_step, stage.far_direction, stage.has_twiddles);
+  };
+  for (const Seat seat : box.cluster.seats) digest.add(seat.rank, seat.position);
+  for (const BoxStage& stage : {box.first, box.edges, box.last}) add_stage(stage);
+  for (const BoxStage& stage : std::span(box.inner, box.inner_count)) add_stage(stage);
+}
+
 void add(Digest& digest, const ProgramArguments& arguments) {
-  const auto& [pass, program] = arguments;
-  add(digest, pass);
+  add(digest, arguments.pass);
+  const Program& program = arguments.program;
   const TileShape& shape = program.shape;
   digest.add(shape.length, shape.lanes, shape.lane_pitch, shape.threads, shape.prefetch,
-             shape.arrangement, program.inner_count);
+             shape.arrangement, shape.filter);
   for (const Side side : {shape.input, shape.output})
     digest.add(side.is_buffered(), side.is_swept(), side.pairs(), side.is_chirped(),
                side.step == Step::rader);
+  if (shape.arrangement == Arrangement::box) return add(digest, arguments.box);
+  digest.add(program.inner_count);
   for (const Sweep<>& sweep :
        {program.staged_input, program.staged_output, program.pairs[0], program.pairs[1]})
     add(digest, sweep);

@@ -34,6 +34,10 @@ class KernelCode {
     return kernel_.variant == Variant::general ? general : plain;
   }
 
+  [[nodiscard]] double pick(double fixed, double plain, double general, double box) const {
+    return interprets_boxes(kernel_.family) ? box : pick(fixed, plain, general);
+  }
+
   // With twiddles from 0, 1 or 2 tables.
   [[nodiscard]] double butterfly(int radix, int tables, bool pivots) const {
     const int powers = stored_powers[radix];
@@ -44,8 +48,10 @@ class KernelCode {
     const int missing_registers =
         radix * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
     return arithmetic_weight * arithmetic + accesses +
-           pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly) +
-           pick(prices_.fixed_leg, prices_.plain_leg, prices_.general_leg) * radix +
+           pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly,
+                prices_.box_entry) +
+           pick(prices_.fixed_leg, prices_.plain_leg, prices_.general_leg, prices_.box_leg) *
+               radix +
            (is_interpreted || kernel_.registers == most_registers
                 ? prices_.spill * std::max(0, missing_registers)
                 : 0);

@@ -41,11 +41,7 @@ Covers covers(const ArrayTraffic& array, const Reach& reach) {
   const Run across{is_across ? fast : slow, array.lane_stride};
   const std::int64_t request_starts = tile_starts | along.count * along.stride |
                                       reach.run * along.stride | across.count * across.stride;
-  // A box's lanes run on evenly only within a member.
-  if (reach.lanes > array.stretch) {
-    const Reach member{reach.order, reach.length, array.stretch, reach.run, reach.is_shifted};
-    if (array.cut_sectors > 0 || array.dram_bytes > 1 || is_across) return covers(array, member);
-  }
+
   const int halves = array.format.form == Form::apart ? 2 : 1;
   return {cover(array, along, across, request_starts),
           cover(array, {reach.length * halves, array.element_stride / halves},

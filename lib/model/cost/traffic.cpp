@@ -16,7 +16,7 @@ ArrayTraffic ArrayTraffic::of(Format format, Precision precision, std::span<Run>
                      .lane_stride = runs[1].stride,
                      .accesses = is_apart ? 2.0 : 1.0};
   if (format.form == Form::cropped) array.accesses = 0.5;
-  array.stretch = runs[1].count;
+
   for (const Run& run : runs.subspan(2)) array.other_strides |= run.count > 1 ? run.stride : 0;
 
   if (is_apart) runs[0] = {2 * runs[0].count, runs[0].stride / 2};

@@ -49,8 +49,8 @@ struct ArrayTraffic {
   std::int64_t element_stride = 0;
   std::int64_t lane_stride = 0;
   std::int64_t other_strides = 0;  // or-ed together, as only their alignment matters
-  std::int64_t stretch = 0;        // the lanes that follow one another evenly
-  double accesses = 1;             // for each element of the transform: padding takes none
+
+  double accesses = 1;  // for each element of the transform: padding takes none
   // For each byte that is wanted, over as many tiles as run at about the same time:
   double dram_bytes = 1;
   double cut_sectors = 0;  // the bytes of those that are written only in part

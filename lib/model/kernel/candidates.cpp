@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "lib/model/kernel/box.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace kilnfft::detail {
@@ -43,12 +44,10 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
       schedule.input.order == Order::across || schedule.output.order == Order::across;
   const bool is_mirrored = schedule.arrangement == Arrangement::mirrored;
   SmallList<int, 8> choices;
-  for (int size = 0; size < 4; ++size) {
+  for (int size = 0; size < (schedule.is_box() ? 5 : 4); ++size) {
     // Whole warps of the largest radix; across, also whole runs of 32 to 512 bytes.
     int lanes = std::max(1, (warp_size << size) / threads_per_lane);
-    if (schedule.is_box()) {
-      lanes = std::max(1, (512 << size) / length);
-    } else if (goes_across) {
+    if (goes_across) {
       const int run_bytes = (length > 2048 ? 32 : 64) << size;
       lanes = std::max<int>(std::bit_floor<unsigned>(lanes),
                             run_bytes / element_bytes(schedule.precision));
@@ -65,20 +64,34 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
   return choices;
 }
 
+SmallList<int, 8> block_choices(Schedule box, int most) {
+  SmallList<int, 8> choices;
+  for (box.blocks = most; box.blocks > 1; --box.blocks) {
+    if (const Sharing sharing = sharing_of(box); sharing.blocks() == box.blocks)
+      choices.push_back(box.blocks);
+  }
+  return choices;
+}
+
 bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
   // Only half of the legs of a chirped stage exist.
   const auto is_chirped = [](Side side) { return side.is_chirped() && !side.is_buffered(); };
   if ((is_chirped(schedule.input) || is_chirped(schedule.output)) && schedule.radices[0] % 2 != 0)
     return false;
-  const auto has_stages = [&](const Schedule& axis) {
-    return std::ranges::all_of(stage_roles(axis), [&](const StageRole& role) {
-      const int radix = axis.radices[role.digit];
-      if (role.reads_input) return repertoire.first.contains(radix);
-      return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
-    });
+  const auto has = [&](const auto& role, int radix) {
+    if (role.reads_input) return repertoire.first.contains(radix);
+    return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
   };
-  return schedule.is_box() ? std::ranges::all_of(axis_schedules(schedule), has_stages)
-                           : has_stages(schedule);
+  if (!schedule.is_box()) {
+    return std::ranges::all_of(stage_roles(schedule), [&](const StageRole& role) {
+      return has(role, schedule.radices[role.digit]);
+    });
+  }
+  const Axes axes = axes_of(schedule);
+  const BoxRoles roles = box_roles(schedule);
+  return !roles.empty() && std::ranges::all_of(roles, [&](const BoxRole& role) {
+    return has(role, axes[role.axis][role.digit]);
+  });
 }
 
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
@@ -87,18 +100,15 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
   const auto consider = [&](int threads) {
     if (threads >= least_threads && threads <= max_threads) add_new(choices, threads);
   };
-  if (schedule.length() * schedule.lanes > max_tile_points) return choices;
+  const int points = points_in_block(schedule);
+  if (points > max_tile_points) return choices;
   if (schedule.threads > 0 || schedule.radices.empty()) {
     consider(schedule.threads > 0 ? schedule.threads : round_up(schedule.lanes, warp_size));
     return choices;
   }
-  int fewest = INT32_MAX;
-  int most = 0;
-  for_each_axis(schedule, [&](const Schedule& axis) {
-    const auto [smallest, largest] = std::ranges::minmax(axis.radices);
-    fewest = std::min(fewest, axis.length() / largest * axis.lanes);
-    most = std::max(most, axis.length() / smallest * axis.lanes);
-  });
+  const auto [smallest, largest] = std::ranges::minmax(schedule.radices);
+  const int fewest = points / largest;
+  const int most = points / smallest;
   // The fewest threads that need no more rounds than `limit` threads would.
   const auto even_rounds = [](int butterflies, int limit) {
     return round_up(ceil_div(butterflies, ceil_div(butterflies, limit)), warp_size);

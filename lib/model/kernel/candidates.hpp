@@ -24,6 +24,9 @@ std::vector<Radices> orderings(const Radices& radices, Schedule outline,
 // The lanes worth trying for a schedule's radices, from few to many.
 SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available);
 
+// The sizes of cluster that can share a box, from `most` down.
+SmallList<int, 8> block_choices(Schedule box, int most);
+
 // The thread counts worth trying for its radices and lanes. If it has threads, it keeps them.
 SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads);
 

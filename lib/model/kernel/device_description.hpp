@@ -6,6 +6,8 @@
 
 namespace kilnfft::detail {
 
+inline constexpr int most_cluster_blocks = 8;
+
 struct DeviceDescription {
   std::string name;
   int compute_capability = 0;  // as in 90
@@ -23,7 +25,7 @@ struct DeviceDescription {
   bool lacks_machine_code = false;  // in this build
 
   [[nodiscard]] int max_cluster_blocks() const {
-    return compute_capability >= 90 && !lacks_clusters ? 8 : 1;
+    return compute_capability >= 90 && !lacks_clusters ? most_cluster_blocks : 1;
   }
   bool operator==(const DeviceDescription&) const = default;
 };

@@ -18,9 +18,8 @@ constexpr Side chirped_column{.order = Order::across, .step = Step::chirp};
 constexpr Schedule rows{};
 constexpr Schedule columns{.input = across, .output = across};
 constexpr Schedule opening{.input = across};
-constexpr Schedule plane{.output = across, .arrangement = Arrangement::box, .axis_digits = {0, 0}};
-constexpr Schedule volume{
-    .output = across, .arrangement = Arrangement::box, .axis_digits = {0, 0, 0}};
+constexpr Schedule plane{.arrangement = Arrangement::box, .axis_digits = {0, 0}};
+constexpr Schedule volume{.arrangement = Arrangement::box, .axis_digits = {0, 0, 0}};
 
 // clang-format off
 constexpr FamilyRow table[] = {
@@ -73,6 +72,12 @@ constexpr FamilyRow table[] = {
 
   {.family = Family::any_transform, .name = "any_transform", .scheduling = Scheduling::interpreted,
    .variants = {plain, general}, .header = "interpreter.cuh", .function = "run_transform"},
+  {.family = Family::any_box, .name = "any_box", .scheduling = Scheduling::interpreted,
+   .first = plane, .variants = {plain, general}, .header = "box_interpreter.cuh",
+   .function = "run_box"},
+  {.family = Family::any_cluster, .name = "any_cluster", .scheduling = Scheduling::interpreted,
+   .first = plane, .variants = {plain, general}, .header = "cluster_interpreter.cuh",
+   .function = "run_cluster"},
   {.family = Family::any_convolution, .name = "any_convolution",
    .scheduling = Scheduling::interpreted, .header = "convolution_interpreter.cuh",
    .function = "run_convolution"},

@@ -26,6 +26,8 @@ enum class Family : std::uint8_t {
   fused_volume,
   cluster,
   any_transform,
+  any_box,
+  any_cluster,
   any_convolution,
   any_fused,
   exchange,
@@ -95,6 +97,9 @@ constexpr const VariantRow& row_of(Variant variant) {
 inline bool is_fixed(Family family) { return row_of(family).scheduling == Scheduling::fixed; }
 inline bool is_interpreter(Family family) {
   return row_of(family).scheduling == Scheduling::interpreted;
+}
+inline bool interprets_boxes(Family family) {
+  return is_interpreter(family) && row_of(family).first.is_box();
 }
 inline bool has_two_passes(Family family) { return row_of(family).coupling != Coupling::none; }
 

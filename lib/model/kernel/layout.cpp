@@ -6,6 +6,7 @@
 #include <limits>
 #include <mutex>
 
+#include "lib/model/kernel/box.hpp"
 #include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 #include "lib/model/kernel/tile_map.hpp"
@@ -28,15 +29,13 @@ using SampledPlaces = std::vector<device::Place>;
 // The first few groups of each stage stand for the rest.
 std::vector<SampledPlaces> sample_accesses(const Schedule& schedule, const Layout& layout) {
   constexpr std::uint32_t sampled_threads = 128;
-  const auto pitch = static_cast<std::uint32_t>(layout.lane_pitch);
+
   const TileMap map(schedule, layout);
   std::vector<SampledPlaces> groups;
-  for (const auto& [stage, axis, reads_input, writes_output] : map.stages()) {
+  for (const auto& [stage, reads_input, writes_output] : map.stages()) {
     const int accesses = (reads_input ? 0 : 1) + (writes_output ? 0 : 1);
     const bool has_pairs = stage.radix == 0;
-    // A box's inner stages are put in the best order, so they need only use the banks evenly.
-    const bool is_listed = schedule.is_box() && accesses == 2 && !has_pairs;
-    const std::uint32_t group = is_listed ? sampled_threads : bank_count(schedule.precision);
+    const std::uint32_t group = bank_count(schedule.precision);
     const device::Walk<> walk =
         has_pairs ? make_pair_sweeps(schedule)[0].starts : stage.butterflies;
     const std::uint32_t count = std::min(walk.count, sampled_threads);
@@ -45,11 +44,9 @@ std::vector<SampledPlaces> sample_accesses(const Schedule& schedule, const Layou
       places.reserve(group);
       for (std::uint32_t item = first; item < std::min(first + group, count); ++item) {
         const auto [lane, index] = walk[item];
-        const std::uint32_t address =
-            has_pairs
-                ? lane * pitch + map.position(axis, static_cast<int>(index), schedule.makes_bins())
-                : map.lane_position(axis, static_cast<int>(lane)) + stage.position(index);
-        places.push_back({address / pitch, address % pitch});
+        places.push_back({lane, has_pairs
+                                    ? map.position(static_cast<int>(index), schedule.makes_bins())
+                                    : stage.position(index)});
       }
       groups.insert(groups.end(), accesses, places);
     }
@@ -90,6 +87,16 @@ int lane_padding_limit(const Schedule& schedule) {
              : std::clamp(schedule.length() / 8, 1, bank_count(schedule.precision) - 1);
 }
 
+// Its lists can keep the threads of a stage to different banks, as long as the first legs use all
+// the banks. Odd pitches see to that.
+Layout box_layout(const Schedule& box) {
+  const Radices rows = axes_of(box)[0];
+  const Sharing slabs = box.rank() == 1 ? sharing_of(box) : Sharing{0, rows[0], rows[0]};
+  const int slab_pitch = length_of(rows) / slabs.radix | 1;
+  const bool goes_across = box.input.order == Order::across || box.output.order == Order::across;
+  return {slab_pitch, slab_pitch * slabs.seats | (rows.size() == 1 || goes_across ? 1 : 0)};
+}
+
 // Choosing one takes as long as choosing a short transform's kernel, and many plans have the same.
 Layout remembered_layout(const Schedule& schedule, int most_bytes) {
   struct Known {
@@ -111,21 +118,21 @@ Layout remembered_layout(const Schedule& schedule, int most_bytes) {
 }  // namespace
 
 Layout choose_layout(const Schedule& schedule, int most_bytes) {
-  const Schedule rows = rows_of(schedule);
-  Layout best = padded_layout(rows, 0, 0);
-  if (!uses_shared_memory(rows) || rows.radices.empty()) return best;
+  if (schedule.is_box()) return box_layout(schedule);
+  Layout best = padded_layout(schedule, 0, 0);
+  if (!uses_shared_memory(schedule) || schedule.radices.empty()) return best;
   const int banks = bank_count(schedule.precision);
   int fewest = std::numeric_limits<int>::max();
-  for (int slab_padding = 0; slab_padding <= slab_padding_limit(rows); ++slab_padding) {
-    const auto groups = sample_accesses(schedule, padded_layout(rows, slab_padding, 0));
+  for (int slab_padding = 0; slab_padding <= slab_padding_limit(schedule); ++slab_padding) {
+    const auto groups = sample_accesses(schedule, padded_layout(schedule, slab_padding, 0));
     const auto at_best = [&](const SampledPlaces& places) {
       return ceil_div(static_cast<int>(places.size()), banks);
     };
     int least = 0;
     for (const SampledPlaces& places : groups) least += at_best(places);
-    for (int lane_padding = 0; lane_padding <= lane_padding_limit(rows); ++lane_padding) {
-      const Layout layout = padded_layout(rows, slab_padding, lane_padding);
-      if (shared_bytes(rows, layout) > most_bytes) break;
+    for (int lane_padding = 0; lane_padding <= lane_padding_limit(schedule); ++lane_padding) {
+      const Layout layout = padded_layout(schedule, slab_padding, lane_padding);
+      if (shared_bytes(schedule, layout) > most_bytes) break;
       int total = least;
       for (const SampledPlaces& places : groups) {
         total += cycles(places, layout.lane_pitch, banks) - at_best(places);
@@ -141,14 +148,15 @@ Layout choose_layout(const Schedule& schedule, int most_bytes) {
 }
 
 int shared_bytes(const Schedule& schedule, const Layout& layout) {
-  if (schedule.is_box()) return shared_bytes(rows_of(schedule), layout);
   if (!uses_shared_memory(schedule)) return 0;
-  return layout.lane_pitch * schedule.lanes * element_bytes(schedule.precision);
+  const int rows = schedule.rank() > 1 ? points_in_block(schedule) / length_of(axes_of(schedule)[0])
+                                       : schedule.lanes;
+  return layout.lane_pitch * rows * element_bytes(schedule.precision);
 }
 
 int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
                          const DeviceDescription& device) {
-  if (schedule.is_box()) return planned_shared_bytes(kernel, rows_of(schedule), device);
+  if (schedule.is_box()) return shared_bytes_bound(schedule);
   const int slab_padding = std::min(slab_padding_limit(schedule), 1);
   const int lane_padding = schedule.lanes > 1 ? 1 : 0;
   if (!is_fixed(kernel.family)) {
@@ -166,6 +174,7 @@ int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,
 
 Layout layout_for(const KernelSpec& kernel, const Schedule& schedule, int planned_bytes,
                   const DeviceDescription& device) {
+  if (schedule.is_box()) return box_layout(schedule);
   // A fixed kernel's is compiled in.
   return remembered_layout(
       schedule, is_fixed(kernel.family)
@@ -174,9 +183,9 @@ Layout layout_for(const KernelSpec& kernel, const Schedule& schedule, int planne
 }
 
 int shared_bytes_bound(const Schedule& schedule) {
-  const Schedule rows = rows_of(schedule);
-  return shared_bytes(rows,
-                      padded_layout(rows, slab_padding_limit(rows), lane_padding_limit(rows)));
+  if (schedule.is_box()) return shared_bytes(schedule, box_layout(schedule));
+  return shared_bytes(schedule, padded_layout(schedule, slab_padding_limit(schedule),
+                                              lane_padding_limit(schedule)));
 }
 
 }  // namespace kilnfft::detail

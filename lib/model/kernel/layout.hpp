@@ -10,7 +10,7 @@ namespace kilnfft::detail {
 
 // A lane holds its elements in natural order, in one slab for each value of the first digit.
 // Slabs and lanes are padded to keep neighbouring threads in different banks. A box has the layout
-// of its rows.
+// of its rows, and its other axes are packed round them.
 struct Layout {
   int slab_pitch = 0;
   int lane_pitch = 0;
@@ -19,11 +19,9 @@ struct Layout {
 // Shared memory serves this many threads a cycle, if each uses a different bank.
 constexpr int bank_count(Precision precision) { return 128 / element_bytes(precision); }
 
-// The last place of a lane holds Rader's sample at time zero, or a real row's last bin in a box.
+// The last place of a lane holds Rader's sample at time zero.
 constexpr int spare_elements(const Schedule& schedule) {
-  const Side& paired = schedule.input.pairs() ? schedule.input : schedule.output;
-  const bool has_bin = paired.pairs() && paired.path == Path::resident;
-  return has_bin || schedule.input.step == Step::rader ? 1 : 0;
+  return schedule.input.step == Step::rader ? 1 : 0;
 }
 
 // No padding takes it beyond `most_bytes`.

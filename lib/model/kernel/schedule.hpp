@@ -46,23 +46,24 @@ enum class Flow : std::uint8_t {
   ascend,      // a DFT that mirrors an earlier pass's descent
 };
 
-// A tile holds `lanes` transforms of one axis, or is a box of that many planes or volumes. A box
-// takes its axes from the fastest in memory, its rows, to the slowest; or, if its input goes
-// across, the other way round.
+constexpr int length_of(const Radices& radices) {
+  return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies{});
+}
+
+// A tile holds `lanes` transforms of one axis, or is a box of that many members.
 struct Schedule {
   Precision precision = Precision::f32;
   Flow flow = Flow::descend;
   Side input;
   Side output;
-  Radices radices;  // of a box's axes, one after another
+  Radices radices;  // of a box's axes, one after another, from its rows on
   int lanes = 1;
   int threads = 0;
   Arrangement arrangement = Arrangement::even;
   SmallList<int, device::max_box_axes> axis_digits;  // how many radices each axis of a box has
+  int blocks = 1;                                    // of a cluster that shares a box
 
-  [[nodiscard]] constexpr int length() const {
-    return std::accumulate(radices.begin(), radices.end(), 1, std::multiplies{});
-  }
+  [[nodiscard]] constexpr int length() const { return length_of(radices); }
   [[nodiscard]] constexpr bool is_box() const { return arrangement == Arrangement::box; }
   [[nodiscard]] constexpr int rank() const { return is_box() ? axis_digits.size() : 1; }
   [[nodiscard]] constexpr bool makes_bins() const { return output.pairs(); }
@@ -74,9 +75,7 @@ struct Schedule {
   [[nodiscard]] constexpr bool goes_along() const {
     return input.order == Order::along && output.order == Order::along;
   }
-  [[nodiscard]] constexpr int row_axis() const {
-    return input.order == Order::across ? rank() - 1 : 0;
-  }
+
   bool operator==(const Schedule&) const = default;
 };
 
@@ -89,23 +88,14 @@ constexpr bool is_only_exchange(const Schedule& schedule) {
 // With the pairing on it.
 constexpr Side paired(Side side) { return {side.order, Path::staged, Step::pairing}; }
 
-// What a tile does along each of its axes in turn, with every line along it as a lane. Stage
-// roles belong to such schedules, of one axis.
-using AxisSchedules = SmallList<Schedule, device::max_box_axes>;
-AxisSchedules axis_schedules(const Schedule& schedule);
-
-template <class Visit>
-void for_each_axis(const Schedule& schedule, Visit visit) {
-  if (!schedule.is_box()) return visit(schedule);
-  for (const Schedule& axis : axis_schedules(schedule)) visit(axis);
-}
-
-Schedule rows_of(const Schedule& schedule);
+// The radices of each axis of a tile, from its rows to the slowest.
+using Axes = SmallList<Radices, device::max_box_axes>;
+Axes axes_of(const Schedule& schedule);
 
 // A sweep keeps each thread to one lane or to one index.
 int least_threads_for_sweeps(const Schedule& schedule);
 
-// What one stage does, short of where its data lies.
+// What one stage does, short of where its data lies. A box has roles of its own.
 struct StageRole {
   device::Action action = device::Action::descend;
   int digit = 0;
@@ -147,7 +137,7 @@ int cluster_blocks(const Schedule& producer, const Schedule& consumer);
 
 // As in "16x16x16".
 std::string to_string(const Radices& radices);
-// The radices of each axis, with `separator` between the axes.
+// The radices of each axis, with `separator` between the axes. The rows come first, or last in C2R.
 std::string radices_text(const Schedule& schedule, const std::string& separator);
 
 }  // namespace kilnfft::detail

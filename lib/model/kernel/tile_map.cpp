@@ -46,10 +46,8 @@ Sweep sweep_of(const Schedule& schedule, Order order, int length) {
   return sweep;
 }
 
-// Inside a box nothing need coalesce, and going across rows of odd pitch meets no bank twice.
 Order pair_order(const Schedule& rows) {
-  const Side& side = rows.makes_bins() ? rows.output : rows.input;
-  return side.path == Path::resident ? Order::across : side.order;
+  return (rows.makes_bins() ? rows.output : rows.input).order;
 }
 
 }  // namespace
@@ -66,8 +64,7 @@ Sweep make_sweep(const Schedule& schedule, Order order) {
   return sweep_of(schedule, order, schedule.length() + spare_elements(schedule));
 }
 
-std::array<Sweep, 2> make_pair_sweeps(const Schedule& schedule) {
-  const Schedule rows = rows_of(schedule);
+std::array<Sweep, 2> make_pair_sweeps(const Schedule& rows) {
   const Order order = pair_order(rows);
   const Sweep halves = sweep_of(rows, order, ceil_div(rows.length(), 2));
   if (rows.length() % 2 != 0) return {halves, {}};
@@ -77,79 +74,35 @@ std::array<Sweep, 2> make_pair_sweeps(const Schedule& schedule) {
   return {halves, middles};
 }
 
-TileMap::TileMap(const Schedule& schedule, const Layout& layout)
-    : schedules_(axis_schedules(schedule)),
-      members_(schedule.lanes),
-      row_axis_(schedule.row_axis()),
-      layout_(layout),
-      member_pitch_(layout.lane_pitch) {
-  units_.at(row_axis_) = 1;
-  for (int slower = 1; slower < schedules_.size(); ++slower) {
-    units_.at(by_speed(slower)) = member_pitch_;
-    member_pitch_ *= schedules_[by_speed(slower)].length();
-  }
-}
-
 std::vector<PlacedStage> TileMap::stages() const {
   std::vector<PlacedStage> stages;
-  std::uint32_t earlier_twiddles = 0;
-  for (int axis = 0; axis < schedules_.size(); ++axis) {
-    const Schedule& own = schedules_[axis];
-    const auto add = [&](Stage stage, bool reads_input, bool writes_output) {
-      stage.twiddles += earlier_twiddles;
-      stage.box.per_member = own.lanes / members_;
-      stages.push_back({stage, axis, reads_input, writes_output});
-    };
-    if (own.takes_bins()) {
-      add({.action = device::Action::from_bins, .done = own.length()},
-          own.input.path != Path::resident, false);
-    }
-    for (const StageRole& role : stage_roles(own)) {
-      add(make_stage(axis, role), role.reads_input, role.writes_output);
-    }
-    if (own.makes_bins()) {
-      add({.action = device::Action::to_bins, .done = own.length()}, false,
-          own.output.path != Path::resident);
-    }
-    int remaining = own.length();
-    for (const int radix : own.radices) {
-      earlier_twiddles += device::StoredPowers(radix).table_size(remaining /= radix);
-    }
-  }
+  if (schedule_.takes_bins())
+    stages.push_back({{.action = device::Action::from_bins, .done = schedule_.length()}, true});
+  for (const StageRole& role : stage_roles(schedule_))
+    stages.push_back({make_stage(role), role.reads_input, role.writes_output});
+  if (schedule_.makes_bins())
+    stages.push_back(
+        {{.action = device::Action::to_bins, .done = schedule_.length()}, false, true});
   return stages;
 }
 
-int TileMap::lane_position(int axis, int lane) const {
-  int found = 0;
-  for (int slower = 0; slower < schedules_.size(); ++slower) {
-    const int other = by_speed(slower);
-    if (other == axis) continue;
-    const int count = schedules_[other].length() + spare_elements(schedules_[other]);
-    found += position(other, lane % count, other < axis);
-    lane /= count;
-  }
-  return found + lane * member_pitch_;
-}
-
-int TileMap::position(int axis, int i, bool is_frequency) const {
-  const Schedule& own = schedules_[axis];
-  if (i == own.length()) return layout_.lane_pitch - 1;
-  const int digits = own.radices.size();
-  int found = 0;
-  for (int place = 0; place < digits; ++place) {
-    const int digit = is_frequency ? place : digits - 1 - place;
-    found += i % own.radices[digit] * digit_pitch(axis, digit);
-    i /= own.radices[digit];
+std::uint32_t TileMap::position(int i, bool is_frequency) const {
+  const Radices& radices = schedule_.radices;
+  std::uint32_t found = 0;
+  for (int place = 0; place < radices.size(); ++place) {
+    const int digit = is_frequency ? place : radices.size() - 1 - place;
+    found += i % radices[digit] * digit_pitch(digit);
+    i /= radices[digit];
   }
   return found;
 }
 
 std::vector<std::uint16_t> TileMap::row_positions(bool are_frequencies) const {
-  const Radices& radices = schedules_[row_axis_].radices;
+  const Radices& radices = schedule_.radices;
   std::vector<std::uint16_t> positions{0};
   for (int place = 0; place < radices.size(); ++place) {
     const int digit = are_frequencies ? place : radices.size() - 1 - place;
-    const int pitch = digit_pitch(row_axis_, digit);
+    const int pitch = digit_pitch(digit);
     const std::size_t done = positions.size();
     for (std::size_t i = done; i < done * radices[digit]; ++i) {
       positions.push_back(static_cast<std::uint16_t>(positions[i - done] + pitch));
@@ -158,24 +111,21 @@ std::vector<std::uint16_t> TileMap::row_positions(bool are_frequencies) const {
   return positions;
 }
 
-int TileMap::by_speed(int rank) const { return std::abs(row_axis_ - rank); }
-
-int TileMap::digit_pitch(int axis, int digit) const {
-  if (axis == row_axis_ && digit == 0) return layout_.slab_pitch;
-  const Radices& radices = schedules_[axis].radices;
-  return std::accumulate(radices.begin() + digit + 1, radices.end(), units_.at(axis),
-                         std::multiplies{});
+int TileMap::digit_pitch(int digit) const {
+  if (digit == 0) return layout_.slab_pitch;
+  const Radices& radices = schedule_.radices;
+  return std::accumulate(radices.begin() + digit + 1, radices.end(), 1, std::multiplies{});
 }
 
-Stage TileMap::make_stage(int axis, const StageRole& role) const {
-  const Schedule& schedule = schedules_[axis];
+Stage TileMap::make_stage(const StageRole& role) const {
+  const Schedule& schedule = schedule_;
   const Radices& radices = schedule.radices;
   const int digit = role.digit;
   Stage stage;
   stage.action = role.action;
   stage.radix = radices[digit];
-  stage.leg_pitch = digit_pitch(axis, digit);
-  stage.position.pitch = digit == 0 ? units_.at(axis) : digit_pitch(axis, 0);
+  stage.leg_pitch = digit_pitch(digit);
+  stage.position.pitch = digit == 0 ? 1 : digit_pitch(0);
 
   int done = 1;
   for (int earlier = 0; earlier < digit; ++earlier) {
@@ -186,9 +136,9 @@ Stage TileMap::make_stage(int axis, const StageRole& role) const {
     stage.first_power += powers.count();
     // The digit that this one carries into is the next earlier one, or else the remaining time.
     if (earlier + 2 < radices.size()) {
-      const int next_pitch = earlier + 1 < digit ? digit_pitch(axis, earlier + 1) : units_.at(axis);
-      stage.position.carries[earlier] = {
-          .period = done, .correction = next_pitch - radix * digit_pitch(axis, earlier)};
+      const int next_pitch = earlier + 1 < digit ? digit_pitch(earlier + 1) : 1;
+      stage.position.carries[earlier] = {.period = done,
+                                         .correction = next_pitch - radix * digit_pitch(earlier)};
     }
   }
   stage.done = done;

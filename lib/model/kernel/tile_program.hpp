@@ -8,14 +8,10 @@
 
 namespace kilnfft::detail {
 
-struct TileProgram {
-  device::Program program;
-  std::vector<PlacedStage> stages;            // the program's, in order
-  std::vector<std::uint16_t> lane_positions;  // the table that a box's stages refer to
-};
+// For a tile that is not a box.
+device::Program make_program(const Schedule& schedule, const Layout& layout);
 
-TileProgram make_program(const Schedule& schedule, const Layout& layout);
-
+device::TileShape shape_of(const Schedule& schedule, const Layout& layout);
 device::Moment prefetch_moment(const Schedule& schedule);
 device::Filter filter_layout(const Schedule& schedule);
 

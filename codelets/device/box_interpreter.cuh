@@ -1,0 +1,68 @@
+// Runs boxes whose radices are known only at run time.
+#pragma once
+
+#include "codelets/device/box.cuh"
+#include "codelets/device/interpreter.cuh"
+
+namespace kilnfft::device {
+
+// Runs take any format, but the plain one has a loop of its own.
+template <Port from, class Real, Traits traits>
+KILNFFT_INLINE void move_runs(const Tile<Real, traits>& tile, const BoxStage& stage, Side side,
+                              Format format) {
+  const auto move = [&](const auto& typed) {
+    if (side.pairs()) return pair_listed<from>(typed, stage);
+    copy_listed<from>(typed, stage);
+  };
+  if (format.is_plain()) return move(tile.template as<Access::plain, Lanes::box>());
+  move(tile.template as<Access::any, Lanes::box>());
+}
+
+template <class Radices, Port from, Port to, class Real, Traits traits>
+KILNFFT_INLINE void transform_any(const Tile<Real, traits>& tile, const BoxStage& stage) {
+  Radices::dispatch(stage.radix, [&](auto radix) {
+    transform_listed<decltype(radix)::value, from, to>(tile, stage);
+  });
+}
+
+template <Scope scope>
+inline constexpr Traits box_traits =
+    Traits{}.with(scope == Scope::general ? Access::any : Access::plain, Lanes::box);
+
+template <class Real, Traits traits>
+KILNFFT_INLINE void load_runs(const Tile<Real, traits>& tile, const BoxProgram& program) {
+  move_runs<Port::global>(tile, program.first, program.shape.input, tile.pass.input_format);
+  if (program.shape.input.pairs())
+    pair_edges(tile.template as<Access::any, Lanes::box>(), program.edges);
+}
+
+template <class Inner, class Real, Traits traits>
+KILNFFT_INLINE void run_inner_stages(const Tile<Real, traits>& tile, const BoxProgram& program) {
+  prefetch_ahead(tile, Moment::after_loading);
+  KILNFFT_ROLLED
+  for (std::uint32_t i = 0; i < program.inner_count; ++i)
+    transform_any<Inner, Port::shared, Port::shared>(tile, program.inner[i]);
+}
+
+template <class Last, class Real, Traits traits>
+KILNFFT_INLINE void store_box(const Tile<Real, traits>& tile, const BoxProgram& program) {
+  if (program.last.radix > 0)
+    return transform_any<Last, Port::shared, Port::global>(tile, program.last);
+  move_runs<Port::shared>(tile, program.last, program.shape.output, tile.pass.output_format);
+}
+
+template <class Real, Scope scope, class First, class Inner, class Last>
+KILNFFT_DEVICE void run_box(const BoxArguments& arguments) {
+  const auto& [pass, program] = arguments;
+  const auto tile = locate_tile<Real, box_traits<scope>>(pass, block_index(), program.shape);
+  prefetch_ahead(tile, Moment::start);
+  if (program.first.radix > 0) {
+    transform_any<First, Port::global, Port::shared>(tile, program.first);
+  } else {
+    load_runs(tile, program);
+  }
+  run_inner_stages<Inner>(tile, program);
+  store_box<Last>(tile, program);
+}
+
+}  // namespace kilnfft::device
