@@ -17,7 +17,7 @@ using namespace kilnfft::detail;
 
 // How often a launch fetches its data from DRAM rather than L2.
 double dram_trips(const LaunchTraffic& launch, const CostModel& model) {
-  const auto missed = [&](double bytes) { return missed_share(bytes, model.device, model.prices); };
+  const auto missed = [&](auto bytes) { return missed_share(bytes, model.device, model.prices); };
   const Occasion& occasion = launch.occasion;
   return missed(launch.passes[0].traffic.input.live_bytes) +
          (occasion.units > 0 ? missed(model.prices.unit_weight * occasion.unit_bytes) : 0);
@@ -66,8 +66,16 @@ std::string explain(const Problem& problem, const CostModel& model, std::size_t 
     trips += dram_trips(launch, model);
   }
   text +=
-      fmt::format("  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us\n",
+      fmt::format("  trips through DRAM: {:.1f}\n  workspace: {} bytes\n  predicted: {:.1f} us",
                   trips, lower(sound, chosen, model.device).workspace_bytes(), chosen.microseconds);
+  if (is_planned_warm(sound, model.device)) {
+    const auto time = [&](Warmth warmth) {
+      return predict(traffic_of(sound, chosen, model.device, warmth), model);
+    };
+    text += fmt::format(", which weighs {:.1f} us warm with {:.1f} us cold", time(Warmth::warm),
+                        time(Warmth::cold));
+  }
+  text += "\n";
   if (strategies.size() > 1) text += "  runners-up:\n";
   for (const Strategy& other : std::span(strategies).subspan(1)) {
     std::vector<std::string> kernels;

@@ -26,6 +26,7 @@ using kilnfft::Problem;
 using kilnfft::Stream;
 using kilnfft::detail::CostModel;
 using kilnfft::detail::Span;
+using kilnfft::detail::Warmth;
 
 constexpr int warm_ups = 2;
 
@@ -203,11 +204,13 @@ Measurement measure(const workloads::Workload& workload, const Method& method) {
     throw std::invalid_argument("its batch is empty, so there is nothing to time");
   }
   const auto model = cost_model_for(kilnfft::detail::current_device().description());
-  double predicted = 0;
+  kilnfft::detail::Strategy chosen;
   // The planner remembers nothing from one choice to the next.
-  const double choosing = median_of(3, [&] {
-    return milliseconds_of([&] { predicted = choose_strategy(sound, *model).microseconds; });
-  });
+  const double choosing = median_of(
+      3, [&] { return milliseconds_of([&] { chosen = choose_strategy(sound, *model); }); });
+  const double predicted = predict(
+      traffic_of(sound, chosen, model->device, method.is_warm ? Warmth::warm : Warmth::cold),
+      *model);
   const Arena arena(workload);
   std::optional<kilnfft::Plan> plan;
   GpuMemory workspace = gpu_memory(0);

@@ -25,7 +25,18 @@ gpu = declare_dependency(
 # All of the tools that needs no GPU, and so is tested everywhere.
 eigen = dependency('eigen3', include_type: 'system')
 analysis = declare_dependency(
-  link_with: static_library('analysis', 'explain.cpp', 'report.cpp', 'tune/fit.cpp', dependencies: [eigen, workloads]),
+  link_with: static_library(
+    'analysis',
+    'explain.cpp',
+    'report.cpp',
+    'tune/curvature.cpp',
+    'tune/fit.cpp',
+    'tune/request.cpp',
+    'tune/strategy_text.cpp',
+    'tune/timings_file.cpp',
+    'tune/trials.cpp',
+    dependencies: [eigen, workloads],
+  ),
   dependencies: dependency('threads'),
 )
 
@@ -43,7 +54,7 @@ executable(
   'kilnfft-tune',
   'tune/ceilings.cpp',
   'tune/main.cpp',
-  'tune/sampler.cpp',
+  'tune/timekeeper.cpp',
   dependencies: [analysis, gpu, workloads],
   link_language: 'cpp',
 )

@@ -16,17 +16,36 @@ Track::Track() {
   fill_random(output_.get(), buffer_bytes, Precision::f16);
 }
 
-std::optional<double> Track::microseconds(const Problem& problem, const Strategy& strategy,
-                                          int repeats) const {
-  const Executable plan(validate(problem), strategy, current_device());
+Track::Call Track::call_of(const Problem& problem, const Strategy& strategy) const {
+  const auto plan = std::make_shared<Executable>(validate(problem), strategy, current_device());
   for (const Span span : {workloads::input_buffer(problem), workloads::output_buffer(problem),
-                          Span{0, static_cast<std::int64_t>(plan.workspace_bytes())}}) {
+                          Span{0, static_cast<std::int64_t>(plan->workspace_bytes())}}) {
     if (span.begin < 0 || span.end > buffer_bytes) return {};
   }
+  plan->prepare();
   const std::byte* input = (problem.placement == Placement::in_place ? output_ : input_).get();
-  const auto run = [&] { plan.enqueue(input, output_.get(), workspace_.get(), nullptr); };
-  run();
-  return median_of(repeats, [&] { return cold_microseconds(run); });
+  return [this, plan, input](Stream stream) {
+    plan->enqueue(input, output_.get(), workspace_.get(), stream);
+  };
+}
+
+// There is one run more, and the slowest does not count. That is usually the first, which waits for
+// its tables; if it is not, then it has outvoted a disturbance at no cost.
+std::optional<double> Track::microseconds(const Problem& problem, const Strategy& strategy,
+                                          int repeats) const {
+  const Call call = call_of(problem, strategy);
+  if (!call) return {};
+  std::vector<double> times(repeats + 1);
+  std::ranges::generate(times, [&] { return cold_microseconds([&] { call(nullptr); }); });
+  times.erase(std::ranges::max_element(times));
+  return quantile(times, 0.5);
+}
+
+std::optional<double> Track::warm_microseconds(const Problem& problem, const Strategy& strategy,
+                                               int replays) const {
+  const Call call = call_of(problem, strategy);
+  if (!call) return {};
+  return perf::warm_microseconds(call, replays);
 }
 
 }  // namespace perf

@@ -16,12 +16,22 @@ class Track {
 
   Track();
 
-  // The median of so many cold runs; nothing if the problem or its workspace does not fit.
+  // The median of so many cold runs, or of replays of a warm loop; nothing if the problem or its
+  // workspace does not fit.
   [[nodiscard]] std::optional<double> microseconds(const kilnfft::Problem& problem,
                                                    const kilnfft::detail::Strategy& strategy,
                                                    int repeats) const;
+  [[nodiscard]] std::optional<double> warm_microseconds(const kilnfft::Problem& problem,
+                                                        const kilnfft::detail::Strategy& strategy,
+                                                        int replays) const;
 
  private:
+  using Call = std::function<void(kilnfft::Stream)>;
+
+  // Empty if it does not fit.
+  [[nodiscard]] Call call_of(const kilnfft::Problem& problem,
+                             const kilnfft::detail::Strategy& strategy) const;
+
   static constexpr std::int64_t buffer_bytes = 2 * batch_bytes;
 
   GpuMemory input_ = gpu_memory(buffer_bytes);

@@ -2,7 +2,6 @@
 #include <boost/algorithm/string.hpp>
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <random>
 
@@ -15,18 +14,21 @@
 #include "perf/statistics.hpp"
 #include "perf/tune/fit.hpp"
 #include "perf/tune/table_of.hpp"
+#include "perf/workloads/drawn_problems.hpp"
 #include "perf/workloads/mixed_problems.hpp"
 #include "perf/workloads/random_problems.hpp"
 #include "perf/workloads/runners_up.hpp"
 #include "tests/emulator/cards.hpp"
 #include "tests/emulator/emulated_device.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/temporary_file.hpp"
 #include "tests/support/testbed.hpp"
 
 namespace {
 
 using namespace kilnfft;
 using namespace kilnfft::detail;
+using support::TemporaryFile;
 
 CostTable small_table() {
   CostTable table{genfft::h200()};
@@ -34,17 +36,6 @@ CostTable small_table() {
   table.kernels["any_transform_f32_to_8"] = {.stages = {{1, 1, 1}, {1, 1, 1}, {0.5, 2, 3}}};
   return table;
 }
-
-class TableFile {
- public:
-  explicit TableFile(const std::string& text) { std::ofstream(path) << text; }
-  TableFile(const TableFile&) = delete;
-  TableFile& operator=(const TableFile&) = delete;
-  ~TableFile() { std::remove(path.c_str()); }
-
-  const std::string path = std::filesystem::temp_directory_path() /
-                           ("kilnfft-" + std::to_string(std::random_device{}()) + ".costs");
-};
 
 // A test device that no other test plans for.
 struct SpareCard {
@@ -73,8 +64,9 @@ CostModel scrambled(CostModel model, double spread, std::mt19937& random) {
   return model;
 }
 
-double predicted(const Problem& problem, const Strategy& strategy, const CostModel& model) {
-  return predict(traffic_of(validate(problem), strategy, model.device), model);
+double predicted(const Problem& problem, const Strategy& strategy, const CostModel& model,
+                 Warmth warmth = Warmth::as_planned) {
+  return predict(traffic_of(validate(problem), strategy, model.device, warmth), model);
 }
 
 }  // namespace
@@ -187,7 +179,7 @@ BOOST_AUTO_TEST_CASE(a_loaded_table_changes_later_plans) {
   const Plan earlier(problem);
   CostTable table{spare.card};
   table.kernels[kernel].work = 1000;
-  load_cost_table(TableFile(to_string(table)).path);
+  load_cost_table(TemporaryFile(to_string(table)).path);
   BOOST_TEST(boost::contains(earlier.describe(), kernel));
   BOOST_TEST(!boost::contains(Plan(problem).describe(), kernel));
 }
@@ -199,8 +191,8 @@ BOOST_AUTO_TEST_CASE(an_unfit_table_is_refused_and_changes_nothing) {
     support::check_error(ErrorCode::invalid_cost_table, cause, [&] { load_cost_table(path); });
   };
   check("made for the NVIDIA H200 with 132 multiprocessors, but this GPU is the NVIDIA A100",
-        TableFile(to_string(small_table())).path);
-  check(".costs: line 2: 'x' is not a key", TableFile("kilnfft-costs 1\nx").path);
+        TemporaryFile(to_string(small_table())).path);
+  check(".txt: line 2: 'x' is not a key", TemporaryFile("kilnfft-costs 1\nx").path);
   check("cannot read the cost table no/such.costs", "no/such.costs");
   check("cannot read the cost table tests", "tests");
   BOOST_TEST(cost_model_for(spare.card) == before);
@@ -213,7 +205,7 @@ BOOST_AUTO_TEST_CASE(the_environment_may_name_a_table) {
   CostTable table{spare.card};
   table.prices.friction = 0.125;
   table.card.shared_bytes_per_block *= 2;
-  const TableFile file(to_string(table));
+  const TemporaryFile file(to_string(table));
   setenv("KILNFFT_COSTS", "no/such.costs", 1);
   support::check_error(ErrorCode::invalid_cost_table, "KILNFFT_COSTS: cannot read",
                        [] { Plan(Problem::packed({8})); });
@@ -264,25 +256,52 @@ BOOST_AUTO_TEST_CASE(a_strategys_time_is_the_sum_of_its_launches) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_problem_that_fits_l2_is_planned_for_a_loop) {
+  const auto model = cost_model_for(genfft::h200());
+  for (const auto& each : workloads::drawn_problems(90, workloads::Sizes::warm(), 1)) {
+    BOOST_TEST_INFO_SCOPE(to_string(each.problem));
+    const Strategy strategy = choose_strategy(validate(each.problem), *model);
+    const double if_warm = predicted(each.problem, strategy, *model, Warmth::warm);
+    const double if_cold = predicted(each.problem, strategy, *model, Warmth::cold);
+    BOOST_TEST(is_planned_warm(validate(each.problem), model->device));
+    if (if_cold < 10)
+      BOOST_TEST(
+          (if_warm < strategy.microseconds && 2 * strategy.microseconds < if_warm + if_cold));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(no_warm_price_moves_the_plan_of_a_large_problem) {
+  const CostModel usual = *cost_model_for(genfft::h200());
+  CostModel changed = usual;
+  for (const auto& [name, price] : price_names)
+    changed.prices.*price *= name.starts_with("warm_") ? 3 : 1;
+  for (const auto& each : workloads::drawn_problems(90, workloads::Sizes::cold(), 1)) {
+    BOOST_TEST(choose_strategy(validate(each.problem), changed).microseconds ==
+                   choose_strategy(validate(each.problem), usual).microseconds,
+               to_string(each.problem));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(fitting_recovers_a_card_from_its_timings) {
   std::mt19937 random(1);
   CostModel model = cost_model_of({genfft::h200()});
   CostModel truth = model;
   truth.prices = scrambled(model, 0.3, random).prices;
-  std::vector<perf::Sample> samples;
+  std::vector<perf::TimedPlan> samples;
   for (const auto& each : workloads::mixed_problems(1200, 1 << 29, 3)) {
     const Strategy strategy = choose_strategy(validate(each.problem), model);
-    samples.push_back({each.problem, strategy, predicted(each.problem, strategy, truth)});
+    samples.push_back({each.group, each.problem, strategy, samples.size() % 2 == 0});
+    samples.back().microseconds = samples.back().predicted(truth);
   }
   const auto unseen_error = [&] {
     std::vector<double> errors;
-    for (const auto& [problem, strategy, time, weight] : std::span(samples).last(200)) {
-      errors.push_back(std::abs(predicted(problem, strategy, model) / time - 1));
+    for (const perf::TimedPlan& each : std::span(samples).last(200)) {
+      errors.push_back(std::abs(each.predicted(model) / each.microseconds - 1));
     }
     return perf::quantile(errors, 0.9);
   };
   BOOST_TEST(unseen_error() > 0.1);
-  perf::fit(model, std::span(samples).first(1000), [] { return true; });
+  perf::fit(model, std::span(samples).first(1000));
   BOOST_TEST(unseen_error() < 0.02);
 }
 

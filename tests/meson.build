@@ -66,6 +66,7 @@ suites = [
   'planner',
   'problem_text',
   'tools',
+  'tuner',
 ]
 sources = ['main_test.cpp']
 foreach suite : suites

@@ -130,7 +130,10 @@ Task Chain::homes_of(bool starts, bool ends) const {
             .is_last = ends,
             .source = starts ? Home::input : middle_,
             .target = ends ? Home::output : middle_,
-            .rounds = rounds_};
+            .rounds = rounds_,
+            .problem_bytes = rounds_ * static_cast<double>(count_of(dimensions_)) *
+                             element_bytes(problem_.precision) *
+                             (problem_.placement == Placement::in_place ? 1 : 2)};
   task.is_in_place = task.source == task.target || (problem_.placement == Placement::in_place &&
                                                     (!has_stash || (starts && ends)));
   if (ends && (has_stash || problem_.kind == Kind::complex_to_real)) {

@@ -39,6 +39,7 @@ struct Task {
   Buffer between_axes = Buffer::target;
   std::int64_t scratch_budget = workspace_budget_bytes;
   double rounds = 1;             // how many such parts make up the problem's batch
+  double problem_bytes = 0;      // of the whole problem's input and output, about
   std::vector<Dimension> axes;   // in the order in which they are transformed
   std::vector<Dimension> loops;  // in order of output stride
   Dimension bundle;  // split off the first loop by a recipe that needs those members together

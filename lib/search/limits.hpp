@@ -25,6 +25,11 @@ inline constexpr double mirror_skew = 2;
 // A task is brief if it takes no more of L2.
 inline constexpr double brief_share = 1.0 / 8;
 
+// A loop finds some of its data in L2 if its input and output take no more than this many times
+// that. Such a problem is planned for a loop, with this weight left on a cold call.
+inline constexpr double most_warm_share = 1.5;
+inline constexpr double weight_left_on_cold = 0.1;
+
 // Padding costs workspace and accuracy, which a length with no larger prime need never pay.
 inline constexpr int largest_unpadded_prime = 13;
 inline constexpr double most_padding = 2.5;

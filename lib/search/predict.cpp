@@ -4,6 +4,7 @@
 
 #include "lib/passes/lower.hpp"
 #include "lib/passes/prefetch.hpp"
+#include "lib/search/limits.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -58,7 +59,18 @@ std::array<double, 3> footprints(const Task& task, const TypicalSlice& typical) 
           static_cast<double>(typical.slice.scratch_bytes)};
 }
 
+Weights weights_of(const Task& task, const DeviceDescription& device,
+                   Warmth warmth = Warmth::as_planned) {
+  if (warmth != Warmth::as_planned) return {warmth == Warmth::cold ? 1.0 : 0.0};
+  const bool fits = task.problem_bytes <= most_warm_share * static_cast<double>(device.l2_bytes);
+  return {fits ? weight_left_on_cold : 1};
+}
+
 }  // namespace
+
+bool is_planned_warm(const CheckedProblem& problem, const DeviceDescription& device) {
+  return !weights_of(Chain(problem, EndOptions{}).task(0), device).is_all_cold();
+}
 
 PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
@@ -83,11 +95,14 @@ PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device) {
 }
 
 std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
-                                      const DeviceDescription& device) {
+                                      const DeviceDescription& device, Warmth warmth) {
   const TypicalSlice typical = typical_slice(task, recipe, device);
   const auto [source, target, scratch] = footprints(task, typical);
   const double in_slice = source + target + scratch;
   const double in_round = typical.times * (source + target) + scratch;
+  const bool has_stash = task.source == Home::stash || task.target == Home::stash;
+  const double in_loop = task.problem_bytes + scratch + (has_stash ? task.bytes() : 0);
+  const Weights weights = weights_of(task, device, warmth);
 
   std::vector<LaunchTraffic> requests;
   requests.reserve(typical.slice.launches.size());
@@ -98,18 +113,23 @@ std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
     Traffic& first = request.passes[0].traffic;
     Traffic& last = request.passes.back().traffic;
     request.occasion = {.times = task.rounds * typical.times,
-                        .follows = !is_first || task.source != Home::input};
+                        .follows = !is_first || task.source != Home::input,
+                        .weights = weights};
     for (int i = 0; i < request.passes.size(); ++i) {
       const Pass& pass = launch.passes[i];
       const bool has_own_data = pass.reads != Buffer::scratch && pass.writes != Buffer::scratch;
       request.passes[i].traffic.is_in_place =
           pass.reads == pass.writes || (task.is_in_place && has_own_data);
     }
-    if (request.occasion.follows) first.input.live_bytes = is_first ? in_round : in_slice;
+    first.input.live_bytes = request.occasion.follows ? LiveBytes{is_first ? in_round : in_slice}
+                                                      : LiveBytes{cold, in_loop, weights};
     // Workspace is overwritten again and again, but all of the output goes to DRAM in the end.
-    last.output.live_bytes = launch.passes.back().writes == Buffer::scratch
-                                 ? in_slice
-                                 : in_round * (task.target == Home::stash ? 1 : task.rounds);
+    const bool writes_scratch = launch.passes.back().writes == Buffer::scratch;
+    const bool writes_stash = !writes_scratch && task.target == Home::stash;
+    const double written = writes_scratch ? in_slice : in_round * (writes_stash ? 1 : task.rounds);
+    const bool is_reused =
+        (writes_scratch && request.occasion.times > 1) || (writes_stash && task.rounds > 1);
+    last.output.live_bytes = {written, is_reused ? written : in_loop, weights};
     if (const Fusion& fusion = launch.fusion; fusion.units > 0) {
       first.prefetched = last.prefetched = 0;
       first.output.is_passing = last.input.is_passing = true;
@@ -122,14 +142,15 @@ std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
 }
 
 std::vector<LaunchTraffic> traffic_of(const CheckedProblem& problem, const Strategy& strategy,
-                                      const DeviceDescription& device) {
+                                      const DeviceDescription& device, Warmth warmth) {
   const Recipes& recipes = strategy.recipes;
   const Chain whole(problem, strategy);
   const std::vector<Task> tasks =
       (recipes.size() == 1 ? whole : whole.of_first_part(device)).tasks(recipes);
   std::vector<LaunchTraffic> launches;
   for (std::size_t i = 0; i < tasks.size(); ++i)
-    std::ranges::move(traffic_of(tasks[i], recipes[i], device), std::back_inserter(launches));
+    std::ranges::move(traffic_of(tasks[i], recipes[i], device, warmth),
+                      std::back_inserter(launches));
   return launches;
 }
 
@@ -176,7 +197,8 @@ double least_microseconds(const Task& task, Passes passes, const CostModel& mode
       passes.count,
       {.times = task.rounds,
        .follows = task.source != Home::input,
-       .units = passes.are_fused ? 1.0 : 0.0});
+       .units = passes.are_fused ? 1.0 : 0.0,
+       .weights = weights_of(task, model.device)});
 }
 
 }  // namespace kilnfft::detail

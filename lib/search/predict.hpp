@@ -28,14 +28,21 @@ struct LaunchTraffic {
   Occasion occasion;
 };
 
+// What a prediction is for: a cold call, a warm loop, or what the planner expects of the problem.
+enum class Warmth : std::uint8_t { cold, warm, as_planned };
+
+bool is_planned_warm(const CheckedProblem& problem, const DeviceDescription& device);
+
 // Of a pass on its own, which finds nothing in L2.
 PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device);
 
 // The recipe's leaves may be sketches.
 std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
-                                      const DeviceDescription& device);
+                                      const DeviceDescription& device,
+                                      Warmth warmth = Warmth::as_planned);
 std::vector<LaunchTraffic> traffic_of(const CheckedProblem& problem, const Strategy& strategy,
-                                      const DeviceDescription& device);
+                                      const DeviceDescription& device,
+                                      Warmth warmth = Warmth::as_planned);
 
 struct Prediction {
   double microseconds = 0;  // the footprint's included

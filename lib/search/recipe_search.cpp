@@ -31,7 +31,7 @@ bool RecipeSearch::probe(Recipe sketch) {
   const double times = launches.front().occasion.times;
   const bool may_overflow = launches.size() > 1 && task_.members() > 1 &&
                             (sketch.is_padded() || task_.between_passes() == Buffer::scratch) &&
-                            launches.front().passes.back().traffic.output.live_bytes >
+                            launches.front().passes.back().traffic.output.live_bytes.if_cold >
                                 static_cast<double>(lasting_l2_bytes(device()));
   double time = probe(sketch, std::move(launches));
   if (may_overflow && time < sketch_slack * bar()) {

@@ -2,16 +2,15 @@
 // and a large error counts only linearly, so that a disturbed timing does little harm.
 #include "perf/tune/fit.hpp"
 
-#include <Eigen/Sparse>
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <future>
-#include <set>
+#include <random>
 #include <thread>
 
-#include "lib/gpu/registry.hpp"
-#include "lib/plan/planner.hpp"
-#include "lib/problem/validate.hpp"
+#include "perf/tune/curvature.hpp"
+#include "perf/tune/unknowns.hpp"
 
 namespace perf {
 namespace {
@@ -20,175 +19,157 @@ using namespace kilnfft::detail;
 using Vector = Eigen::VectorXd;
 using Entries = std::vector<Eigen::Triplet<double>>;
 
-constexpr int price_count = price_names.size();
-constexpr int own_factors = 4;
-constexpr int places = std::tuple_size_v<StageFactors>;
-
-// All that is fitted: the prices, and then each kernel's own factors and those of its radices.
-class Unknowns {
- public:
-  explicit Unknowns(CostModel& model) {
-    const auto add = [&](double& value, double prior, double spread) {
-      all_.push_back({&value, std::log(prior), spread});
-    };
-    for (const auto& [name, price] : price_names) add(model.prices.*price, Prices{}.*price, 0.2);
-    for (const KernelSpec& kernel : registry()) {
-      KernelFactors& factors = model.factors[index_of(kernel)];
-      firsts_.push_back(size());
-      add(factors.work, 1, 0.12);
-      add(factors.latency, 1, 0.12);
-      add(factors.memory, 1, 0.05);
-      add(factors.start, 1, 0.2);
-      if (is_fixed(kernel.family)) continue;
-      factors.stages.resize(max_radix + 1, {1, 1, 1});
-      for (StageFactors& stage : factors.stages) {
-        for (double& factor : stage) add(factor, 1, 0.2);
-      }
-    }
-  }
-
-  [[nodiscard]] int size() const { return static_cast<int>(all_.size()); }
-  [[nodiscard]] double& value(int i) const { return *all_[i].value; }
-  [[nodiscard]] double spread(int i) const { return all_[i].spread; }
-  // From its prior, in spreads.
-  [[nodiscard]] double deviation(int i) const {
-    return (std::log(value(i)) - all_[i].log_prior) / spread(i);
-  }
-
-  // Those that the launches' time depends on.
-  [[nodiscard]] std::set<int> of(std::span<const LaunchTraffic> launches) const {
-    std::set<int> found;
-    const auto add = [&](int first, int count) {
-      for (int i = first; i < first + count; ++i) found.insert(i);
-    };
-    add(0, price_count);
-    for (const LaunchTraffic& launch : launches) {
-      for (const PassTraffic& pass : launch.passes) {
-        const int own = firsts_[index_of(*pass.leaf.kernel)];
-        add(own, own_factors);
-        if (is_fixed(pass.leaf.kernel->family)) continue;
-        for (const int radix : pass.leaf.schedule.radices)
-          add(own + own_factors + places * radix, places);
-      }
-    }
-    return found;
-  }
-
- private:
-  struct Unknown {
-    double* value;
-    double log_prior;
-    double spread;
-  };
-  std::vector<Unknown> all_;
-  std::vector<int> firsts_;
-};
+// An error of up to about this many times the noise counts by its square.
+constexpr double knee = 1;
 
 struct Observation {
   std::vector<LaunchTraffic> launches;
   double microseconds = 0;
   double weight = 1;
+  double noise = 0;  // of its logarithm
+  // A plan meets about half of the prices, and which those are hardly depends on their values.
+  std::bitset<price_count> idle_prices;
 
-  // Of its logarithm: a share of the time, and a part of a launch.
-  [[nodiscard]] double noise() const { return 0.025 + 0.25 / microseconds; }
   [[nodiscard]] double deviation(double time) const {
-    return std::log(time / microseconds) / noise();
+    return std::log(time / microseconds) / noise;
   }
 };
 
-// An error of up to about this many times the noise counts by its square.
-constexpr double knee = 1;
+// The noise is a share of the time and a part of a launch, which a loop averages out.
+Observation observe(const TimedPlan& timing, const DeviceDescription& device) {
+  const double jitter = timing.is_warm ? 0.04 : 0.25;
+  return {timing.launches(device), timing.microseconds, timing.weight,
+          0.025 + jitter / timing.microseconds};
+}
 
-double loss(CostModel& model, std::span<const Observation> observations) {
+// Each one's logarithm, in spreads.
+Vector position_of(CostModel& model) {
   const Unknowns unknowns(model);
-  double sum = 0;
-  for (int i = 0; i < unknowns.size(); ++i) sum += std::pow(unknowns.deviation(i), 2);
-  for (const Observation& each : observations) {
-    const double deviation = each.deviation(predict(each.launches, model));
-    sum += each.weight * 2 * knee * (std::hypot(knee, deviation) - knee);
-  }
-  return sum;
+  return Vector::NullaryExpr(unknowns.size(), [&](Eigen::Index i) {
+    return std::log(unknowns.value(static_cast<int>(i))) / unknowns.spread(static_cast<int>(i));
+  });
 }
 
 // The weighted residuals and derivatives of every `stride`th observation, by finite differences.
-Entries linearise(CostModel model, std::span<const Observation> observations, int first, int stride,
-                  Vector& residuals) {
+// Returns the derivatives by kernels' factors.
+Entries linearise(CostModel model, std::span<Observation> observations, int first, int stride,
+                  Vector& residuals, Slopes& slopes) {
   constexpr double step = 1e-4;
   const Unknowns unknowns(model);
   Entries entries;
   for (int row = first; row < std::ssize(observations); row += stride) {
-    const Observation& each = observations[row];
+    Observation& each = observations[row];
     const double total = predict(each.launches, model);
     const double weight = std::sqrt(each.weight * knee / std::hypot(knee, each.deviation(total)));
     residuals[row] = weight * each.deviation(total);
-    for (const int i : unknowns.of(each.launches)) {
+    const auto slope_by = [&](int i) {
       const double value = std::exchange(unknowns.value(i), unknowns.value(i) * (1 + step));
       const double slope = (predict(each.launches, model) / total - 1) / step;
       unknowns.value(i) = value;
-      if (slope != 0)
-        entries.emplace_back(row, i, weight * slope * unknowns.spread(i) / each.noise());
+      return weight * slope * unknowns.spread(i) / each.noise;
+    };
+    for (int i = 0; i < price_count; ++i) {
+      slopes.dense(row, i) = each.idle_prices[i] ? 0 : slope_by(i);
+      each.idle_prices[i] = slopes.dense(row, i) == 0;
+    }
+    for (const int i : unknowns.factors_of(each.launches)) {
+      if (const double slope = slope_by(i); slope != 0)
+        entries.emplace_back(row, i - price_count, slope);
     }
   }
   return entries;
 }
 
-// Returns the share by which the loss fell.
-double improve(CostModel& model, std::span<const Observation> observations) {
-  const Unknowns unknowns(model);
-  const int threads = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
-  Vector residuals(observations.size());
-  std::vector<std::future<Entries>> parts(threads);
-  for (int thread = 0; thread < threads; ++thread) {
-    parts[thread] = std::async(std::launch::async, linearise, model, observations, thread, threads,
-                               std::ref(residuals));
-  }
-  Entries entries;
-  for (auto& part : parts) std::ranges::move(part.get(), std::back_inserter(entries));
-  Eigen::SparseMatrix<double> slopes(residuals.size(), unknowns.size());
-  slopes.setFromTriplets(entries.begin(), entries.end());
+class Descent {
+ public:
+  Descent(Vector prior, std::span<Observation> observations)
+      : prior_(std::move(prior)), observations_(observations) {}
 
-  Vector gradient = slopes.transpose() * residuals;
-  for (int i = 0; i < unknowns.size(); ++i) gradient[i] += unknowns.deviation(i);
-  const Eigen::SparseMatrix<double> curvature = slopes.transpose() * slopes;
-  Eigen::SparseMatrix<double> identity(unknowns.size(), unknowns.size());
-  identity.setIdentity();
-
-  const double before = loss(model, observations);
-  for (const double damping : {1, 8, 64, 512, 4096}) {
-    const Vector step =
-        Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>(curvature + damping * identity)
-            .solve(gradient);
-    CostModel moved = model;
-    const Unknowns moving(moved);
-    for (int i = 0; i < moving.size(); ++i) {
-      const double ratio = std::exp(std::clamp(-step[i] * moving.spread(i), -0.5, 0.5));
-      moving.value(i) = std::clamp(moving.value(i) * ratio, least_price, greatest_price);
-    }
-    if (const double after = loss(moved, observations); after < before) {
-      model = moved;
-      return 1 - after / before;
+  // Until a step gains less than this share of the loss.
+  void settle(CostModel& model, double least_gain,
+              const std::function<void(double)>& after_step) const {
+    for (double before = never, after = loss(model); after < (1 - least_gain) * before;) {
+      before = std::exchange(after, improve(model, after));
+      after_step(after / static_cast<double>(observations_.size()));
     }
   }
-  return 0;
-}
+
+  [[nodiscard]] double loss(CostModel& model) const {
+    double sum = (position_of(model) - prior_).squaredNorm();
+    for (const Observation& each : observations_) {
+      const double deviation = each.deviation(predict(each.launches, model));
+      sum += each.weight * 2 * knee * (std::hypot(knee, deviation) - knee);
+    }
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] Slopes slopes_at(const CostModel& model, Vector& residuals) const {
+    const int threads = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
+    Slopes slopes;
+    slopes.dense.resize(residuals.size(), price_count);
+    slopes.sparse.resize(residuals.size(), prior_.size() - price_count);
+    std::vector<std::future<Entries>> parts(threads);
+    for (int thread = 0; thread < threads; ++thread) {
+      parts[thread] = std::async(std::launch::async, linearise, model, observations_, thread,
+                                 threads, std::ref(residuals), std::ref(slopes));
+    }
+    Entries entries;
+    for (auto& part : parts) std::ranges::move(part.get(), std::back_inserter(entries));
+    slopes.sparse.setFromTriplets(entries.begin(), entries.end());
+    return slopes;
+  }
+
+  // Returns the new loss.
+  double improve(CostModel& model, double before) const {
+    Vector residuals(observations_.size());
+    const Slopes slopes = slopes_at(model, residuals);
+    Vector gradient(prior_.size());
+    gradient << slopes.dense.transpose() * residuals, slopes.sparse.transpose() * residuals;
+    gradient += position_of(model) - prior_;
+    const Curvature curvature(slopes);
+    for (const double damping : {1, 8, 64, 512, 4096}) {
+      const Vector step = curvature.solve(gradient, damping);
+      CostModel moved = model;
+      const Unknowns moving(moved);
+      for (int i = 0; i < moving.size(); ++i) {
+        const double ratio = std::exp(std::clamp(-step[i] * moving.spread(i), -0.5, 0.5));
+        moving.value(i) = std::clamp(moving.value(i) * ratio, least_price, greatest_price);
+      }
+      if (const double after = loss(moved); after < before) {
+        model = moved;
+        return after;
+      }
+    }
+    return before;
+  }
+
+  Vector prior_;
+  std::span<Observation> observations_;
+};
 
 }  // namespace
 
-std::vector<double> fit(CostModel& model, std::span<const Sample> samples,
-                        const std::function<bool()>& has_time) {
+void fit(CostModel& model, std::span<const TimedPlan> timings,
+         const std::function<void(double)>& after_step) {
   std::vector<Observation> observations;
-  for (const auto& [problem, strategy, microseconds, weight] : samples) {
-    observations.push_back(
-        {traffic_of(validate(problem), strategy, model.device), microseconds, weight});
+  for (const TimedPlan& timing : timings) {
+    Observation each = observe(timing, model.device);
+    if (predict(each.launches, model) < never) observations.push_back(std::move(each));
   }
-  constexpr double settled = 1e-3;
-  while (has_time() && improve(model, observations) > settled) {
+  if (observations.empty()) return;
+  const Vector prior = position_of(model);
+  const Descent by_all(prior, observations);
+
+  // A sample takes the first and longest steps at a fraction of the cost.
+  constexpr std::size_t sample_size = 10'000;
+  if (observations.size() > 2 * sample_size) {
+    std::ranges::shuffle(observations, std::mt19937{});
+    CostModel rough = model;
+    Descent(prior, std::span(observations).first(sample_size)).settle(rough, 5e-3, after_step);
+    if (by_all.loss(rough) < by_all.loss(model)) model = rough;
   }
-  std::vector<double> errors;
-  errors.reserve(observations.size());
-  for (const Observation& each : observations)
-    errors.push_back(std::abs(predict(each.launches, model) / each.microseconds - 1));
-  return errors;
+  by_all.settle(model, 2e-3, after_step);
 }
 
 }  // namespace perf

@@ -3,15 +3,15 @@
 
 #include <functional>
 #include <span>
-#include <vector>
 
-#include "perf/tune/sampler.hpp"
+#include "perf/tune/timed_plan.hpp"
 
 namespace perf {
 
-// Improves the model step by step, while `has_time`, until it settles. What the samples say little
-// about stays near the static estimate. Returns each sample's relative error.
-std::vector<double> fit(kilnfft::detail::CostModel& model, std::span<const Sample> samples,
-                        const std::function<bool()>& has_time);
+// Improves the model step by step until it settles, and calls `after_step` with the mean loss each
+// time. What the timings say little about stays near its first value.
+void fit(
+    kilnfft::detail::CostModel& model, std::span<const TimedPlan> timings,
+    const std::function<void(double)>& after_step = [](double) {});
 
 }  // namespace perf

@@ -1,124 +1,177 @@
-// kilnfft-tune: times the current GPU, and writes its cost table.
+// kilnfft-tune: times the current GPU, and fits its cost table.
 #include <fmt/format.h>
 
-#include <boost/program_options.hpp>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
-#include <iostream>
 
 #include "lib/gpu/cost_models.hpp"
 #include "lib/gpu/device.hpp"
-#include "perf/output_file.hpp"
-#include "perf/statistics.hpp"
 #include "perf/tune/ceilings.hpp"
+#include "perf/tune/errors.hpp"
 #include "perf/tune/fit.hpp"
+#include "perf/tune/request.hpp"
 #include "perf/tune/table_of.hpp"
+#include "perf/tune/timekeeper.hpp"
 
 namespace {
 
-namespace options = boost::program_options;
 using namespace kilnfft::detail;
 
-// Shares out the time, and reports how it is going.
-class Timetable {
- public:
-  Timetable(double seconds, const perf::Sampler& sampler) : seconds_(seconds), sampler_(sampler) {}
+void check_card(const CostTable& table, const DeviceDescription& card, const std::string& what) {
+  if (table.is_for(card)) return;
+  throw std::invalid_argument(
+      fmt::format("{} for the {} with {} multiprocessors, not the {} with {}", what,
+                  table.card.name, table.card.multiprocessors, card.name, card.multiprocessors));
+}
 
-  // The phase may go on until this share of the whole time has passed.
-  std::function<bool()> phase(const char* name, double until) {
-    report(name);
-    return [this, name, until] {
-      constexpr double seconds_between_reports = 5;
-      if (elapsed() > reported_ + seconds_between_reports) report(name);
-      return elapsed() < until * seconds_;
-    };
+class Tuner {
+ public:
+  explicit Tuner(perf::TuningRequest request) : request_(std::move(request)) {}
+
+  void run() {
+    read_timings();
+    const bool times = request_.seconds > 0;
+    CostModel model = first_model(times ? meet_gpu() : hardware_of_timings());
+    if (times) time(model);
+    if (request_.output.empty()) return;
+    if (timings_.plans.empty()) throw std::runtime_error("there are no timings to fit");
+    fit(model);
+    fmt::print("Errors on these timings:\n{}", perf::error_table(model, timings_.plans));
+    if (!(std::ofstream(request_.output) << to_string(perf::table_of(model)) << std::flush))
+      throw std::invalid_argument("cannot write " + request_.output);
+    fmt::print("Wrote {}. To plan by it, set KILNFFT_COSTS to its path.\n", request_.output);
+  }
+
+ private:
+  void read_timings() {
+    for (const std::string& path : request_.timings) {
+      const bool is_added_to = request_.seconds > 0 && &path == &request_.timings.back();
+      if (!is_added_to || std::filesystem::exists(path)) timings_.read(path);
+    }
+    if (timings_.hardware)
+      report(fmt::format("read; {} more dropped, which this build cannot run", timings_.dropped));
+  }
+
+  [[nodiscard]] CostTable hardware_of_timings() const {
+    if (!timings_.hardware) throw std::runtime_error("there are no timings to fit");
+    return *timings_.hardware;
+  }
+
+  // Prices are relative to the ceilings, so later timings keep the first ones.
+  CostTable meet_gpu() {
+    const DeviceDescription& device = current_device().description();
+    if (device.lacks_machine_code) {
+      throw std::runtime_error(
+          fmt::format("this build is not for the {}: configure it with -Darchitectures={}",
+                      device.name, device.compute_capability));
+    }
+    if (timings_.hardware) check_card(*timings_.hardware, device, "the timings are");
+    fmt::print("Timing the {} for up to {} s with seed {}; nothing else should use it meanwhile\n",
+               device.name, request_.seconds, request_.seed);
+    // The tuner's own plans must not depend on the table that it is to replace.
+    substitute_cost_model(device, std::make_shared<CostModel>(cost_model_of({device})));
+    const Ceilings ceilings =
+        timings_.hardware ? timings_.hardware->ceilings : perf::measure_ceilings(device);
+    report(fmt::format("DRAM {:.0f} GB/s, L2 {:.0f} GB/s, a launch {:.1f} us",
+                       ceilings.dram_bytes_per_second / 1e9, ceilings.l2_bytes_per_second / 1e9,
+                       ceilings.launch_microseconds));
+    return {device, ceilings};
+  }
+
+  [[nodiscard]] CostModel first_model(const CostTable& hardware) const {
+    CostTable table = hardware;
+    if (!request_.costs.empty()) {
+      table = read_cost_table(request_.costs);
+    } else if (request_.output.empty()) {
+      table = perf::table_of(default_model_for(hardware.card));
+    }
+    if (!request_.output.empty() && !std::ofstream(request_.output, std::ios::app))
+      throw std::invalid_argument("cannot write " + request_.output);
+    return cost_model_of({hardware.card, hardware.ceilings, table.prices, table.kernels});
+  }
+
+  void time(const CostModel& first) {
+    std::optional<perf::TimingsWriter> file;
+    if (!request_.timings.empty())
+      file.emplace(request_.timings.back(), CostTable{first.device, first.ceilings});
+    perf::Timekeeper keeper(timings_.plans, std::move(file));
+    const std::size_t known = timings_.plans.size();
+    const double start = elapsed();
+    if (request_.times_kernels)
+      time_kernels(keeper, first, start + (request_.times_problems ? 0.4 : 1) * request_.seconds);
+    if (request_.times_problems) {
+      double left = start + request_.seconds - elapsed();
+      CostModel model = first;
+      // The later problems go where the model of the earlier ones is tempted.
+      if (!request_.output.empty()) {
+        time_problems(keeper, model, left / 4);
+        left -= left / 4;
+        fit(model);
+      }
+      time_problems(keeper, model, left);
+    }
+    report("timed");
+    if (!request_.output.empty()) return;
+    fmt::print("The table's errors on the new timings:\n{}",
+               perf::error_table(first, std::span(timings_.plans).subspan(known)));
+  }
+
+  void time_kernels(perf::Timekeeper& keeper, const CostModel& model, double until) {
+    const auto known =
+        std::span(timings_.plans).first(request_.times_known_kernels ? 0 : timings_.plans.size());
+    const auto trials = perf::kernel_trials(model, request_.scope, request_.seed++, known);
+    std::size_t done = 0;
+    for (; done < trials.size() && goes_on("timing kernels", until); ++done)
+      keeper.time(trials[done]);
+    report(fmt::format("made {} of the kernels' {} trials", done, trials.size()));
+  }
+
+  void time_problems(perf::Timekeeper& keeper, const CostModel& model, double seconds) {
+    perf::ProblemTrials trials(model, request_.scope, request_.seed++);
+    for (const double until = elapsed() + seconds; goes_on("timing problems", until);) {
+      for (perf::TimedPlan& trial : trials.next()) keeper.time(std::move(trial));
+    }
+  }
+
+  void fit(CostModel& model) {
+    perf::fit(model, timings_.plans,
+              [&](double loss) { report_at_times(fmt::format("fitting: loss {:.3f}", loss)); });
+  }
+
+  bool goes_on(const char* doing, double until) {
+    report_at_times(doing);
+    return elapsed() < until;
+  }
+
+  void report_at_times(const std::string& text) {
+    constexpr double seconds_between_reports = 5;
+    if (elapsed() > reported_ + seconds_between_reports) report(text);
   }
 
   void report(const std::string& text) {
     reported_ = elapsed();
-    fmt::print("{:4.0f} s {:6} timings  {}\n", reported_, sampler_.samples().size(), text);
+    fmt::print("{:4.0f} s {:6} timings  {}\n", reported_, timings_.plans.size(), text);
     std::fflush(stdout);
   }
 
- private:
   [[nodiscard]] double elapsed() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
-  double seconds_;
-  const perf::Sampler& sampler_;
+  perf::TuningRequest request_;
+  perf::Timings timings_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double reported_ = 0;
 };
-
-// The second round of problems goes where the first round's model is tempted.
-CostTable tune(const DeviceDescription& device, double seconds) {
-  fmt::print("Tuning the {} for up to {} s; nothing else should use it meanwhile\n", device.name,
-             seconds);
-  perf::Sampler sampler;
-  Timetable timetable(seconds, sampler);
-  CostModel model = cost_model_of({device, perf::measure_ceilings(device)});
-  timetable.report(fmt::format("DRAM {:.0f} GB/s, L2 {:.0f} GB/s, a launch {:.1f} us",
-                               model.ceilings.dram_bytes_per_second / 1e9,
-                               model.ceilings.l2_bytes_per_second / 1e9,
-                               model.ceilings.launch_microseconds));
-  sampler.time_kernels(model, timetable.phase("timing each kernel", 0.4));
-  sampler.time_problems(model, timetable.phase("timing random problems", 0.5));
-  perf::fit(model, sampler.samples(), timetable.phase("fitting", 0.58));
-  sampler.time_problems(model, timetable.phase("timing the model's choices", 0.88));
-  const std::vector<double> errors =
-      perf::fit(model, sampler.samples(), timetable.phase("fitting", 0.95));
-  if (errors.empty()) throw std::runtime_error("nothing could be timed in so few seconds");
-  timetable.report(fmt::format("error on these: median {:.1f}%, 90th percentile {:.1f}%",
-                               100 * perf::quantile(errors, 0.5),
-                               100 * perf::quantile(errors, 0.9)));
-  return perf::table_of(model);
-}
-
-void run(int argc, char** argv) {
-  std::string path;
-  int seconds = 0;
-  options::options_description known("Usage: kilnfft-tune [OPTION]... [FILE]");
-  auto add = known.add_options();
-  add("output", options::value(&path)->default_value("gpu.costs")->value_name("FILE"),
-      "the table to write");
-  add("seconds", options::value(&seconds)->default_value(170)->value_name("N"), "how long to take");
-  add("help", "print this");
-  options::variables_map given;
-  store(options::command_line_parser(argc, argv)
-            .options(known)
-            .positional(options::positional_options_description().add("output", 1))
-            .run(),
-        given);
-  notify(given);
-  if (given.contains("help")) {
-    std::cout << known;
-    return;
-  }
-  if (seconds < 10 || seconds > 3600) throw std::invalid_argument("--seconds must be 10 to 3600");
-  perf::check_replaceable(path, "kilnfft-costs", "cost table");
-  const DeviceDescription& device = current_device().description();
-  if (device.lacks_machine_code) {
-    throw std::runtime_error(
-        fmt::format("this build is not for the {}: configure it with -Darchitectures={}",
-                    device.name, device.compute_capability));
-  }
-  if (!std::ofstream(path, std::ios::app)) throw std::invalid_argument("cannot write " + path);
-
-  // The tuner's own plans must not depend on the table that it is to replace.
-  substitute_cost_model(device, std::make_shared<CostModel>(cost_model_of({device})));
-  const std::string text = to_string(tune(device, seconds));
-  if (!(std::ofstream(path) << text << std::flush))
-    throw std::invalid_argument("cannot write " + path);
-  fmt::print("Wrote {}. To plan by it, set KILNFFT_COSTS to its path.\n", path);
-}
 
 }  // namespace
 
 int main(int argc, char** argv) {
   try {
-    run(argc, argv);
+    if (const auto request = perf::read_tuning_request({argv + 1, argv + argc}))
+      Tuner(*request).run();
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kilnfft-tune: %s\n", error.what());

@@ -71,15 +71,6 @@ std::vector<std::string> list(const options::variables_map& given, const std::st
   return given[name].as<std::vector<std::string>>();
 }
 
-void refuse_any(const options::variables_map& given, std::initializer_list<const char*> names,
-                const char* reason) {
-  for (const char* name : names) {
-    if (given.contains(name) && !given[name].defaulted()) {
-      throw std::invalid_argument(fmt::format("--{} {}", name, reason));
-    }
-  }
-}
-
 Sizes drawn_sizes(const options::variables_map& given, std::int64_t bytes) {
   const auto sizes = given.contains("warm") ? Sizes::warm : Sizes::cold;
   if (!given["bytes"].defaulted()) return sizes(bytes);
@@ -167,6 +158,15 @@ void keep_groups(std::vector<Workload>& all, const std::vector<std::string>& gro
 }
 
 }  // namespace
+
+void refuse_any(const options::variables_map& given, std::initializer_list<const char*> names,
+                const char* reason) {
+  for (const char* name : names) {
+    if (given.contains(name) && !given[name].defaulted()) {
+      throw std::invalid_argument(fmt::format("--{} {}", name, reason));
+    }
+  }
+}
 
 std::optional<CommandLine> read_command_line(int argc, char** argv,
                                              options::options_description own,

@@ -17,6 +17,10 @@ struct CommandLine {
   std::vector<Workload> workloads;
 };
 
+// Throws "--NAME `reason`" if one of these options was given.
+void refuse_any(const boost::program_options::variables_map& given,
+                std::initializer_list<const char*> names, const char* reason);
+
 // `own` holds the tool's usage and further options. A drawn length's batch fills `batch_bytes`
 // unless told otherwise, and --drawn heeds an own option "warm". Returns nothing if it printed the
 // help; throws if an argument is bad.

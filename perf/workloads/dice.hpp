@@ -20,6 +20,7 @@ class Dice {
 
   std::int64_t below(std::uint64_t limit) { return static_cast<std::int64_t>(random_() % limit); }
   bool one_in(std::uint64_t count) { return below(count) == 0; }
+  std::uint64_t seed() { return random_(); }
   // From 0 up to 1.
   double fraction() { return std::ldexp(static_cast<double>(random_() >> 11), -53); }
 

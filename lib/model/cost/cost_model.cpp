@@ -98,30 +98,40 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
       (demand.tables + prices.l1_streaming * resident * demand.l1 / demand.tiles) /
       (prices.l1_for_tables * l1_bytes);
   const double table_misses = demand.lookups * pressure / (1 + pressure);
-  const double chain =
-      cycle * (demand.latency + prices.table_miss_latency * table_misses) / demand.tiles;
+  const Weights& weights = occasion.weights;
+  const double chain = cycle * weights.mix(1, prices.warm_latency) *
+                       (demand.latency + prices.table_miss_latency * table_misses) / demand.tiles;
   const double issue = busiest * demand.issue;
   const double load_store = busiest * demand.load_store;
-  const double l2 = std::max(1e6 * demand.l2 / ceilings.l2_bytes_per_second,
-                             busiest * demand.l2 / prices.port_bytes_per_cycle);
+  const double l2_bytes =
+      weights.mix(demand.l2, prices.warm_l2 * demand.l2 + prices.warm_l2_loads * demand.l1);
+  const double l2 = std::max(1e6 * l2_bytes / ceilings.l2_bytes_per_second,
+                             busiest * l2_bytes / prices.port_bytes_per_cycle);
   const double dram = 1e6 * demand.dram / ceilings.dram_bytes_per_second;
   const double starting = cycle * most_tiles * prices.block_start;
+  const double line_latency = weights.mix(prices.line_latency, prices.warm_line_latency);
   SoftMaximum slowest;
   for (const double time : {issue, load_store, l2, dram, starting, waves * chain,
-                            busiest * demand.l1 * prices.line_latency / l1_bytes}) {
+                            busiest * demand.l1 * line_latency / l1_bytes}) {
     slowest.add(time);
   }
   const double steady = slowest.total(prices.friction + prices.friction_of_few / resident);
 
   // The first wave's blocks load, compute and store in step, so little of their work overlaps.
-  const double first_wave = prices.first_wave_latency * chain +
-                            (prices.first_wave_issue * issue + prices.first_wave_l2 * l2 +
-                             prices.first_wave_dram * dram) /
-                                exact_waves;
-  const double running = first_wave + steady * (1 - std::min(prices.first_wave, 1.0) / exact_waves);
+  const double first_wave =
+      weights.mix(prices.first_wave_latency, prices.warm_first_wave_latency) * chain +
+      (weights.mix(prices.first_wave_issue, prices.warm_first_wave_issue) * issue +
+       weights.mix(prices.first_wave_l2, prices.warm_first_wave_l2) * l2 +
+       weights.mix(prices.first_wave_dram, prices.warm_first_wave_dram) * dram) /
+          exact_waves;
+  const double in_step = std::min(weights.mix(prices.first_wave, prices.warm_first_wave), 1.0);
+  const double running = first_wave + steady * (1 - in_step / exact_waves);
+  const double if_cold =
+      (occasion.follows ? prices.cold_following : 1) * (1 + prices.cold_wide * width);
+  const double if_warm =
+      is_fixed(kernel.family) ? prices.warm_fixed_start : prices.warm_interpreted_start;
   return with_launches(running, width, occasion) +
-         cycle * demand.cold_start * (occasion.follows ? prices.cold_following : 1) *
-             (1 + prices.cold_wide * width);
+         cycle * demand.cold_start * weights.mix(if_cold, if_warm);
 }
 
 double CostModel::microseconds(const KernelSpec& kernel, int threads, const Demand& producer,
@@ -133,7 +143,9 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
     both.tiles = consumer.tiles;
     both.dram *= prices.cluster_memory;
     both.latency += both.tiles * prices.cluster_latency;
-    return microseconds(kernel, threads, both, occasion);
+    const double gathering = prices.warm_cluster_launch * ceilings.next_launch_microseconds;
+    return occasion.times * occasion.weights.mix(0, gathering) +
+           microseconds(kernel, threads, both, occasion);
   }
 
   // L2 holds a unit, and the producer's head start, which grows with the tiles in progress.
@@ -148,15 +160,17 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
   both.l2 *= prices.passing_memory * (occasion.has_ring ? prices.ring_memory : 1);
   both.latency += both.tiles * prices.fused_latency;
   const double waiting = 1e6 / device.clock_hertz * prices.fused_drain * both.latency / both.tiles;
-  return occasion.times * (prices.clearing_microseconds + waiting) +
-         microseconds(kernel, threads, both, occasion);
+  const double clearing =
+      occasion.weights.mix(prices.clearing_microseconds, prices.warm_clearing_microseconds);
+  return occasion.times * (clearing + waiting) + microseconds(kernel, threads, both, occasion);
 }
 
 Footprint CostModel::footprint(const KernelSpec& kernel, const Demand& demand,
                                const Occasion& occasion) const {
   const double fetched =
       kernel.variant == Variant::general ? prices.general_footprint : prices.plain_footprint;
-  const double cycles = demand.refetch * (1 + prices.refetch_again * excess(occasion.times, 1));
+  const double cycles = demand.refetch * occasion.weights.mix(1, prices.warm_refetch) *
+                        (1 + prices.refetch_again * excess(occasion.times, 1));
   return {kernel, demand.bodies, is_interpreter(kernel.family) ? fetched : 0,
           prices.code_footprint * demand.code / 1000, 1e6 * cycles / device.clock_hertz};
 }
@@ -168,12 +182,13 @@ double CostModel::least_microseconds(const Bulk& data, int passes, const Occasio
   const double read =
       data.input_bytes * missed_share(data.is_cold ? cold : data.input_bytes, device, prices);
   const double written = excess(data.output_bytes, static_cast<double>(device.l2_bytes) / 2);
-  const double dram = 1e6 * (read + between + written) / ceilings.dram_bytes_per_second;
+  const double dram =
+      1e6 * occasion.weights.mix(read + between + written, 0) / ceilings.dram_bytes_per_second;
   const double l2 = 1e6 * (data.input_bytes + 2 * (passes - 1) * data.bytes + data.output_bytes) /
                     ceilings.l2_bytes_per_second;
   // A fused launch's counters must be cleared first.
   const int launches = passes + (occasion.units > 0 ? 1 : 0);
-  return (occasion.follows ? 0 : ceilings.launch_microseconds) +
+  return (occasion.follows ? 0 : occasion.weights.mix(ceilings.launch_microseconds, 0)) +
          occasion.times * (launches * ceilings.next_launch_microseconds +
                            (passes > 1 ? std::sqrt(dram * dram + l2 * l2) : std::max(dram, l2)));
 }
@@ -182,8 +197,9 @@ double CostModel::with_launches(double microseconds, double width, const Occasio
   const double unit = ceilings.next_launch_microseconds;
   const double next = unit * (prices.next_launch + prices.wide_launch * width);
   const double first = prices.first_launch * ceilings.launch_microseconds;
-  return (occasion.follows ? next : first) + microseconds +
-         excess(occasion.times, 1) * (microseconds + next);
+  const double if_warm = unit * (prices.warm_next_launch + prices.warm_wide_launch * width);
+  return occasion.weights.mix(occasion.follows ? next : first, if_warm) + microseconds +
+         excess(occasion.times, 1) * (microseconds + occasion.weights.mix(next, if_warm));
 }
 
 }  // namespace kilnfft::detail

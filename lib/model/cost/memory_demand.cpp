@@ -67,7 +67,11 @@ double saturated(double value, double most) {
   return value > 0 ? value * most / (value + most) : 0;
 }
 
-double fourth_power(double x) { return x * x * x * x; }
+// Of data that is used again after so many bytes, if L2 has this much room for them.
+double lost_share(double live_bytes, double room) {
+  const double square = room * room / (live_bytes * live_bytes);
+  return 1 / (1 + square * square);
+}
 
 }  // namespace
 
@@ -111,13 +115,23 @@ MemoryDemand store_demand(const ArrayTraffic& array, const Reach& reach, bool is
 }
 
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {
-  const double room = static_cast<double>(device.l2_bytes) / live_bytes;
-  return 1 / (1 + fourth_power(prices.l2_kept * room));
+  return lost_share(live_bytes, prices.l2_kept * static_cast<double>(device.l2_bytes));
 }
 
-double evicted_share(double live_bytes, const DeviceDescription& device, const Prices& prices) {
-  const double fills = live_bytes / (prices.l2_absorbed * static_cast<double>(device.l2_bytes));
-  return 1 - 1 / std::sqrt(1 + fills * fills);
+double missed_share(const LiveBytes& live, const DeviceDescription& device, const Prices& prices) {
+  if (live.weights.is_all_cold()) return missed_share(live.if_cold, device, prices);
+  const double room = prices.warm_l2_kept * static_cast<double>(device.l2_bytes);
+  return live.weights.mix(missed_share(live.if_cold, device, prices),
+                          lost_share(live.if_warm, room));
+}
+
+// One call leaves its last writes in L2. A loop pays for all that it does not overwrite there.
+double evicted_share(const LiveBytes& live, const DeviceDescription& device, const Prices& prices) {
+  const auto l2_bytes = static_cast<double>(device.l2_bytes);
+  const double fills = live.if_cold / (prices.l2_absorbed * l2_bytes);
+  const double if_cold = 1 - 1 / std::sqrt(1 + fills * fills);
+  if (live.weights.is_all_cold()) return if_cold;
+  return live.weights.mix(if_cold, lost_share(live.if_warm, prices.warm_l2_absorbed * l2_bytes));
 }
 
 }  // namespace kilnfft::detail

@@ -32,7 +32,8 @@ MemoryDemand store_demand(const ArrayTraffic& array, const Reach& reach, bool is
 
 // The share of its reads that L2 has lost, when so many bytes compete for it.
 double missed_share(double live_bytes, const DeviceDescription& device, const Prices& prices);
+double missed_share(const LiveBytes& live, const DeviceDescription& device, const Prices& prices);
 // The share of its writes that must reach DRAM before a launch can end.
-double evicted_share(double live_bytes, const DeviceDescription& device, const Prices& prices);
+double evicted_share(const LiveBytes& live, const DeviceDescription& device, const Prices& prices);
 
 }  // namespace kilnfft::detail

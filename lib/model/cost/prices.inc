@@ -167,3 +167,30 @@ KILNFFT_PRICE(refetch_plain, 1240)
 KILNFFT_PRICE(refetch_general, 3740)
 KILNFFT_PRICE(refetch_instruction, 2.17)
 KILNFFT_PRICE(refetch_again, 1.01)
+
+// A warm loop in a graph, where a launch starts while the one before it ends. First, its own values
+// for the prices of the same names above.
+KILNFFT_PRICE(warm_l2_kept, 0.7)
+KILNFFT_PRICE(warm_l2_absorbed, 0.803)
+KILNFFT_PRICE(warm_first_wave, 0.535)
+KILNFFT_PRICE(warm_first_wave_latency, 0.0694)
+KILNFFT_PRICE(warm_first_wave_issue, 0.458)
+KILNFFT_PRICE(warm_first_wave_l2, 1.01)
+KILNFFT_PRICE(warm_first_wave_dram, 0.203)
+KILNFFT_PRICE(warm_line_latency, 3390)
+KILNFFT_PRICE(warm_clearing_microseconds, 1.92)
+KILNFFT_PRICE(warm_next_launch, 0.33)
+KILNFFT_PRICE(warm_wide_launch, 0.328)
+
+// Then multiples of what is so when cold: a tile's latency, its bytes to and from L2, and the cycles
+// for code and tables to arrive, in a fixed kernel, in an interpreter, and once they are displaced.
+KILNFFT_PRICE(warm_latency, 1)
+KILNFFT_PRICE(warm_l2, 1.09)
+KILNFFT_PRICE(warm_fixed_start, 0.464)
+KILNFFT_PRICE(warm_interpreted_start, 0.5)
+KILNFFT_PRICE(warm_refetch, 0.567)
+
+// And what a cold call hides: bytes from L2 for each that is loaded, and a multiple of the ceiling
+// to launch clusters.
+KILNFFT_PRICE(warm_l2_loads, 0.142)
+KILNFFT_PRICE(warm_cluster_launch, 0.2)

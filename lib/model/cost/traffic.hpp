@@ -42,6 +42,23 @@ double touched_bytes(const Runs& runs, int unit, std::int64_t granule, std::int6
 // Of data that no launch has just written.
 inline constexpr double cold = std::numeric_limits<double>::infinity();
 
+// A plan runs cold, alone after L2 is evicted; or warm, in a loop. A prediction may weigh both.
+struct Weights {
+  double of_cold = 1;
+
+  [[nodiscard]] constexpr bool is_all_cold() const { return of_cold == 1; }
+  [[nodiscard]] constexpr double mix(double if_cold, double if_warm) const {
+    return of_cold * if_cold + (1 - of_cold) * if_warm;
+  }
+};
+
+// What competes with an array for L2, from its last use until it is read or overwritten.
+struct LiveBytes {
+  double if_cold = cold;
+  double if_warm = cold;
+  Weights weights;
+};
+
 // What a pass reads, or what it writes.
 struct ArrayTraffic {
   Format format;
@@ -55,8 +72,7 @@ struct ArrayTraffic {
   double dram_bytes = 1;
   double cut_sectors = 0;  // the bytes of those that are written only in part
   double dram_pages = 1;   // the bytes of those that are opened
-  // What competes with it for L2, from when it is written until it is read or overwritten.
-  double live_bytes = cold;
+  LiveBytes live_bytes;
   bool is_passing = false;  // between the two halves of a fused launch
 
   // The runs are a transform, the lanes, and then the loops in the order in which tiles take them.
@@ -93,6 +109,7 @@ struct Occasion {
   double units = 0;
   double unit_bytes = 0;
   bool has_ring = false;
+  Weights weights;
 };
 
 }  // namespace kilnfft::detail
