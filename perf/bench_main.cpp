@@ -12,6 +12,7 @@
 #include "perf/gpu.hpp"
 #include "perf/output_file.hpp"
 #include "perf/report.hpp"
+#include "perf/static_estimate.hpp"
 #include "perf/workloads/command_line.hpp"
 
 namespace {
@@ -98,6 +99,7 @@ int run(int argc, char** argv) {
   add("candidates", options::value(&method.candidates)->value_name("N"),
       "time or explain this many of the planner's best plans");
   add("costs", options::value(&table)->value_name("TABLE"), "plan by this cost table");
+  add("no-table", "plan by the static estimate, as on a GPU that no table covers");
   add("explain", "time nothing, but show what is chosen and why");
   const auto line = workloads::read_command_line(argc, argv, own, std::int64_t{512} << 20);
   if (!line) return 0;
@@ -106,6 +108,9 @@ int run(int argc, char** argv) {
   }
   if (method.candidates < 1 || method.candidates > 100)
     throw std::invalid_argument("--candidates must be 1 to 100");
+  const bool is_static = line->options.contains("no-table");
+  if (is_static)
+    workloads::refuse_any(line->options, {"costs", "explain"}, "does not go with --no-table");
   if (line->options.contains("explain")) {
     if (!csv_path.empty()) throw std::invalid_argument("--csv does not go with --explain");
     const auto model = model_to_explain_by(table);
@@ -114,7 +119,11 @@ int run(int argc, char** argv) {
       fmt::print("{}", perf::explain(workload.problem, model, count));
     return 0;
   }
-  if (!table.empty()) kilnfft::load_cost_table(table);
+  if (is_static) {
+    perf::plan_by_static_estimate();
+  } else if (!table.empty()) {
+    kilnfft::load_cost_table(table);
+  }
   method.is_warm = line->options.contains("warm");
   method.times_vkfft = !method.is_warm && !line->options.contains("no-vkfft");
   CsvFile csv(csv_path, line->files);

@@ -45,8 +45,8 @@ int main() try {
     front.push_back(nanoseconds_each(
         [&] { check(cufftXtExec(handle.get(), data.get(), data.get(), CUFFT_FORWARD)); }));
   }
-  fmt::print("Plan::execute {:.0f} ns, cufftXtExec {:.0f} ns\n", perf::quantile(native, 0.5),
-             perf::quantile(front, 0.5));
+  fmt::print("call,nanoseconds\nPlan::execute,{:.0f}\ncufftXtExec,{:.0f}\n",
+             perf::quantile(native, 0.5), perf::quantile(front, 0.5));
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;

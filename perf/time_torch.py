@@ -31,6 +31,7 @@ def microseconds(call: Callable[[torch.Tensor], torch.Tensor], data: torch.Tenso
 
 
 def main() -> None:
+    print("call,shape,type,microseconds")
     for call, shape, element in CALLS:
         data = torch.randn(shape, dtype=element, device="cuda")
         median = statistics.median(microseconds(call, data) for _ in range(7))

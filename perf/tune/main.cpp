@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "lib/gpu/cost_models.hpp"
-#include "lib/gpu/device.hpp"
+#include "perf/static_estimate.hpp"
 #include "perf/tune/ceilings.hpp"
 #include "perf/tune/errors.hpp"
 #include "perf/tune/fit.hpp"
@@ -71,7 +71,7 @@ class Tuner {
     fmt::print("Timing the {} for up to {} s with seed {}; nothing else should use it meanwhile\n",
                device.name, request_.seconds, request_.seed);
     // The tuner's own plans must not depend on the table that it is to replace.
-    substitute_cost_model(device, std::make_shared<CostModel>(cost_model_of({device})));
+    perf::plan_by_static_estimate();
     const Ceilings ceilings =
         timings_.hardware ? timings_.hardware->ceilings : perf::measure_ceilings(device);
     report(fmt::format("DRAM {:.0f} GB/s, L2 {:.0f} GB/s, a launch {:.1f} us",
