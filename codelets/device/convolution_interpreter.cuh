@@ -6,6 +6,36 @@
 
 namespace kilnfft::device {
 
+template <class Radices, class Real, Traits traits>
+KILNFFT_INLINE void run_convolution_stage(const Tile<Real, traits>& tile, const Stage<>& stage) {
+  Radices::dispatch(stage.radix, [&](auto constant) {
+    constexpr int radix = decltype(constant)::value;
+    if (stage.action == Action::descend) {
+      descend<radix, Port::shared, Port::shared>(tile, stage);
+    } else if (stage.action == Action::pivot) {
+      pivot<radix, Port::shared, Port::shared>(tile, stage);
+    } else {
+      ascend<radix, Port::shared, Port::shared>(tile, stage);
+    }
+  });
+  barrier();
+}
+
+// Each precision has the form of loop in which ptxas reads the stage uniformly, and does not spill.
+template <class Radices, class Real, Traits traits>
+KILNFFT_INLINE void run_convolution_stages(const Tile<Real, traits>& tile, const Program& program) {
+  if constexpr (is_f32<Real>) {
+    KILNFFT_ROLLED
+    for (std::uint32_t i = 0; i < program.inner_count; ++i)
+      run_convolution_stage<Radices>(tile, program.inner[same_in_warp(i)]);
+  } else {
+    KILNFFT_ROLLED
+    for (const Stage<>* stage = program.inner; stage != program.inner + program.inner_count;
+         ++stage)
+      run_convolution_stage<Radices>(tile, *stage);
+  }
+}
+
 // Both sides are always staged, which leaves three bodies a radix to serve every part of Rader's
 // and Bluestein's algorithms.
 template <class Real, Scope scope, class First, class Inner, class Last>
@@ -21,21 +51,7 @@ KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
   await_l1_prefetches();  // at the kernel's end, this would make ptxas spill
   barrier();
   prefetch_ahead(tile, Moment::after_loading);
-  KILNFFT_ROLLED
-  for (std::uint32_t i = 0; i < program.inner_count; ++i) {
-    const Stage<>& stage = program.inner[same_in_warp(i)];
-    Inner::dispatch(stage.radix, [&](auto constant) {
-      constexpr int radix = decltype(constant)::value;
-      if (stage.action == Action::descend) {
-        descend<radix, Port::shared, Port::shared>(tile, stage);
-      } else if (stage.action == Action::pivot) {
-        pivot<radix, Port::shared, Port::shared>(tile, stage);
-      } else {
-        ascend<radix, Port::shared, Port::shared>(tile, stage);
-      }
-    });
-    barrier();
-  }
+  run_convolution_stages<Inner>(tile, program);
   if (program.shape.output.is_chirped()) {
     copy_out<true>(tile, program.staged_output);
   } else {

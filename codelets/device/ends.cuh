@@ -29,9 +29,8 @@ enum class Scaling : std::uint8_t { if_asked, always, done };
 
 // What is known of a kind of slots, as its constant `known`.
 struct SlotTraits {
-  // They are copied to or from shared(slot), each within one branch with all that is done to it.
-  bool are_staged = false;
-  bool have_chirp = false;  // as chirp(slot), which only a staged slot must hold to read
+  bool are_staged = false;  // they are copied to or from shared(slot)
+  bool have_chirp = false;  // as chirp(slot)
   int leading = 0;          // how many of the first may hold a bin 0 that needs care
   Scaling scaling = Scaling::if_asked;
   bool are_paired_bins = false;  // so whole complex numbers; saying so spares the other loops
@@ -198,21 +197,31 @@ KILNFFT_INLINE Real from_leading_word(std::uint32_t word) {
   }
 }
 
+// Slots may have a quicker way to tell than by their index.
+template <class Slots>
+KILNFFT_INLINE bool is_at_zero(const Slots& slots, int slot) {
+  if constexpr (requires { &Slots::is_at_zero; }) {
+    return slots.is_at_zero(slot);
+  } else {
+    return slots.index(slot) == 0;
+  }
+}
+
 // A real signal of odd length is twice the real part of the inverse transform of its stored bins,
 // if bin 0, which has no conjugate to stand for, counts half. In a box it is not real yet, as the
 // other axes are still to come.
 template <class Real, Traits traits>
-KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin,
+KILNFFT_INLINE void halve_if_bin_zero(const Tile<Real, traits>& tile, bool is_zero,
                                       Complex<Real>& z) {
-  if (tile.input_format().form == Form::cropped && bin == 0)
+  if (tile.input_format().form == Form::cropped && is_zero)
     z = {z.re / 2, tile.is_box() ? z.im / 2 : 0};
 }
 
 // A convolution leaves rounding errors in the imaginary part of a real signal's bin 0.
 template <class Real, Traits traits>
-KILNFFT_INLINE void make_real_if_bin_zero(const Tile<Real, traits>& tile, std::int64_t bin,
+KILNFFT_INLINE void make_real_if_bin_zero(const Tile<Real, traits>& tile, bool is_zero,
                                           Complex<Real>& z) {
-  if (tile.output_format().form == Form::cropped && bin == 0) z.im = 0;
+  if (tile.output_format().form == Form::cropped && is_zero) z.im = 0;
 }
 
 template <class Real>
@@ -254,12 +263,11 @@ template <class Real, Traits traits, class Slots, int Count>
 KILNFFT_INLINE void load(const Tile<Real, traits>& tile, const Slots& slots,
                          Complex<Real> (&v)[Count]) {
   constexpr SlotTraits known = Slots::known;
-  constexpr bool chirp_travels = known.have_chirp && !known.are_staged;  // with the data
   const PassArguments& pass = tile.pass;
   fetch_elements(tile, format_in<Slots>(tile.input_format()), located(slots), v);
   // Here v is what the array holds, on every path: the place for a load step.
   [[maybe_unused]] Complex<Real> chirps[Count];  // NOLINT(misc-const-correctness): if unused
-  if constexpr (chirp_travels) {
+  if constexpr (known.have_chirp) {
     KILNFFT_UNROLL
     for (int slot = 0; slot < Count; ++slot) chirps[slot] = slots.chirp(slot);
   }
@@ -268,11 +276,11 @@ KILNFFT_INLINE void load(const Tile<Real, traits>& tile, const Slots& slots,
                     from_leading_word<Real>(pass.input_gain[1])});
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
-    if (slot < known.leading) halve_if_bin_zero(tile, slots.index(slot), v[slot]);
-    if constexpr (chirp_travels) v[slot] = v[slot] * chirps[slot];
+    if (slot < known.leading) halve_if_bin_zero(tile, is_at_zero(slots, slot), v[slot]);
+    if constexpr (known.have_chirp) v[slot] = v[slot] * chirps[slot];
     if constexpr (known.are_staged) {
-      if (known.have_chirp && slots.holds(slot)) v[slot] = v[slot] * slots.chirp(slot);
-      if (slots.is_in_tile(slot)) slots.shared(slot) = v[slot];
+      Complex<Real>& place = slots.shared(slot);  // outside the test, which then needs no branch
+      if (slots.is_in_tile(slot)) place = v[slot];
     }
   }
 }
@@ -284,13 +292,10 @@ KILNFFT_INLINE void store(const Tile<Real, traits>& tile, const Slots& slots,
   KILNFFT_UNROLL
   for (int slot = 0; slot < Count; ++slot) {
     Complex<Real>& z = v[slot];
-    if constexpr (known.are_staged) {
-      if (!slots.holds(slot)) continue;
-      z = slots.shared(slot);
-    }
+    if constexpr (known.are_staged) z = slots.shared(slot);
     if constexpr (known.have_chirp) z = z * conjugate(slots.chirp(slot));
     if constexpr (known.scaling == Scaling::always) z = scaled(z, scale_of<Real>(tile.pass));
-    if (slot < known.leading) make_real_if_bin_zero(tile, slots.index(slot), z);
+    if (slot < known.leading) make_real_if_bin_zero(tile, is_at_zero(slots, slot), z);
   }
   if (known.scaling == Scaling::if_asked && tile.pass.scale_output)
     scale_parts(v, scale_of<Real>(tile.pass));

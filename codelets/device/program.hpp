@@ -23,6 +23,8 @@ inline constexpr int max_inner_stages = 2 * max_convolution_radices - 1;
 // A staged copy moves this many elements a thread at a time, to keep as many loads in flight.
 inline constexpr int staged_batch = 8;
 inline constexpr int pair_batch = staged_batch / 2;
+// A chirped element takes two loads.
+KILNFFT_EVERYWHERE int swept_batch(bool is_chirped) { return staged_batch / (is_chirped ? 2 : 1); }
 
 // Which way neighbouring threads run: along one transform, or across the lanes of the tile.
 enum class Order : std::uint8_t { along, across };
@@ -112,6 +114,12 @@ struct Sweep {
   std::uint32_t steps = 0;
   std::uint32_t lane_length = 0;
   std::uint32_t first_index = 0;  // not zero only for pairs
+
+  // The threads that start in one lane. For each batch, a copy's table of positions has those of
+  // each such thread together, counted from that lane.
+  [[nodiscard]] KILNFFT_EVERYWHERE std::uint32_t width() const {
+    return step.index > 0 ? step.index : lane_length;
+  }
 };
 
 // Gives each digit of a mixed-radix number a pitch of its own. No digit is ever extracted: the

@@ -141,6 +141,35 @@ KILNFFT_INLINE std::uint32_t narrow_pair(float a, float b) {
 
 KILNFFT_INLINE std::uint32_t load_position(const std::uint16_t* address) { return __ldg(address); }
 
+// Four or eight of them, two to a word.
+KILNFFT_INLINE void load_positions(const std::uint16_t* address, std::uint32_t (&words)[2]) {
+  asm volatile("ld.global.v2.b32 {%0, %1}, [%2];" : "=r"(words[0]), "=r"(words[1]) : "l"(address));
+}
+KILNFFT_INLINE void load_positions(const std::uint16_t* address, std::uint32_t (&words)[4]) {
+  asm volatile("ld.global.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "l"(address));
+}
+
+// In shared memory, `first` plus one half of `word`. A dot product does that in one instruction.
+template <class T>
+KILNFFT_INLINE T* at_position(T* first, std::uint32_t word, int half) {
+  const auto start = static_cast<std::uint32_t>(__cvta_generic_to_shared(first));
+  const std::uint32_t weights = sizeof(T) << 8 * half;
+  std::uint32_t address;
+  asm volatile("dp2a.lo.u32.u32 %0, %1, %2, %3;"
+               : "=r"(address)
+               : "r"(word), "r"(weights), "r"(start));
+  return static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
+// A sum that stays one: the compiler would turn a chain of them into 64-bit multiplications.
+template <class T>
+KILNFFT_INLINE T* stepped(T* address, std::int64_t step) {
+  asm("add.s64 %0, %0, %1;" : "+l"(address) : "l"(step * sizeof(T)));
+  return address;
+}
+
 // A hint, from one thread, that these bytes will soon be read. It needs the bulk copy engine.
 KILNFFT_INLINE void prefetch_to_l2([[maybe_unused]] const void* start,
                                    [[maybe_unused]] std::uint32_t bytes) {

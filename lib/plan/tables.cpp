@@ -34,6 +34,25 @@ std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
   return positions;
 }
 
+// A lane's positions, as a staged copy reads them; see Sweep::width. A slot that is outside the
+// tile gets the lane's first, which is safe to read.
+std::vector<std::uint16_t> in_sweep_order(const std::vector<std::uint16_t>& positions,
+                                          const Schedule& schedule, Side side,
+                                          const Layout& layout) {
+  const std::size_t batch = device::swept_batch(side.is_chirped());
+  const device::Sweep<> sweep = make_sweep(schedule, side.order);
+  const std::size_t width = sweep.width();
+  std::vector<std::uint16_t> table(round_up<std::size_t>(sweep.steps, batch) * width);
+  for (std::size_t step = 0; step < sweep.steps; ++step) {
+    const std::size_t moved = step * sweep.step.index;
+    for (std::size_t start = 0; start < std::min(width, positions.size() - moved); ++start) {
+      table[(step / batch * width + start) * batch + step % batch] = static_cast<std::uint16_t>(
+          step * sweep.step.lane * layout.lane_pitch + positions[start + moved]);
+    }
+  }
+  return table;
+}
+
 template <class... Numbers>
 std::string key_of(std::string kind, Numbers... numbers) {
   return ((kind += " " + std::to_string(static_cast<std::int64_t>(numbers))), ..., kind);
@@ -127,17 +146,21 @@ void TableBuilder::add_positions(const Pass& pass, const Layout& layout, PassBlu
   const auto positions = [&](bool holds_frequencies) {
     return TileMap(schedule, layout).row_positions(holds_frequencies);
   };
+  const auto swept = [&](const std::vector<std::uint16_t>& of_lane, Side side) {
+    return list(in_sweep_order(of_lane, schedule, side, layout));
+  };
   if (schedule.input.step == Step::rader) {
     const std::vector<int> powers = primitive_root_powers(static_cast<int>(pass.signal_length));
     const std::vector<std::uint16_t> times = positions(false);
-    tables.input_positions = list(rader_positions(powers, times, layout));
-    tables.output_positions = list(rader_positions(inverse_powers(powers), times, layout));
+    tables.input_positions = swept(rader_positions(powers, times, layout), schedule.input);
+    tables.output_positions =
+        swept(rader_positions(inverse_powers(powers), times, layout), schedule.output);
     return;
   }
   if (schedule.input.is_swept())
-    tables.input_positions = list(positions(schedule.flow == Flow::ascend));
+    tables.input_positions = swept(positions(schedule.flow == Flow::ascend), schedule.input);
   if (schedule.output.is_swept())
-    tables.output_positions = list(positions(schedule.flow == Flow::descend));
+    tables.output_positions = swept(positions(schedule.flow == Flow::descend), schedule.output);
 }
 
 void TableBuilder::add_exchange(const Pass& pass, const Layout& layout, PassBlueprints& tables) {

@@ -74,6 +74,23 @@ inline std::uint32_t load_position(const std::uint16_t* address) {
   return position;
 }
 
+template <int Count>
+void load_positions(const std::uint16_t* address, std::uint32_t (&words)[Count]) {
+  if (emulator::check_access(address, sizeof words, Use::read))
+    std::memcpy(words, address, sizeof words);
+}
+
+template <class T>
+T* at_position(T* first, std::uint32_t word, int half) {
+  return first + (word >> 16 * half & 0xffff);
+}
+
+// It may lead far outside the array, to an element that is never touched.
+template <class T>
+T* stepped(T* address, std::int64_t step) {
+  return std::bit_cast<T*>(std::bit_cast<std::uintptr_t>(address) + step * sizeof(T));
+}
+
 template <bool IsBf16>
 [[gnu::noinline]] void widen_pair(std::uint32_t word, float& a, float& b) {
   const auto widen = [](std::uint16_t bits) {

@@ -215,15 +215,16 @@ class TileDemand {
     } else {
       const SweepShape sweep = sweep_shape(*axis_, side.order);
       run = sweep.run;
-      waits = ceil_div(sweep.steps, device::staged_batch);
+      const int batch = device::swept_batch(side.is_chirped());
+      waits = ceil_div(sweep.steps, batch);
       const double per_element = (is_store ? prices_.swept_store : prices_.swept_load) +
                                  swept_conversion(is_store) +
                                  (side.is_chirped() ? prices_.swept_chirp : 0);
       const int busy_warps = ceil_div(sweep.threads, warp_size);
-      code = device::staged_batch * per_element;
+      code = batch * per_element;
       add_phase(code, waits, busy_warps * waits);
       instructions_ += busy_warps * prices_.sweep_start;
-      add_lookup(waits, length_ * lanes_ / warp_size * prices_.position_load);
+      add_lookup(waits, busy_warps * waits * prices_.position_load);
     }
     add_body(is_store ? 2 : 0, Bodies::staged_copy, code);
     add_shared(
