@@ -1,6 +1,6 @@
 catalogue = get_option('catalogue')
 candidates = get_option('candidates')
-minimal_shard_count = 18
+minimal_shard_count = 19
 if catalogue == 'minimal'
   shard_count = minimal_shard_count
   catalogue = files('minimal.catalogue')

@@ -36,6 +36,12 @@ KILNFFT_INLINE void load_runs(const Tile<Real, traits>& tile, const BoxProgram& 
     pair_edges(tile.template as<Access::any, Lanes::box>(), program.edges);
 }
 
+template <class First, class Real, Traits traits>
+KILNFFT_INLINE void load_box(const Tile<Real, traits>& tile, const BoxProgram& program) {
+  if (program.first.radix == 0) return load_runs(tile, program);
+  transform_any<First, Port::global, Port::shared>(tile, program.first);
+}
+
 template <class Inner, class Real, Traits traits>
 KILNFFT_INLINE void run_inner_stages(const Tile<Real, traits>& tile, const BoxProgram& program) {
   prefetch_ahead(tile, Moment::after_loading);
@@ -56,11 +62,7 @@ KILNFFT_DEVICE void run_box(const BoxArguments& arguments) {
   const auto& [pass, program] = arguments;
   const auto tile = locate_tile<Real, box_traits<scope>>(pass, block_index(), program.shape);
   prefetch_ahead(tile, Moment::start);
-  if (program.first.radix > 0) {
-    transform_any<First, Port::global, Port::shared>(tile, program.first);
-  } else {
-    load_runs(tile, program);
-  }
+  load_box<First>(tile, program);
   run_inner_stages<Inner>(tile, program);
   store_box<Last>(tile, program);
 }

@@ -26,11 +26,10 @@ inline constexpr std::uint32_t idle_entry = ~0U;
 // to copy or to pair. Each block of a cluster has its own *version* of the list, and so has a last
 // tile that lacks some members.
 struct BoxStage {
-  std::uint32_t radix = 0;          // zero for runs
-  std::uint32_t list = 0;           // its first word
-  std::uint32_t entries = 0;        // a multiple of the threads
-  std::uint32_t version_pitch = 0;  // how far on the list is for the next block of a cluster, or
-                                    // for a tile that lacks members
+  std::uint32_t radix = 0;    // zero for runs
+  std::uint32_t list = 0;     // its first word
+  std::uint32_t entries = 0;  // a multiple of the threads
+  std::uint32_t version_pitch = 0;
   std::int32_t leg_pitch = 0;      // in shared memory
   std::int32_t index_step = 0;     // along the rows
   std::int32_t far_direction = 0;  // in which the partners move, as the legs move forwards

@@ -21,20 +21,26 @@ class Turn {
   [[nodiscard]] KILNFFT_INLINE bool produces() const { return !consumes_ && unit_ < fused_.units; }
   [[nodiscard]] KILNFFT_INLINE bool consumes() const { return consumes_ && unit_ < fused_.units; }
 
+  // Of either pass. A consumer's returns once its input is complete.
+  template <class Real, Traits traits>
+  [[nodiscard]] KILNFFT_INLINE auto tile(const PassArguments& pass, TileShape shape) const {
+    auto found = locate_tile<Real, traits.passing(true, false)>(pass, tile_, shape);
+    if (consumes_) {
+      found.input += slot_offset();
+      await_count(produced() + unit_, fused_.producer_tiles.value());
+    } else {
+      found.output += slot_offset();
+    }
+    return found;
+  }
   template <class Real, Traits traits>
   [[nodiscard]] KILNFFT_INLINE auto producer_tile(TileShape shape) const {
-    auto tile = locate_tile<Real, traits.passing(true, false)>(fused_.producer.pass, tile_, shape);
-    tile.output += slot_offset();
-    return tile;
+    return tile<Real, traits>(fused_.producer.pass, shape);
   }
-
-  // Returns once the tile's input is complete.
   template <class Real, Traits traits>
   [[nodiscard]] KILNFFT_INLINE auto consumer_tile(TileShape shape) const {
-    auto tile = locate_tile<Real, traits.passing(true, true)>(fused_.consumer.pass, tile_, shape);
-    tile.input += slot_offset();
-    await_count(produced() + unit_, fused_.producer_tiles.value());
-    return tile;
+    return tile<Real, traits>(fused_.consumer.pass, shape)
+        .template retyped<traits.passing(true, true)>();
   }
 
   // A producer calls this before it stores.

@@ -69,7 +69,11 @@ struct Tile {
 
   // For a branch in which more is known, or in which more formats are allowed.
   template <Access access, Lanes arranged>
-  [[nodiscard]] KILNFFT_INLINE Tile<Real, traits.with(access, arranged)> as() const {
+  [[nodiscard]] KILNFFT_INLINE auto as() const {
+    return retyped<traits.with(access, arranged)>();
+  }
+  template <Traits other>
+  [[nodiscard]] KILNFFT_INLINE Tile<Real, other> retyped() const {
     return {pass, shape, input, output, column, index, lanes, version};
   }
 

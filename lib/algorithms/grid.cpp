@@ -73,13 +73,14 @@ class Geometry {
     return pass;
   }
 
-  [[nodiscard]] Leaf sketch(AxisRun run) const {
+  [[nodiscard]] Leaf sketch(AxisRun run, bool is_box) const {
     const auto side = [&](const End& end) {
       if (run.first > 0) return Side{Order::across};
       return end.pairs ? paired({}) : Side{};
     };
     const auto axes = std::span(task_.axes).subspan(run.first, run.size());
-    if (run.size() > 1) return sketch_box(task_, axes, side(task_.input), side(task_.output));
+    if (is_box || run.size() > 1)
+      return sketch_box(task_, axes, side(task_.input), side(task_.output));
     return {nullptr,
             {task_.precision, Flow::descend, side(task_.input), side(task_.output)},
             axes[0].length,
@@ -117,6 +118,20 @@ class Geometry {
   std::int64_t slot_elements_ = 1;
 };
 
+// Empty if the passes' lanes are not evenly spaced, or their tiles are too long.
+Recipe sketch_fused(const Task& task, const Geometry& geometry, bool are_boxes) {
+  Recipe recipe{.algorithm = &algorithms::grid,
+                .length = count_of(task.axes),
+                .coupling = Coupling::l2,
+                .links = task.axes.size()};
+  for (const AxisRun run : geometry.runs(true)) {
+    Leaf& leaf = recipe.leaves.emplace_back(geometry.sketch(run, are_boxes));
+    leaf.interpreters = are_boxes ? Family::any_fused_box : Family::any_fused;
+    if (leaf.length > max_tile_points || !geometry.pass(run)) return {};
+  }
+  return recipe;
+}
+
 void propose(RecipeSearch& search) {
   const Task& task = search.task();
   if (task.axes.size() == 1) return;
@@ -127,24 +142,19 @@ void propose(RecipeSearch& search) {
       unit_bytes > task.most_unit_bytes(search.device())) {
     return;
   }
-  const bool has_real_parts =
-      task.input.format.form == Form::real || task.output.format.form == Form::real;
-  for (const Coupling coupling : {Coupling::none, Coupling::l2}) {
-    const bool is_fused = coupling == Coupling::l2;
-    if (is_fused)
-      probe_in_cluster(search, algorithms::grid, geometry.sketch(geometry.runs(false).front()));
-    if (is_fused && (has_real_parts || !search.may_take({2, true}))) return;
-    Recipe recipe{.algorithm = &algorithms::grid,
-                  .length = count_of(task.axes),
-                  .coupling = coupling,
-                  .links = task.axes.size()};
-    bool is_possible = true;
-    for (const AxisRun run : geometry.runs(is_fused)) {
-      recipe.leaves.push_back(geometry.sketch(run));
-      is_possible =
-          is_possible && recipe.leaves.back().length <= max_tile_points && geometry.pass(run);
-    }
-    if (is_possible) search.probe(recipe);
+  const Leaf box = geometry.sketch(geometry.runs(false).front(), true);
+  if (box.length <= max_tile_points)
+    search.probe({.algorithm = &algorithms::grid,
+                  .length = box.length,
+                  .leaves = {box},
+                  .links = task.axes.size()});
+  probe_in_cluster(search, algorithms::grid, box);
+
+  if (task.input.format.form == Form::real || task.output.format.form == Form::real) return;
+  for (const bool are_boxes : {false, true}) {
+    if (!search.may_take({2, true})) return;
+    if (const Recipe recipe = sketch_fused(task, geometry, are_boxes); !recipe.leaves.empty())
+      search.probe(recipe);
   }
 }
 

@@ -283,12 +283,14 @@ class KernelSearch::TwoPasses {
 
   void choose() && {
     contest_.offer_fixed_kernels();
-    if (launch_.passes[0].leaf.schedule.is_box() || launch_.passes[1].leaf.schedule.is_box())
+    // No interpreter runs one box and one pass of another kind.
+    if (launch_.passes[0].leaf.schedule.is_box() != launch_.passes[1].leaf.schedule.is_box())
       return;
     const bool is_plain = std::ranges::all_of(launch_.passes, [](const PassTraffic& pass) {
       const Schedule& outline = pass.leaf.schedule;
-      return !outline.pairs() && interpreter_for(outline, pass.traffic.input.format,
-                                                 pass.traffic.output.format) == Variant::plain;
+      return (outline.is_box() || !outline.pairs()) &&
+             interpreter_for(outline, pass.traffic.input.format, pass.traffic.output.format) ==
+                 Variant::plain;
     });
     for (const int threads : fused_threads) {
       if (contest_.has_enough()) return;

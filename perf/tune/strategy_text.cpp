@@ -32,8 +32,10 @@ auto fields(Side& side) {
   return std::tie(order, path, step);
 }
 auto fields(Schedule& schedule) {
-  auto& [precision, flow, input, output, radices, lanes, threads, arrangement, digits] = schedule;
-  return std::tie(precision, flow, input, output, radices, lanes, threads, arrangement, digits);
+  auto& [precision, flow, input, output, radices, lanes, threads, arrangement, digits, blocks] =
+      schedule;
+  return std::tie(precision, flow, input, output, radices, lanes, threads, arrangement, digits,
+                  blocks);
 }
 auto fields(Leaf& leaf) {
   auto& [kernel, schedule, length, only_of_a_sketch] = leaf;

@@ -85,6 +85,9 @@ constexpr FamilyRow table[] = {
    .coupling = Coupling::l2, .variants = {plain, general}, .header = "fused_interpreter.cuh",
    .function = "run_fused"},
 
+  {.family = Family::any_fused_box, .name = "any_fused_box", .scheduling = Scheduling::interpreted,
+   .coupling = Coupling::l2, .first = plane, .variants = {plain, general},
+   .header = "fused_box_interpreter.cuh", .function = "run_fused_box"},
   // A real transform's pairing, where no other pass can hold it.
   {.family = Family::exchange, .name = "exchange", .scheduling = Scheduling::none,
    .header = "exchange.cuh", .function = "run_exchange"},

@@ -30,6 +30,7 @@ enum class Family : std::uint8_t {
   any_cluster,
   any_convolution,
   any_fused,
+  any_fused_box,
   exchange,
   tables
 };
