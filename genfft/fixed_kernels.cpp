@@ -32,6 +32,7 @@ double handicap(const KernelSpec& kernel, const KernelSpec& chosen) {
 std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
   std::vector<int> lengths(outline.rank(), length);
   if (std::pow(length, lengths.size()) > INT32_MAX) return {};
+  if (outline.pairs_in_convolution()) return lengths;
   if (row_of(outline.variant).makes_bins || row_of(outline.variant).takes_bins) {
     if (length % 2 != 0 || length == 2) return {};
     (row_of(outline.variant).makes_bins ? lengths.front() : lengths.back()) /= 2;

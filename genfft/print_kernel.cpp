@@ -66,7 +66,8 @@ std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
     for (const Schedule& axis : axis_schedules(*schedule)) {
       for (const StageRole& role : stage_roles(axis)) {
         const int radix = axis.radices[role.digit];
-        keys.insert({radix, role.reads_input && axis.input.is_chirped()});
+        keys.insert({radix, role.reads_input && axis.input.is_chirped() &&
+                                kernel.variant != Variant::general});
         if (role.action == kilnfft::device::Action::pivot) keys.insert({radix});
       }
     }

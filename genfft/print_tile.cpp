@@ -101,7 +101,10 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   if (schedule.goes_along() && !schedule.is_box() && !is_general) {
     traits.emplace_back(".unit_stride = true");
   }
-  if (row.in_columns && is_first) traits.emplace_back(".in_columns = InColumns::always");
+  if (row.in_columns && is_first) {
+    traits.push_back(fmt::format(".in_columns = InColumns::{}",
+                                 schedule.flow == Flow::round_trip ? "afterwards" : "always"));
+  }
   // Where a long row's second pass needs no other kernel, it may not be the last.
   if (row.in_columns && !is_first && row.coupling == Coupling::l2 &&
       (kernel.variant == Variant::plain || is_general))
@@ -113,6 +116,10 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
         is_first && (has_two_passes(kernel.family) || (row.in_columns && !has_pass_before));
     if (!has_pass_before) traits.push_back(fmt::format(".input = Access::{}", access));
     if (!has_pass_after) traits.push_back(fmt::format(".output = Access::{}", access));
+  }
+  if (kernel.pairs_in_convolution()) {
+    traits.push_back(
+        fmt::format(".{} = Access::paired", kernel.variant == Variant::c2r ? "input" : "output"));
   }
   if (schedule.arrangement != Arrangement::even) {
     traits.emplace_back(schedule.is_box() ? ".lanes = Lanes::box" : ".lanes = Lanes::mirrored");

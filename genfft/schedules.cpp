@@ -44,6 +44,7 @@ KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
                     .variant = variant};
   Schedule& last = has_two_passes(family) ? kernel.consumer : kernel.schedule;
   kernel.schedule.precision = last.precision = precision;
+  if (kernel.pairs_in_convolution()) return kernel;
 
   const auto pair = [](Schedule& pass, Side Schedule::* side) {
     pass.*side = paired(pass.*side);

@@ -40,9 +40,10 @@ void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
     support::check_right(exercise.problem(batch), Strategy{{recipe}});
     if (exercise.kind == Kind::forward) exercise.kind = Kind::inverse;
     if (exercise.precision == Precision::f16) exercise.precision = Precision::bf16;
-    // A packed path leaves no room for the padding of real rows in place, and a transposition needs
-    // two arrays.
-    const bool stays_apart = (recipe.leaves[0].schedule.is_packed() && is_real(exercise.kind)) ||
+    // A packed path leaves no room for the padding of real rows in place, nor do columns, and a
+    // transposition needs two arrays.
+    const bool has_no_padding = recipe.leaves[0].schedule.is_packed() || exercise.reads_columns;
+    const bool stays_apart = (has_no_padding && is_real(exercise.kind)) ||
                              exercise.reads_columns != exercise.writes_columns;
     Problem problem =
         exercise.problem(batch, stays_apart ? Placement::out_of_place : Placement::in_place);
@@ -193,6 +194,63 @@ BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
       check_recipe(recipe, 7);
       recipe.leaves.front().schedule.input = recipe.leaves.back().schedule.output = plain;
     }
+  });
+}
+
+// Just enough padding for half of the bins, and then a length that fills only half of it.
+BOOST_AUTO_TEST_CASE(odd_real_lengths_by_interpreted_convolutions) {
+  for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {
+    const Side plain{Order::across, Path::staged};
+    const Side chirped{Order::across, Path::staged, Step::chirp};
+    for (const Kind kind : {Kind::real_to_complex, Kind::complex_to_real}) {
+      for (const std::int64_t length : {27, 19}) {
+        Leaf block = leaf(kernel, {8, 5}, chirped, chirped, Flow::round_trip);
+        block.length = length;
+        const Recipe passes{&algorithms::convolution,
+                            length,
+                            {leaf(kernel, {5}, chirped, plain),
+                             leaf(kernel, {4, 2}, plain, plain, Flow::round_trip),
+                             leaf(kernel, {5}, plain, chirped, Flow::ascend)}};
+        for (const Recipe& recipe : {recipe_of({block}), passes})
+          check_exercise({recipe, kind, kernel.precision, {length}}, 7);
+      }
+    }
+  });
+}
+
+// The exercise of a fixed one has the longest signal, in its own precision.
+BOOST_AUTO_TEST_CASE(fixed_convolutions_of_shorter_and_16_bit_signals) {
+  for_each_kernel(Family::bluestein, [](const KernelSpec& kernel) {
+    if (kernel.variant == Variant::plain || kernel.points() > 1024) return;
+    workloads::Exercise exercise = workloads::exercise(kernel);
+    const bool pairs = kernel.pairs_in_convolution();
+    if (!pairs && kernel.precision == Precision::f32) exercise.precision = Precision::f16;
+    for (const std::int64_t length : {kernel.points() / 2 - 1, kernel.points() / 2 - 2, 3}) {
+      exercise.recipe.length = exercise.recipe.leaves[0].length = length;
+      exercise.lengths = {pairs ? 2 * length : length};
+      if (!pairs) exercise.kind = length % 2 == 0 ? Kind::forward : Kind::complex_to_real;
+      check_exercise(exercise, 5);
+    }
+  });
+}
+
+// There, a bin's place in its column is not its place in the spectrum.
+BOOST_AUTO_TEST_CASE(bluestein_columns_as_the_last_pass_of_a_split) {
+  for_each_kernel(Family::bluestein_columns, [](const KernelSpec& kernel) {
+    const auto* const opener = std::to_address(std::ranges::find_if(registry(), [&](auto& each) {
+      return each.family == Family::any_transform && each.precision == kernel.precision;
+    }));
+    const Leaf first =
+        leaf(*opener, {3, 5}, {Order::across, Path::staged}, {Order::along, Path::staged});
+    const auto check = [&](Kind kind, std::int64_t length) {
+      const Recipe recipe = recipe_of({first, {&kernel, kernel.schedule, length}});
+      if (fits_device(recipe)) check_exercise({recipe, kind, kernel.precision, {recipe.length}}, 2);
+    };
+    if (kernel.points() > 512) return;
+    check(Kind::forward, kernel.points() / 2);
+    if (kernel.variant != Variant::general) return;
+    check(Kind::real_to_complex, workloads::exercise(kernel).recipe.length);
+    check(Kind::complex_to_real, (kernel.points() / 2 - 1) | 1);
   });
 }
 

@@ -154,12 +154,13 @@ struct FusedArguments {
 };
 
 enum class TableKind : std::uint8_t {
-  powers,         // StoredPowers(radix) of exp(-2 pi i t / modulus)
-  roots,          // exp(-2 pi i t step / modulus)
-  chirp,          // exp(-pi i t^2 / modulus)
-  wrapped_chirp,  // its conjugate for |t| < modulus, cyclically, and zero between
-  listed,         // exp(-2 pi i source[t] / modulus)
-  filter,         // source / count, in the order of a descent by `digits`
+  powers,          // StoredPowers(radix) of exp(-2 pi i t / modulus)
+  roots,           // exp(-2 pi i t step / modulus)
+  chirp,           // exp(-pi i t^2 / modulus)
+  wrapped_chirp,   // its conjugate for |t| < modulus, or else zero; t is negative from `step` on
+  twiddled_chirp,  // for each of `step` columns, the chirp times that column's twiddles
+  listed,          // exp(-2 pi i source[t] / modulus)
+  filter,          // source / count, in the order of a descent by `digits`
 };
 
 inline constexpr int max_filter_digits = 4;

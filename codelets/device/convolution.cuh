@@ -1,78 +1,62 @@
-// What a convolution adds to a transform: the stages that filter and undo it, and direct paths
-// through Bluestein's chirp.
+// What a convolution adds to a transform: the stages that filter and undo it.
 #pragma once
 
+#include "codelets/device/chirped.cuh"
 #include "codelets/device/stage.cuh"
 
 namespace kilnfft::device {
 
-// A butterfly's legs in Bluestein's signal. That fills at most half of the padded length, so only
-// the first half of the legs can be inside it.
-template <class Byte, class Real, Traits traits>
-class SignalLegs {
- public:
-  static constexpr SlotTraits known{.have_chirp = true, .leading = 1, .scaling = Scaling::always};
-
-  KILNFFT_INLINE SignalLegs(Format format, const Legs<Byte, Real, traits>& legs)
-      : legs_(legs),
-        addresses_(legs.located()),
-        step_(legs.spacing * static_cast<std::int32_t>(legs.tile.element().column)) {
-    const PassArguments& pass = legs.tile.pass;
-    const auto first = static_cast<std::int32_t>(legs.index(0));
-    const auto length = format.form == Form::cropped ? pass.bins : pass.signal_length;
-    chirp_ = static_cast<const Complex<Real>*>(pass.chirp) + first;
-    samples_left_ = static_cast<std::int32_t>(length) - first;
+template <int Radix, class Real, Traits traits, class By>
+KILNFFT_INLINE void ascend_butterfly(const Tile<Real, traits>& tile, const Stage<By>& stage,
+                                     Place place, Complex<Real> (&v)[Radix]) {
+  if (has_time_twiddles(stage)) {
+    twiddles<Radix>(tile, stage, place.lane, place.index / stage.done).apply(v);
+  } else if (tile.in_columns()) {
+    column_twiddles<Radix>(tile, stage, place.lane).apply(v);
   }
-
-  [[nodiscard]] KILNFFT_INLINE bool holds(int leg) const { return leg * step_ < samples_left_; }
-  [[nodiscard]] KILNFFT_INLINE Byte* address(int leg, int unit_bytes) const {
-    return addresses_.address(leg, unit_bytes);
-  }
-  [[nodiscard]] KILNFFT_INLINE std::int64_t index(int leg) const { return legs_.index(leg); }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(int leg) const {
-    return read_table(chirp_ + std::int64_t{step_} * leg);
-  }
-
- private:
-  Legs<Byte, Real, traits> legs_;
-  LegAddresses<Byte> addresses_;
-  std::int32_t step_;
-  std::int32_t samples_left_;
-  const Complex<Real>* chirp_;
-};
-
-// Fills the first half of v, for dft_of_half.
-template <class Real, Traits traits, int Radix>
-KILNFFT_INLINE void load_chirped_legs(const Tile<Real, traits>& tile, Place place,
-                                      std::uint32_t spacing, Complex<Real> (&v)[Radix]) {
-  Complex<Real> samples[Radix / 2];
-  const Legs<const std::byte, Real, traits> legs{tile, place, spacing, Radix};
-  load(tile, SignalLegs(tile.input_format(), legs), samples);
-  KILNFFT_UNROLL
-  for (int leg = 0; leg < Radix / 2; ++leg) v[leg] = samples[leg];
+  dft(v);
 }
 
-template <class Real, Traits traits, int Radix>
-KILNFFT_INLINE void store_chirped_legs(const Tile<Real, traits>& tile, Place place,
-                                       std::uint32_t spacing, const Complex<Real> (&v)[Radix]) {
-  Complex<Real> bins[Radix / 2];
-  KILNFFT_UNROLL
-  for (int leg = 0; leg < Radix / 2; ++leg) bins[leg] = v[leg];
-  const Legs<std::byte, Real, traits> legs{tile, place, spacing, Radix};
-  store(tile, SignalLegs(tile.output_format(), legs), bins);
+// The last stage for an even real row. It leaves the transform of the pairs in shared memory, where
+// each element of the first half then finds its partner.
+template <int Radix, class Real, Traits traits>
+KILNFFT_INLINE void ascend_to_bins(const Tile<Real, traits>& tile, const Stage<Constant>& stage) {
+  const auto spacing = static_cast<std::int32_t>(stage.spacing());
+  run_stage<Radix, Port::shared, Port::shared, true>(tile, stage, [&](auto& butterfly) {
+    // The other legs stay as they are, and so need no store.
+    Complex<Real> v[Radix];
+    KILNFFT_UNROLL
+    for (int leg = 0; leg < Radix; ++leg) v[leg] = butterfly.v[leg];
+    ascend_butterfly(tile, stage, butterfly.place, v);
+    const auto* chirp = static_cast<const Complex<Real>*>(tile.pass.chirp) + butterfly.place.index;
+    KILNFFT_UNROLL
+    for (int leg = 0; leg < Radix / 2; ++leg)
+      butterfly.v[leg] = conjugate(v[leg]) * read_table(chirp + leg * spacing);
+  });
+  barrier();
+  run_stage<Radix, Port::shared, Port::chirped, true>(tile, stage, [&](auto& butterfly) {
+    const auto [lane, index] = butterfly.place;
+    const std::int32_t far = static_cast<std::int32_t>(tile.pass.signal_length) - index;
+    const auto pitch = static_cast<std::int32_t>(stage.leg_pitch);
+    const std::int32_t position = far + far / spacing * (pitch - spacing);
+    KILNFFT_UNROLL
+    for (int leg = paired_legs<Radix> - 1; leg >= 0; --leg) {
+      butterfly.v[2 * leg] = butterfly.v[leg];
+      butterfly.v[2 * leg + 1] =
+          far >= leg * spacing ? tile.shared_lane(lane)[position - leg * pitch] : Complex<Real>{};
+    }
+  });
 }
 
 template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
 KILNFFT_DEVICE void ascend(const Tile<Real, traits>& tile, const Stage<By>& stage) {
-  run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
-    const auto [lane, index] = butterfly.place;
-    if (has_time_twiddles(stage)) {
-      twiddles<Radix>(tile, stage, lane, index / stage.done).apply(butterfly.v);
-    } else if (tile.in_columns()) {
-      column_twiddles<Radix>(tile, stage, lane).apply(butterfly.v);
-    }
-    dft(butterfly.v);
-  });
+  if constexpr (to == Port::chirped && traits.output == Access::paired) {
+    ascend_to_bins<Radix>(tile, stage);
+  } else {
+    run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
+      ascend_butterfly(tile, stage, butterfly.place, butterfly.v);
+    });
+  }
 }
 
 // The last stage of a convolution's forward transform and the first of its inverse share their

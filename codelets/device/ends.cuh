@@ -255,6 +255,7 @@ KILNFFT_INLINE decltype(auto) located(const Slots& slots) {
 
 template <class Slots>
 KILNFFT_INLINE Format format_in(Format format) {
+  if constexpr (requires { &Slots::format_in; }) format = Slots::format_in(format);
   if (Slots::known.are_paired_bins) format.form = Form::complex;
   return format;
 }

@@ -34,7 +34,7 @@ struct Butterfly {
 
   template <Port from>
   KILNFFT_INLINE void transform() {
-    if constexpr (from == Port::chirped) {
+    if constexpr (from == Port::chirped && traits.input != Access::any) {
       dft_of_half(v);
     } else {
       dft(v);

@@ -40,8 +40,14 @@ KILNFFT_INLINE Complex<double> table_entry(const TableArguments& table, std::int
     case TableKind::roots: return root_of_unity(i * table.step % table.modulus, table.modulus);
     case TableKind::chirp: return chirp(i, table.modulus);
     case TableKind::wrapped_chirp: {
-      const std::int64_t t = 2 * i < table.count ? i : table.count - i;
+      const std::int64_t t = i < table.step ? i : table.count - i;
       return t < table.modulus ? conjugate(chirp(t, table.modulus)) : Complex<double>{0, 0};
+    }
+    case TableKind::twiddled_chirp: {
+      const std::int64_t column = i / table.modulus;
+      const std::int64_t t = i % table.modulus;
+      const std::int64_t period = 2 * table.modulus * table.step;
+      return root_of_unity(t * (t * table.step + 2 * column) % period, period);
     }
     case TableKind::listed:
       return root_of_unity(static_cast<const std::uint16_t*>(table.source)[i], table.modulus);

@@ -9,11 +9,12 @@ namespace kilnfft::device {
 // Where a stage reads or writes its butterflies.
 enum class Port : std::uint8_t { shared, global, chirped };
 
-// The formats that a kernel can read or write.
-enum class Access : std::uint8_t { plain, narrow, any };
+// The formats that a kernel can read or write. Paired is plain, for bins that a convolution pairs.
+enum class Access : std::uint8_t { plain, narrow, any, paired };
 
-// Whether a pass runs some of the stages of a longer transform, with others still to come.
-enum class InColumns : std::uint8_t { never, maybe, always };
+// Whether a pass runs some of the stages of a longer transform, with others still to come. A whole
+// convolution does not, but may owe that transform its twiddles afterwards.
+enum class InColumns : std::uint8_t { never, maybe, always, afterwards };
 
 // An Arrangement, or else the one that the pass's program names.
 enum class Lanes : std::uint8_t { even, mirrored, box, any };

@@ -38,14 +38,20 @@ Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) 
   if (kernel.is_for_lone_transforms()) neighbours = has_columns ? std::max(lengths[0], 256) : 1;
   // A padded signal's length is any at all, so its rows are not aligned.
   const int signal[] = {lengths[0] / 2 - 1};
+  const bool is_whole = outline.flow == Flow::round_trip;
   Traffic traffic =
-      packed_traffic(outline, outline.input.is_chirped() && !row.in_columns ? signal : lengths,
-                     neighbours, formats[0], formats[1]);
+      packed_traffic(outline, outline.input.is_chirped() && is_whole ? signal : lengths, neighbours,
+                     formats[0], formats[1]);
   if (kernel.is_for_lone_transforms()) traffic.transforms = traffic.lanes;
   if (row.in_columns) traffic.columns = typical_columns;
-  if (row.in_columns && outline.input.is_chirped()) traffic.input.accesses /= 2;
-  if (row.in_columns && outline.output.is_chirped()) traffic.output.accesses /= 2;
+  if (!is_whole && outline.input.is_chirped()) traffic.input.accesses /= 2;
+  if (!is_whole && outline.output.is_chirped()) traffic.output.accesses /= 2;
   return traffic;
+}
+
+// Its pairs meet in shared memory, or are read before a barrier.
+bool lacks_stage_for_pairs(const KernelSpec& kernel) {
+  return kernel.pairs_in_convolution() && kernel.schedule.radices.size() < 2;
 }
 
 std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<const int> lengths,
@@ -53,6 +59,7 @@ std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<cons
   if (product(lengths) > max_tile_points) return {};
   const Traffic traffic = typical_traffic(kernel, lengths);
   std::vector<Choice> choices = pass_choices(kernel, kernel.schedule, lengths, repertoire, traffic);
+  std::erase_if(choices, [](const Choice& choice) { return lacks_stage_for_pairs(choice.kernel); });
   if (may_be_packed(kernel) && repertoire.inner.contains(lengths[0])) {
     for (const Choice& choice : pass_choices(kernel, with_packed_paths(kernel.schedule), lengths,
                                              {.inner = {lengths[0]}}, traffic)) {
@@ -64,6 +71,7 @@ std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<cons
 
 const char* fault_of(const KernelSpec& kernel) {
   const Schedule& schedule = kernel.schedule;
+  if (lacks_stage_for_pairs(kernel)) return "a convolution of real rows needs two radices or more";
   const bool can_pack =
       may_be_packed(kernel) && schedule.radices.size() == 1 && schedule.lanes == schedule.threads;
   return schedule.is_packed() && !can_pack

@@ -2,12 +2,13 @@
 //
 // Bluestein's algorithm applies to any n. With the chirp c[t] = exp(-pi i t^2 / n),
 //     y[f] = c[f] * sum over t of (x[t] c[t]) * conj(c[f - t]),
-// which is cyclic at any padded length from 2n on. Rader's applies to a prime, and pads nothing: it
-// convolves at n - 1. Either fits one block as a pass of another algorithm. A longer Bluestein's is
-// an algorithm of its own: descents, a core that filters, and the mirrored ascents.
-// lib/plan/tables.cpp builds the filters.
+// which is cyclic at any padded length from 2n on. An odd real length has only half of its bins,
+// so 1.5n is enough. Rader's applies to a prime, and pads nothing: it convolves at n - 1. Either
+// fits one block as a pass of another algorithm. A longer Bluestein's is an algorithm of its own:
+// descents, a core that filters, and the mirrored ascents. lib/plan/tables.cpp builds the filters.
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <ranges>
 
 #include "lib/algorithms/digits.hpp"
@@ -19,6 +20,16 @@ namespace {
 
 Variant variant_for(Format format) { return format.is_plain() ? Variant::plain : Variant::general; }
 
+// The fixed kernels have legs for the tighter padding only in their own precision.
+std::int64_t least_padded_length(std::int64_t n, Format input, Format output) {
+  const bool is_cropped = input.form == Form::cropped || output.form == Form::cropped;
+  return n + (is_cropped && !input.is_narrow && !output.is_narrow ? n / 2 : n);
+}
+
+std::int64_t least_padded_length(const Task& task) {
+  return least_padded_length(task.axis().length, task.input.format, task.output.format);
+}
+
 // With the two shortest outer lengths that are long enough.
 void add_fixed(const Task& task, const CostModel& model, const KernelSpec& core, Recipes& recipes) {
   const std::int64_t n = task.axis().length;
@@ -27,7 +38,8 @@ void add_fixed(const Task& task, const CostModel& model, const KernelSpec& core,
   for (const KernelSpec& descent : model.kernels_of(Family::chirp_in, task.precision)) {
     const std::int64_t padded = std::int64_t{descent.points()} * core.points();
     // The fixed kernels index the signal in 32 bits.
-    if (padded < 2 * n || padded > INT32_MAX || descent.variant != variant_for(task.input.format))
+    if (padded < least_padded_length(task) || padded > INT32_MAX ||
+        descent.variant != variant_for(task.input.format))
       continue;
     const auto twins = std::ranges::equal_range(ascents, descent.points(), {}, &KernelSpec::points);
     const auto ascent =
@@ -53,7 +65,7 @@ void add_interpreted(const Task& task, std::int64_t core, int descents, Recipes&
                 task.axis().length,
                 {sketch(task, Flow::round_trip, Step::none, Step::none, core)}};
   for (int left = descents; left > 0; --left) {
-    const std::int64_t rest = ceil_div(2 * recipe.length, recipe.padded_length());
+    const std::int64_t rest = ceil_div(least_padded_length(task), recipe.padded_length());
     const auto least =
         std::max<std::int64_t>(2, left == 1 ? rest : std::lround(std::pow(rest, 1.0 / left)));
     if (least > longest_column) return;
@@ -84,8 +96,10 @@ void propose(RecipeSearch& search) {
   const Task& task = search.task();
   const bool may_pad =
       !is_smooth(task.axis().length, largest_unpadded_prime) || search.is_last_resort();
+  const double least_padding =
+      static_cast<double>(least_padded_length(task)) / static_cast<double>(task.axis().length);
   if (!search.options().may_convolve || !is_one_axis(task) || task.pairs() || !may_pad ||
-      !search.may_take({3, false, 2}))
+      !search.may_take({3, false, least_padding}))
     return;
   Recipes recipes;
   for (const KernelSpec& core : search.model().kernels_of(Family::convolve, task.precision)) {
@@ -102,6 +116,10 @@ void propose(RecipeSearch& search) {
     probe_in_turn(sketches, search);
   }
 }
+
+// Whether neighbouring tiles take the same row of neighbouring members, so that a filter too long
+// to stay in L2 is read once for all of them. With more lanes, few members would not fill a tile.
+bool shares_filter_rows(const Leaf& core) { return !core.is_sketch() && core.schedule.lanes == 1; }
 
 // The convolution's spectrum is never seen, so no pass transposes: each digit stays where it is in
 // a contiguous padded row, and the filter is stored in that order.
@@ -131,12 +149,15 @@ Slice lower(const Task& task, const Recipe& recipe) {
                            i == 2 * core ? Buffer::target : Buffer::scratch);
     pass.signal_length = recipe.length;
     pass.convolution = lengths;
+    pass.follows_cropped_input = task.input.format.form == Form::cropped;
     if (i == core) {
       for (std::size_t row = 0; row < core; ++row) {
         pass.loops[row].strides.column = digits[row].weight / lengths.back();
       }
     }
     take_lanes(pass, core);
+    if (i == core && !task.loops.empty() && shares_filter_rows(pass.leaf))
+      std::swap(pass.lanes, pass.loops[core - 1]);
     slice.launches.emplace_back().passes.push_back(std::move(pass));
   }
   return slice;
@@ -147,6 +168,40 @@ std::string describe(const Recipe& recipe) {
   for (const Leaf& leaf : std::span(recipe.leaves).first(recipe.leaves.size() / 2 + 1))
     text += (text.empty() ? "" : ", ") + to_string(leaf);
   return "bluestein(" + std::to_string(recipe.length) + "; split(" + text + "))";
+}
+
+// Of the fixed kernels that do a whole convolution, if one has the pass's sides.
+std::optional<Family> block_family(const PassTraffic& pass, bool is_plain) {
+  const Schedule& sketch = pass.leaf.schedule;
+  if (sketch.goes_along() && is_plain && !pass.has_contiguous_rows()) return {};
+  for (const Family family :
+       {Family::bluestein, Family::bluestein_columns, Family::bluestein_opening}) {
+    const FamilyRow& row = row_of(family);
+    if (row.first.input.order == sketch.input.order &&
+        row.first.output.order == sketch.output.order &&
+        row.in_columns == (pass.traffic.columns > 1))
+      return family;
+  }
+  return {};
+}
+
+// The few shortest with at least this padded length.
+void offer_fixed_blocks(const PassTraffic& pass, std::int64_t least, PassSearch& search) {
+  const bool is_plain =
+      pass.traffic.input.format.is_plain() && pass.traffic.output.format.is_plain();
+  const std::optional<Family> family = block_family(pass, is_plain);
+  const Schedule& sketch = pass.leaf.schedule;
+  if (!family || (sketch.pairs() && !is_plain)) return;
+  Variant variant = is_plain ? Variant::plain : Variant::general;
+  if (sketch.pairs()) variant = sketch.makes_bins() ? Variant::r2c : Variant::c2r;
+  const auto kernels = search.fixed_kernels(*family);
+  std::size_t tries_left = padded_tries;
+  for (auto kernel = std::ranges::lower_bound(kernels, least, {}, &KernelSpec::points);
+       kernel != kernels.end() && tries_left > 0; ++kernel) {
+    if (kernel->variant != variant) continue;
+    search.offer({&*kernel, kernel->schedule, pass.leaf.length});
+    --tries_left;
+  }
 }
 
 }  // namespace
@@ -168,22 +223,13 @@ void propose_unaligned_convolution(const Recipe& recipe, RecipeSearch& search) {
 void propose_block_convolutions(const PassTraffic& pass, PassSearch& search) {
   const Schedule& sketch = pass.leaf.schedule;
   const std::int64_t n = pass.leaf.length;
-  // Only a last pass has no twiddles after it, and so only it can be a convolution.
-  if (pass.traffic.columns > 1 || sketch.is_box() || sketch.pairs() ||
-      (search.has_any() && is_smooth(n, largest_unpadded_prime)))
-    return;
-  const bool is_plain =
-      pass.traffic.input.format.is_plain() && pass.traffic.output.format.is_plain();
-  if (sketch.goes_along() && (!is_plain || pass.has_contiguous_rows())) {
-    const auto kernels = search.fixed_kernels(Family::bluestein);
-    std::size_t tries_left = padded_tries;
-    for (auto kernel = std::ranges::lower_bound(kernels, 2 * n, {}, &KernelSpec::points);
-         kernel != kernels.end() && tries_left > 0; ++kernel) {
-      if (kernel->variant != (is_plain ? Variant::plain : Variant::general)) continue;
-      search.offer({&*kernel, kernel->schedule, n});
-      --tries_left;
-    }
-  }
+  if (sketch.is_box() || (search.has_any() && is_smooth(n, largest_unpadded_prime))) return;
+  const std::int64_t least =
+      least_padded_length(n, pass.traffic.input.format, pass.traffic.output.format);
+  // A pairing has one bin more.
+  offer_fixed_blocks(pass, least + (sketch.pairs() ? 1 : 0), search);
+  // An interpreter's convolution has no twiddles after it, and no pairing.
+  if (pass.traffic.columns > 1 || sketch.pairs()) return;
   const auto probe = [&](Step step, std::int64_t length) {
     return search.probe(Family::any_convolution,
                         {sketch.precision,
@@ -193,9 +239,9 @@ void propose_block_convolutions(const PassTraffic& pass, PassSearch& search) {
                         length);
   };
   if (n > 2 && is_prime(n)) probe(Step::rader, n - 1);
-  if (search.has_enough() || 2 * n > max_tile_points) return;
+  if (search.has_enough() || least > max_tile_points) return;
   for (const std::int64_t length :
-       smooth_numbers(2 * n, 3 * n, largest_padding_prime) | std::views::take(padded_tries)) {
+       smooth_numbers(least, 3 * n, largest_padding_prime) | std::views::take(padded_tries)) {
     const double time = probe(Step::chirp, length);
     if (search.has_enough() || (time < never && time > probe_slack * probe_slack * search.bar()))
       return;

@@ -98,6 +98,7 @@ Pass factor_pass(const Recipe& recipe, std::span<const Digit> digits, std::size_
   if (leaf.schedule.flow == Flow::round_trip) {
     pass.signal_length = leaf.length;
     pass.convolution = {leaf.schedule.length()};
+    pass.output.conjugates = true;  // to undo its own; the last pass's is left to the task's end
   }
   if (leaf.schedule.arrangement == Arrangement::mirrored) {
     take_mirrored_lanes(pass, last);

@@ -1,6 +1,6 @@
 // Cooley and Tukey's split of a length into factors, a pass for each; see digits.hpp. The first two
-// may share a launch, with what lies between them in L2, and the last may be a convolution. It
-// applies to any length with a factor that a block can do directly.
+// may share a launch, with what lies between them in L2, and the last may be a convolution, or
+// both of two. It applies to any length with a factor that a block can do.
 #include <algorithm>
 #include <cmath>
 
@@ -92,6 +92,10 @@ class Proposer {
     return std::pow(static_cast<double>(rest) * (has_mirror ? skew : 1), 1.0 / passes);
   }
 
+  [[nodiscard]] bool needs_two_convolutions(std::int64_t first) const {
+    return n_ / first <= longest_column && !search_.kernels().can_do_directly(n_ / first);
+  }
+
   // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.
   void probe_splits(Lengths chosen, std::int64_t rest, int passes) {
     if (passes == 1) {
@@ -108,7 +112,9 @@ class Proposer {
     int tries_left = (is_hurried ? hurried_factor_tries : factor_tries).at(total_passes);
     chosen.push_back(0);
     for (const std::int64_t factor : nearest(factors, ideal_factor(rest, passes), factors.size())) {
-      if (!search_.kernels().can_do_directly(factor)) continue;
+      if (!search_.kernels().can_do_directly(factor) &&
+          !(total_passes == 2 && needs_two_convolutions(factor)))
+        continue;
       chosen.back() = factor;
       probe_splits(chosen, rest / factor, passes - 1);
       if (--tries_left == 0 || !search_.may_take({total_passes}) ||

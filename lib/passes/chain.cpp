@@ -16,7 +16,9 @@ EndOptions options_of(const Problem& problem, const Strategy& strategy) {
     const Leaf& last = recipe.leaves.back();
     options.pairs_apart = options.pairs_apart || last.is_exchange();
     if (recipe.is_padded()) longest = std::max(longest, recipe.length);
-    if (last.schedule.flow == Flow::round_trip) longest = std::max(longest, last.length);
+    for (const Leaf& leaf : recipe.leaves) {
+      if (leaf.schedule.flow == Flow::round_trip) longest = std::max(longest, leaf.length);
+    }
   }
   return options;
 }

@@ -35,6 +35,7 @@ struct Pass {
   // in the convolution that does it.
   std::int64_t signal_length = 0;
   SmallList<std::int64_t, device::max_filter_digits> convolution;
+  bool follows_cropped_input = false;  // which an earlier pass of that convolution reads
 
   End input;
   End output;

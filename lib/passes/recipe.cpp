@@ -32,8 +32,10 @@ std::string to_string(const Leaf& leaf) {
   if (schedule.makes_bins()) return "r2c(" + radices + ")";
   if (schedule.takes_bins()) return "c2r(" + radices + ")";
   if (leaf.length == schedule.length()) return "direct(" + radices + ")";
-  return (leaf.schedule.input.step == Step::rader ? "rader(" : "bluestein(") +
-         std::to_string(leaf.length) + "; " + radices + ")";
+  std::string text = (leaf.schedule.input.step == Step::rader ? "rader(" : "bluestein(") +
+                     std::to_string(leaf.length) + "; " + radices + ")";
+  if (leaf.is_sketch() || !leaf.kernel->pairs_in_convolution()) return text;
+  return std::string(row_of(leaf.kernel->variant).name) + "(" + text + ")";
 }
 
 std::string to_string(const Recipe& recipe) { return recipe.algorithm->describe(recipe); }

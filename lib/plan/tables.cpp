@@ -53,6 +53,17 @@ std::vector<std::uint16_t> in_sweep_order(const std::vector<std::uint16_t>& posi
   return table;
 }
 
+// Only an odd real length's signal fills more than half of its convolution.
+bool is_tightly_padded(const Pass& pass) { return 2 * pass.signal_length > pass.padded_length(); }
+
+// Where the chirp that Bluestein's algorithm convolves with turns to its negative times. It needs
+// one time from zero up for each output, and one below zero for each input but the first.
+std::int64_t first_negative_time(const Pass& pass) {
+  if (!is_tightly_padded(pass)) return ceil_div<std::int64_t>(pass.padded_length(), 2);
+  const bool has_few_inputs = pass.follows_cropped_input || pass.input.format.form == Form::cropped;
+  return has_few_inputs ? pass.signal_length : pass.signal_length / 2 + 1;
+}
+
 template <class... Numbers>
 std::string key_of(std::string kind, Numbers... numbers) {
   return ((kind += " " + std::to_string(static_cast<std::int64_t>(numbers))), ..., kind);
@@ -77,19 +88,33 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
   PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lane_positions = list(lane_positions)};
   add_positions(pass, layout, tables);
   if (schedule.pairs()) add_exchange(pass, layout, tables);
+  if (pass.leaf.kernel->pairs_in_convolution())
+    tables.pair_twiddles =
+        roots(schedule.precision, 2 * pass.signal_length, 1, schedule.length() / 2);
   if (pass.first_column) {
     tables.column_twiddles = some_column_twiddles(pass);
     arguments.padded_columns = round_up<std::int64_t>(pass.lanes.length, StoredPowers::group);
+  } else if (pass.columns > 1 && schedule.flow == Flow::round_trip) {
+    // Legs beyond the signal read their chirp too.
+    tables.column_twiddles =
+        filled({.kind = TableKind::twiddled_chirp,
+                .is_f32 = schedule.precision == Precision::f32,
+                .count = pass.columns * pass.signal_length + schedule.length() / 2,
+                .modulus = pass.signal_length,
+                .step = pass.columns});
   } else if (pass.columns > 1) {
     tables.column_twiddles = twiddles(schedule, pass.columns);
     arguments.padded_columns = round_up<std::int64_t>(pass.columns, StoredPowers::group);
   }
   if (schedule.flow == Flow::round_trip) tables.filter = filter(pass);
   if (schedule.input.is_chirped() || schedule.output.is_chirped()) {
+    // A fixed kernel reads it for all the legs that a signal could fill.
+    const bool has_more_legs =
+        is_tightly_padded(pass) || pass.leaf.kernel->variant == Variant::general;
     // It is first read with the input, so warming it would gain nothing.
     arguments.chirp = once(filled({.kind = TableKind::chirp,
                                    .is_f32 = schedule.precision == Precision::f32,
-                                   .count = pass.padded_length() / 2,
+                                   .count = pass.padded_length() / (has_more_legs ? 1 : 2),
                                    .modulus = pass.signal_length}));
     arguments.signal_length = pass.signal_length;
   }
@@ -249,7 +274,8 @@ Blueprint TableBuilder::roots(Precision precision, std::int64_t modulus, std::in
 Blueprint TableBuilder::filter(const Pass& pass) {
   const Schedule& schedule = pass.leaf.schedule;
   const std::int64_t length = pass.padded_length();
-  std::string key = key_of("filter", schedule.precision, pass.signal_length);
+  std::string key =
+      key_of("filter", schedule.precision, pass.signal_length, first_negative_time(pass));
   for (const std::int64_t digit : pass.convolution) key += " " + std::to_string(digit);
 
   const auto make = [this, &pass, &schedule, length](std::byte* memory) {
@@ -258,6 +284,7 @@ Blueprint TableBuilder::filter(const Pass& pass) {
     device::TableArguments response{.kind = TableKind::wrapped_chirp,
                                     .count = length,
                                     .modulus = pass.signal_length,
+                                    .step = first_negative_time(pass),
                                     .output = wide.get()};
     if (schedule.input.step == Step::rader) {
       response.kind = TableKind::listed;

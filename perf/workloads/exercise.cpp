@@ -28,13 +28,19 @@ Leaf partner(const KernelSpec& kernel, Family family, int length = 0) {
   throw std::invalid_argument("the catalogue has no partner for " + kernel.name());
 }
 
+// A general kernel gets the longest odd real length, which fills two thirds of its convolution.
+std::int64_t signal_length(const KernelSpec& kernel, std::int64_t padded) {
+  if (kernel.variant != Variant::general) return padded / 2 - 1;
+  return ((2 * padded + 1) / 3 - 1) | 1;
+}
+
 Recipe long_bluestein_with(const KernelSpec& kernel) {
   const Leaf descent =
       partner(kernel, Family::chirp_in, kernel.schedule.flow == Flow::ascend ? kernel.points() : 0);
   Recipe recipe{.algorithm = &algorithms::convolution,
                 .leaves = {descent, partner(kernel, Family::convolve),
                            partner(kernel, Family::chirp_out, descent.schedule.length())}};
-  recipe.length = recipe.padded_length() / 2 - 1;
+  recipe.length = signal_length(kernel, recipe.padded_length());
   return recipe;
 }
 
@@ -48,9 +54,11 @@ Recipe recipe_with(const KernelSpec& kernel) {
   Recipe recipe{.leaves = {Leaf::of(kernel)},
                 .coupling = row.coupling,
                 .links = static_cast<std::size_t>(kernel.rank())};
-  if (is_whole_convolution) recipe.leaves[0].length = kernel.points() / 2 - 1;
+  if (is_whole_convolution) recipe.leaves[0].length = signal_length(kernel, kernel.points());
   if (has_two_passes(kernel.family)) {
     recipe.leaves.push_back(Leaf::consumer_of(kernel));
+  } else if (row.in_columns && is_whole_convolution) {
+    recipe.leaves.push_back(partner(kernel, Family::columns, 64));
   } else if (row.in_columns || schedule.arrangement == Arrangement::mirrored) {
     recipe.leaves = {
         row.in_columns ? Leaf::of(kernel) : partner(kernel, Family::opening, kernel.points()),

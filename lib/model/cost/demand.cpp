@@ -44,6 +44,11 @@ class TileDemand {
     if (axis.input.path == Path::packed || axis.input.is_swept()) add_staged_copy(false);
     if (axis.output.path == Path::packed || axis.output.is_swept()) add_staged_copy(true);
     if (axis.flow == Flow::round_trip) add_table(length_ * lanes_, filter_bytes());
+    if (kernel_.pairs_in_convolution()) {
+      instructions_ +=
+          length_ / 2.0 * lanes_ / warp_size * (7 * code_.arithmetic_weight + prices_.fixed_pair);
+      add_shared(length_ * lanes_);
+    }
   }
 
   [[nodiscard]] Demand total() const {
@@ -105,7 +110,7 @@ class TileDemand {
     const bool pivots = role.action == Action::pivot;
     const bool has_time = role.digit + 1 < axis_->radices.size() ||
                           (code_.is_interpreted && !role.writes_output && !pivots);
-    const bool has_columns = traffic_.columns > 1;
+    const bool has_columns = has_column_twiddles();
     const int per_lane = length_ / radix;
     const double butterflies = per_lane * (role.order == Order::along ? lanes_ : axis_->lanes);
     const int busy_warps = static_cast<int>(butterflies + warp_size - 1) / warp_size;
@@ -143,6 +148,11 @@ class TileDemand {
     }
   }
 
+  // In its stages. A whole convolution has them in its output's chirp instead.
+  [[nodiscard]] bool has_column_twiddles() const {
+    return traffic_.columns > 1 && tile_.flow != Flow::round_trip;
+  }
+
   // An index of StageFactors.
   [[nodiscard]] int place_of(const StageRole& role) const {
     if (role.reads_input) return 0;
@@ -158,7 +168,7 @@ class TileDemand {
                    (role.writes_output ? radix * conversion(true) : 0);
     if (tile_.is_box()) count += is_outer ? prices_.box_butterfly : prices_.listed_butterfly;
     if (tile_.arrangement == Arrangement::mirrored) count += prices_.mirrored_butterfly;
-    if (traffic_.columns > 1) count += prices_.column_butterfly;
+    if (has_column_twiddles()) count += prices_.column_butterfly;
     return count + (is_flexible_ && is_outer ? prices_.flexible_butterfly : 0);
   }
 
@@ -336,7 +346,9 @@ class TileDemand {
     const double elements = static_cast<double>(traffic_.length) * filled_lanes_ * array.accesses;
     if (side.is_chirped()) {
       instructions_ += elements / warp_size * prices_.chirped_element * code_.arithmetic_weight;
-      add_table(elements, filter_bytes() / 2);
+      const bool is_by_column = &side == &axis_->output && !has_column_twiddles();
+      add_table(elements,
+                filter_bytes() / 2 * (is_by_column ? static_cast<double>(traffic_.columns) : 1));
     }
     return elements * array.unit;
   }

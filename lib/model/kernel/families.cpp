@@ -42,8 +42,17 @@ constexpr FamilyRow table[] = {
   // All of Bluestein's algorithm for contiguous rows, on one padded length.
   {.family = Family::bluestein, .name = "bluestein",
    .first = {.flow = Flow::round_trip, .input = chirped_row, .output = chirped_row},
+   .variants = {plain, r2c, c2r, general}, .shard_group = ShardGroup::convolutions,
+   .header = "convolution.cuh"},
+  // The same for columns.
+  {.family = Family::bluestein_columns, .name = "bluestein_columns",
+   .first = {.flow = Flow::round_trip, .input = chirped_column, .output = chirped_column},
    .variants = {plain, general}, .shard_group = ShardGroup::convolutions,
    .header = "convolution.cuh"},
+  // And for the first pass of a long row, which turns its columns into rows.
+  {.family = Family::bluestein_opening, .name = "bluestein_opening",
+   .first = {.flow = Flow::round_trip, .input = chirped_column, .output = chirped_row},
+   .in_columns = true, .shard_group = ShardGroup::convolutions, .header = "convolution.cuh"},
   // Its first, middle and last pass, where the padded length is too long for a block.
   {.family = Family::chirp_in, .name = "chirp_in",
    .first = {.input = chirped_column, .output = across}, .in_columns = true,

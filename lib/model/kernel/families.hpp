@@ -18,6 +18,8 @@ enum class Family : std::uint8_t {
   plane,
   volume,
   bluestein,
+  bluestein_columns,
+  bluestein_opening,
   chirp_in,
   convolve,
   chirp_out,

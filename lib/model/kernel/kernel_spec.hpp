@@ -76,6 +76,12 @@ struct KernelSpec {
   [[nodiscard]] bool is_for_lone_transforms() const {
     return is_lone || (row_of(family).lone == Lone::always && variant != Variant::general);
   }
+  // Whether it does an even real row's pairing beside a chirp, where no side of its schedule says
+  // so.
+  [[nodiscard]] bool pairs_in_convolution() const {
+    return schedule.flow == Flow::round_trip &&
+           (row_of(variant).makes_bins || row_of(variant).takes_bins);
+  }
   [[nodiscard]] int max_threads() const;
   // A C++ identifier, as in rows_f32_4096_16x16x16_l1_t256_r64.
   [[nodiscard]] std::string name() const;
