@@ -43,6 +43,10 @@ class TileDemand {
     if (tile_.input.path == Path::packed || tile_.input.is_swept()) add_staged_copy(false);
     if (tile_.output.path == Path::packed || tile_.output.is_swept()) add_staged_copy(true);
     if (tile_.flow == Flow::round_trip) add_table(length_ * lanes_, filter_bytes());
+    if (kernel_.pairs_in_convolution()) {
+      instructions_ += length_ / 2.0 * lanes_ / warp_size * (7 * code_.arithmetic_weight + prices_.fixed_pair);
+      add_shared(length_ * lanes_);
+    }
   }
 
   void add_box() {
@@ -120,7 +124,7 @@ class TileDemand {
     const bool pivots = role.action == Action::pivot;
     const bool has_time = role.digit + 1 < tile_.radices.size() ||
                           (code_.is_interpreted && !role.writes_output && !pivots);
-    const bool has_columns = traffic_.columns > 1;
+    const bool has_columns = has_column_twiddles();
     const int per_lane = length_ / radix;
     const double butterflies = per_lane * (role.order == Order::along ? lanes_ : tile_.lanes);
     const int busy_warps = static_cast<int>(butterflies + warp_size - 1) / warp_size;
@@ -254,6 +258,11 @@ class TileDemand {
     return 1 + (has_gaps ? prices_.box_conflicts * std::min(1.0, 1.0 * banks / run) : 0);
   }
 
+  // In its stages. A whole convolution has them in its output's chirp instead.
+  [[nodiscard]] bool has_column_twiddles() const {
+    return traffic_.columns > 1 && tile_.flow != Flow::round_trip;
+  }
+
   // An index of StageFactors.
   [[nodiscard]] int place_of(const StageRole& role) const {
     if (role.reads_input) return 0;
@@ -269,7 +278,7 @@ class TileDemand {
                    (role.writes_output ? radix * conversion(true) : 0);
     if (tile_.is_box()) count += is_outer ? prices_.box_butterfly : prices_.listed_butterfly;
     if (tile_.arrangement == Arrangement::mirrored) count += prices_.mirrored_butterfly;
-    if (traffic_.columns > 1) count += prices_.column_butterfly;
+    if (has_column_twiddles()) count += prices_.column_butterfly;
     return count + (is_flexible_ && is_outer ? prices_.flexible_butterfly : 0);
   }
 
@@ -443,7 +452,9 @@ class TileDemand {
         static_cast<double>(traffic_.length) * lanes_ * array.accesses / tile_.blocks;
     if (side.is_chirped()) {
       instructions_ += elements / warp_size * prices_.chirped_element * code_.arithmetic_weight;
-      add_table(elements, filter_bytes() / 2);
+      const bool is_by_column = &side == &tile_.output && !has_column_twiddles();
+      add_table(elements,
+                filter_bytes() / 2 * (is_by_column ? static_cast<double>(traffic_.columns) : 1));
     }
     return elements * array.unit;
   }
