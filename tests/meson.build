@@ -53,6 +53,7 @@ suites = [
   'narrow',
   'range',
   'kernels',
+  'boxes',
   'layouts',
   'sharing',
   'caching',

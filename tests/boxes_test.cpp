@@ -1,0 +1,193 @@
+// The interpreters of boxes, with the planner overruled: every body, and schedules of every shape.
+#include <random>
+
+#include "genfft/schedules.hpp"
+#include "lib/algorithms/boxes.hpp"
+#include "lib/algorithms/digits.hpp"
+#include "lib/gpu/registry.hpp"
+#include "lib/model/kernel/box.hpp"
+#include "lib/model/kernel/box_lists.hpp"
+#include "lib/model/kernel/candidates.hpp"
+#include "lib/passes/chain.hpp"
+#include "lib/problem/validate.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/testbed.hpp"
+
+namespace {
+
+using namespace kilnfft;
+using namespace kilnfft::detail;
+
+struct Trial {
+  const KernelSpec& kernel;
+  Axes axes;
+  Kind kind = Kind::forward;
+  bool has_odd_rows = false;  // if it is real
+  Precision precision = kernel.precision;
+  Placement placement = Placement::out_of_place;
+  bool is_interleaved = false;
+  Path input = Path::direct;
+  Path output = Path::direct;
+  int batch = 5;
+  int lanes = 2;
+  int threads = 64;
+  int blocks = kernel.family == Family::any_cluster ? 2 : 1;
+};
+
+Problem problem_of(const Trial& trial) {
+  std::vector<std::int64_t> lengths;
+  for (const Radices& axis : trial.axes) lengths.insert(lengths.begin(), length_of(axis));
+  if (is_real(trial.kind) && !trial.has_odd_rows) lengths.back() *= 2;
+  Problem problem = Problem::packed(lengths, trial.batch, trial.precision, trial.kind, trial.placement);
+  if (trial.is_interleaved) {
+    problem.axes[0].input_stride = problem.axes[0].output_stride = trial.batch;
+    problem.loops[0].input_stride = problem.loops[0].output_stride = 1;
+  }
+  problem.scale = -0.375;
+  return problem;
+}
+
+// Of the axes from `first` up to `end`.
+Leaf leaf_of(const Trial& trial, const Task& task, int first, int end) {
+  const auto side = [&](const End& own, Path path) {
+    const Side plain{first > 0 || trial.is_interleaved ? Order::across : Order::along, path};
+    return own.pairs && first == 0 ? paired(plain) : plain;
+  };
+  Leaf leaf = sketch_box(task, std::span(task.axes).subspan(first, end - first), side(task.input, trial.input), side(task.output, trial.output));
+  leaf.kernel = &trial.kernel;
+  Schedule& box = leaf.schedule;
+  box.radices = {};
+  for (int axis = first; axis < end; ++axis) {
+    for (const int radix : trial.axes[axis]) box.radices.push_back(radix);
+    box.axis_digits[axis - first] = trial.axes[axis].size();
+  }
+  std::tie(box.lanes, box.threads, box.blocks) = std::tie(trial.lanes, trial.threads, trial.blocks);
+  return leaf;
+}
+
+// Returns false if its kernel cannot run such a schedule.
+bool check_trial(const Trial& trial) {
+  const Problem problem = problem_of(trial);
+  const int rank = trial.axes.size();
+  const Task task = Chain(validate(problem), EndOptions{has_pairs(problem)}).task(0, rank);
+  Recipe recipe{.algorithm = rank > 1 ? &algorithms::grid : &algorithms::direct,
+                .length = count_of(task.axes),
+                .leaves = {leaf_of(trial, task, 0, rank)},
+                .coupling = row_of(trial.kernel.family).coupling,
+                .links = task.axes.size()};
+  if (recipe.coupling == Coupling::l2) {
+    recipe.leaves = {leaf_of(trial, task, 0, rank - 1), leaf_of(trial, task, rank - 1, rank)};
+    if (task.input.pairs) std::ranges::reverse(recipe.leaves);
+  }
+  for (const Leaf& leaf : recipe.leaves) {
+    const Schedule& box = leaf.schedule;
+    const bool needs_general = interpreter_for(box, &leaf == &recipe.leaves.front() ? task.input.format : Format{},
+                        &leaf == &recipe.leaves.back() ? task.output.format : Format{}) == Variant::general;
+    if (!can_run(box, trial.kernel.repertoire) || (box.blocks > 1 && sharing_of(box).blocks() != box.blocks) ||
+        (needs_general && trial.kernel.variant != Variant::general))
+      return false;
+  }
+  BOOST_TEST_CONTEXT(trial.kernel.name() << ": " << to_string(recipe) << ", " << trial.lanes << " lanes, " << trial.blocks << " blocks") {
+    support::check_right(problem, Strategy{{recipe}});
+  }
+  return true;
+}
+
+std::vector<const KernelSpec*> interpreters() {
+  const bool has_clusters = support::test_device().description().max_cluster_blocks() > 1;
+  std::vector<const KernelSpec*> found;
+  for (const KernelSpec& kernel : registry()) {
+    if (interprets_boxes(kernel.family) && (has_clusters || kernel.family != Family::any_cluster))
+      found.push_back(&kernel);
+  }
+  return found;
+}
+
+class Drawer {
+ public:
+  Trial draw(const KernelSpec& kernel) {
+    const bool is_fused = has_two_passes(kernel.family);
+    Trial trial{kernel, draw_axes(kernel, is_fused ? between(2, 3) : between(1, 3))};
+    trial.kind = static_cast<Kind>(between(0, 3));
+    trial.has_odd_rows = !is_fused && length_of(trial.axes[0]) % 2 != 0 && between(0, 1) == 0;
+    if (kernel.precision == Precision::f32 && between(0, 2) == 0)
+      trial.precision = between(0, 1) == 0 ? Precision::f16 : Precision::bf16;
+    trial.is_interleaved = trial.axes.size() == 1 && between(0, 1) == 0;
+    if (!trial.is_interleaved && between(0, 2) == 0) trial.placement = Placement::in_place;
+    for (Path* path : {&trial.input, &trial.output}) *path = between(0, 3) == 0 ? Path::staged : Path::direct;
+    trial.batch = between(1, 20);
+    trial.lanes = between(1, std::clamp(3000 / points(trial.axes), 1, 18));
+    trial.threads = 32 * between(1, 4);
+    if (trial.blocks > 1) trial.blocks = between(2, most_cluster_blocks);
+    if (trial.blocks > 1 && trial.axes.size() > 1) trial.lanes = 1;
+    return trial;
+  }
+
+ private:
+  int between(int least, int most) { return least + static_cast<int>(random_() % (most - least + 1)); }
+  static int points(const Axes& axes) {
+    int product = 1;
+    for (const Radices& axis : axes) product *= length_of(axis);
+    return product;
+  }
+
+  Axes draw_axes(const KernelSpec& kernel, int rank) {
+    const std::vector<int> radices = genfft::radices_in(kernel.repertoire.inner);
+    for (;;) {
+      Axes axes;
+      double product = 1;
+      for (int axis = 0; axis < rank; ++axis) {
+        axes.push_back({});
+        for (int digits = between(1, rank == 3 ? 2 : 3); digits > 0; --digits) {
+          axes.back().push_back(radices[between(0, between(0, static_cast<int>(radices.size()) - 1))]);
+          product *= axes.back().back();
+        }
+      }
+      if (product <= 3000) return axes;
+    }
+  }
+
+  std::mt19937_64 random_{17};  // NOLINT(cert-msc51-cpp): a failure must come again
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(boxes)
+
+// The slowest axis has the first stage and the last, in one block and in a cluster.
+BOOST_AUTO_TEST_CASE(every_radix_in_every_place) {
+  for (const KernelSpec* kernel : interpreters()) {
+    const auto& [first, inner, last] = kernel->repertoire;
+    const auto check = [&](const Radices& rows, const Radices& columns, Kind kind) {
+      BOOST_TEST(check_trial({*kernel, {rows, columns}, kind}), kernel->name() << " " << to_string(columns));
+    };
+    for (const int radix : genfft::radices_in(first)) check({4, 4}, {radix, 4}, Kind::inverse);
+    for (const int radix : genfft::radices_in(inner)) check({4, radix, 4}, {4, 4}, Kind::forward);
+    for (const int radix : genfft::radices_in(last)) {
+      check({4, 4}, {4, radix}, Kind::forward);
+      // Two blocks cannot share a digit that is all one pair.
+      if (radix > 2) check({4, 4}, {4, radix}, Kind::complex_to_real);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(random_schedules_of_every_kind) {
+  Drawer drawer;
+  for (const KernelSpec* kernel : interpreters()) {
+    for (int checked = 0; checked < 60;) checked += check_trial(drawer.draw(*kernel)) ? 1 : 0;
+  }
+}
+
+BOOST_AUTO_TEST_CASE(inner_stages_of_powers_of_two_have_no_bank_conflicts) {
+  const Schedule box{.radices = {8, 16, 16, 8}, .threads = 512, .arrangement = Arrangement::box, .axis_digits = {2, 2}};
+  const ListedBox listed = list_box(box, choose_layout(box));
+  BOOST_TEST(listed.program.inner_count == 2U);
+  for (const device::BoxStage& stage : std::span(listed.program.inner, listed.program.inner_count)) {
+    std::set<std::pair<std::uint32_t, std::uint32_t>> groups_and_banks;
+    for (std::uint32_t entry = 0; entry < stage.entries; ++entry)
+      groups_and_banks.emplace(entry / 16, listed.lists[stage.list + entry] % 16);
+    BOOST_TEST(groups_and_banks.size() == stage.entries);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
