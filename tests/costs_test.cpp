@@ -301,7 +301,7 @@ BOOST_AUTO_TEST_CASE(fitting_recovers_a_card_from_its_timings) {
     return perf::quantile(errors, 0.9);
   };
   BOOST_TEST(unseen_error() > 0.1);
-  perf::fit(model, std::span(samples).first(1000));
+  perf::fit(model, std::span(samples).first(1000), [](double /*loss*/) {});
   BOOST_TEST(unseen_error() < 0.02);
 }
 

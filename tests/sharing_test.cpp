@@ -88,7 +88,10 @@ BOOST_AUTO_TEST_CASE(counters_take_no_workspace) {
 }
 
 BOOST_AUTO_TEST_CASE(a_stream_too_narrow_for_clusters_gets_other_launches) {
-  emulator::EmulatedDevice device(genfft::h200());
+  // With little L2, no other way comes near a cluster.
+  detail::DeviceDescription card = genfft::h200();
+  card.l2_bytes = 1 << 20;
+  emulator::EmulatedDevice device(card);
   const support::DeviceOverride in_use(device);
   const detail::OwnedStream narrow = device.create_narrow_stream();
   for (const char* text : {"30720 batch=40", "inv 30720 batch=40 in-place"}) {

@@ -59,6 +59,11 @@ std::array<double, 3> footprints(const Task& task, const TypicalSlice& typical) 
           static_cast<double>(typical.slice.scratch_bytes)};
 }
 
+bool is_in_place(const Pass& pass, const Task& task) {
+  const bool has_own_data = pass.reads != Buffer::scratch && pass.writes != Buffer::scratch;
+  return pass.reads == pass.writes || (task.is_in_place && has_own_data);
+}
+
 Weights weights_of(const Task& task, const DeviceDescription& device,
                    Warmth warmth = Warmth::as_planned) {
   if (warmth != Warmth::as_planned) return {warmth == Warmth::cold ? 1.0 : 0.0};
@@ -103,6 +108,15 @@ std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
   const bool has_stash = task.source == Home::stash || task.target == Home::stash;
   const double in_loop = task.problem_bytes + scratch + (has_stash ? task.bytes() : 0);
   const Weights weights = weights_of(task, device, warmth);
+  // Workspace is overwritten again and again, but all of the output goes to DRAM in the end.
+  const auto written = [&](Buffer buffer) {
+    const auto overwritten = [&](double bytes, double times) {
+      return LiveBytes{bytes, times > 1 ? bytes : in_loop, weights};
+    };
+    if (buffer == Buffer::scratch) return overwritten(in_slice, task.rounds * typical.times);
+    if (task.target == Home::stash) return overwritten(in_round, task.rounds);
+    return LiveBytes{in_round * task.rounds, in_loop, weights};
+  };
 
   std::vector<LaunchTraffic> requests;
   requests.reserve(typical.slice.launches.size());
@@ -115,21 +129,11 @@ std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
     request.occasion = {.times = task.rounds * typical.times,
                         .follows = !is_first || task.source != Home::input,
                         .weights = weights};
-    for (int i = 0; i < request.passes.size(); ++i) {
-      const Pass& pass = launch.passes[i];
-      const bool has_own_data = pass.reads != Buffer::scratch && pass.writes != Buffer::scratch;
-      request.passes[i].traffic.is_in_place =
-          pass.reads == pass.writes || (task.is_in_place && has_own_data);
-    }
+    for (int i = 0; i < request.passes.size(); ++i)
+      request.passes[i].traffic.is_in_place = is_in_place(launch.passes[i], task);
     first.input.live_bytes = request.occasion.follows ? LiveBytes{is_first ? in_round : in_slice}
                                                       : LiveBytes{cold, in_loop, weights};
-    // Workspace is overwritten again and again, but all of the output goes to DRAM in the end.
-    const bool writes_scratch = launch.passes.back().writes == Buffer::scratch;
-    const bool writes_stash = !writes_scratch && task.target == Home::stash;
-    const double written = writes_scratch ? in_slice : in_round * (writes_stash ? 1 : task.rounds);
-    const bool is_reused =
-        (writes_scratch && request.occasion.times > 1) || (writes_stash && task.rounds > 1);
-    last.output.live_bytes = {written, is_reused ? written : in_loop, weights};
+    last.output.live_bytes = written(launch.passes.back().writes);
     if (const Fusion& fusion = launch.fusion; fusion.units > 0) {
       first.prefetched = last.prefetched = 0;
       first.output.is_passing = last.input.is_passing = true;

@@ -10,8 +10,7 @@ namespace perf {
 
 // Improves the model step by step until it settles, and calls `after_step` with the mean loss each
 // time. What the timings say little about stays near its first value.
-void fit(
-    kilnfft::detail::CostModel& model, std::span<const TimedPlan> timings,
-    const std::function<void(double)>& after_step = [](double) {});
+void fit(kilnfft::detail::CostModel& model, std::span<const TimedPlan> timings,
+         const std::function<void(double)>& after_step);
 
 }  // namespace perf

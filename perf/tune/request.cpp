@@ -41,8 +41,8 @@ options::options_description options_for(TuningRequest& request) {
 }
 
 void choose_what_to_time(const options::variables_map& given, TuningRequest& request) {
-  if (!(request.seconds >= 1 && request.seconds <= 3600))
-    throw std::invalid_argument("--seconds must be 1 to 3600");
+  const bool is_in_range = request.seconds >= 1 && request.seconds <= 3600;
+  if (!is_in_range) throw std::invalid_argument("--seconds must be 1 to 3600");
   if (given.contains("cold")) refuse_any(given, {"warm"}, "does not go with --cold");
   request.scope.has_cold = !given.contains("warm");
   request.scope.has_warm = !given.contains("cold");

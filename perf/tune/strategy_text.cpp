@@ -87,24 +87,26 @@ const Algorithm* algorithm_named(std::string_view name) {
   return found != named_algorithms.end() ? found->second : nullptr;
 }
 
+template <class Word>
+Word next(std::istream& words) {
+  Word word{};
+  words >> word;
+  return word;
+}
+
 // Returns whether it could.
 template <class T>
 bool read(T& value, std::istream& words) {
-  std::int64_t number = 0;
-  std::string name;
   if constexpr (Number<T>) {
-    words >> number;
-    value = static_cast<T>(number);
+    value = static_cast<T>(next<std::int64_t>(words));
   } else if constexpr (std::same_as<T, const KernelSpec*>) {
-    words >> name;
-    value = kernel_named(name);
+    value = kernel_named(next<std::string>(words));
     return value != nullptr;
   } else if constexpr (std::same_as<T, const Algorithm*>) {
-    words >> name;
-    value = algorithm_named(name);
+    value = algorithm_named(next<std::string>(words));
     return value != nullptr;
   } else if constexpr (std::ranges::range<T>) {
-    for (words >> number; number > 0; --number) {
+    for (auto left = next<int>(words); left > 0; --left) {
       value.push_back({});
       if (!read(value.back(), words)) return false;
     }
