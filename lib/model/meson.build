@@ -1,6 +1,7 @@
 # All that genfft and the runtime share: the description of a kernel and the model of its cost.
 model = static_library(
   'kilnfft_model',
+  'cost/box_demand.cpp',
   'cost/cost_model.cpp',
   'cost/cost_table.cpp',
   'cost/demand.cpp',

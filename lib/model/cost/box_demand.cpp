@@ -1,0 +1,134 @@
+// What a box demands, stage by stage.
+#include "lib/model/cost/tile_demand.hpp"
+#include "lib/model/kernel/box.hpp"
+
+namespace kilnfft::detail {
+namespace {
+
+class BoxDemand : public TileDemand {
+ public:
+  using TileDemand::TileDemand;
+
+  void add_box() {
+    const Axes axes = axes_of(tile_);
+    if (tile_.blocks > 1) {
+      share_ = sharing_of(tile_).share();
+      latency_ +=
+          prices_.cluster_latency + (tile_.input.is_buffered() ? prices_.gather_latency : 0);
+    }
+    for (const BoxRole& role : box_roles(tile_)) add_box_stage(axes, role);
+    if (tile_.input.is_buffered()) add_runs(axes, false);
+    if (tile_.output.is_buffered()) add_runs(axes, true);
+  }
+
+ private:
+  void add_box_stage(const Axes& axes, const BoxRole& role) {
+    const int radix = axes[role.axis][role.digit];
+    const StageRole ports{.reads_input = role.reads_input, .writes_output = role.writes_output};
+    const bool is_end = role.reads_input || role.writes_output;
+    const int row = length_of(axes[0]);
+    const double elements = share_ * length_ * (is_end ? lanes_ : tile_.lanes) *
+                            (role.is_cropped ? (row + 1.0) / (2 * row) : 1);
+    const int busy_warps = static_cast<int>(elements / radix + warp_size - 1) / warp_size;
+    const int rounds = ceil_div(busy_warps, warps_);
+    const int place = place_of(ports);
+    const bool crosses =
+        tile_.blocks > 1 && (tile_.input.is_buffered() ? role.writes_output : role.reads_input);
+    if (crosses)
+      add_shared(elements * (role.reads_input ? prices_.remote_store : prices_.remote_load));
+    const double code = code_.butterfly(radix, role.has_twiddles ? 1 : 0, false) *
+                            code_.measured_factor(radix, place) +
+                        addressing(ports, radix) + (crosses ? radix * prices_.crossing_element : 0);
+    add_body(place, radix, code);
+    add_phase(code, rounds, busy_warps);
+    add_list(rounds, busy_warps, is_end ? 2 : 1);
+    if (role.has_twiddles) {
+      add_lookup(rounds, prices_.box_twiddle_load * busy_warps * stored_powers[radix] * bytes_ / 8);
+      if (role.digit == 0)
+        table_bytes_ += 1.0 * length_of(axes[role.axis]) / radix * stored_powers[radix] * bytes_;
+    }
+    add_shared(elements * (is_end ? box_conflicts(axes[0], role.writes_output) : 2));
+    int run = 1;
+    for (int axis = 0; axis <= role.axis; ++axis) run *= length_of(axes[axis]);
+    run = crosses ? run / radix : in_own_share(run / radix);
+    if (role.reads_input) add_input(run, rounds);
+    if (role.writes_output) add_output(run);
+  }
+
+  void add_runs(const Axes& axes, bool is_output) {
+    const Side& side = is_output ? tile_.output : tile_.input;
+    const auto [crosses_members, axis, digit, spacing, legs] = run_shape(tile_, is_output);
+    const double elements = share_ * length_ * lanes_;
+    // Pairs take half of the legs, or half of the runs; and so do the bins that are stored.
+    const bool is_halved = side.pairs() || (side.is_cropped() && is_output);
+    const bool halves_legs = is_halved && !crosses_members && (side.pairs() || axes.size() == 1);
+    const double runs = elements / legs / (is_halved && !halves_legs ? 2 : 1);
+    const int batch = side.pairs() ? device::pair_batch : device::staged_batch;
+    const int batches = ceil_div(halves_legs ? ceil_div(legs, 2) : legs, batch);
+    const bool is_plain = (is_output ? traffic_.output : traffic_.input).format.is_plain();
+    const double per_element =
+        conversion(is_output) +
+        (is_plain || !code_.is_interpreted ? 0 : prices_.box_converted_element);
+    const double per_leg = side.pairs()
+                               ? 14 * code_.arithmetic_weight + prices_.box_pair + 2 * per_element
+                               : prices_.box_element + per_element;
+    const int busy_warps = static_cast<int>(runs + warp_size - 1) / warp_size;
+    const int rounds = ceil_div(busy_warps, warps_);
+    const double code = prices_.box_run + batches * batch * per_leg;
+    add_body(is_output ? 2 : 0, side.pairs() ? Bodies::exchange : Bodies::staged_copy,
+             batch * per_leg);
+    add_phase(code, rounds, busy_warps);
+    add_list(rounds, busy_warps, side.pairs() ? 4 : 3);
+    add_shared(elements * box_conflicts(axes[0], is_output));
+    if (side.pairs()) {
+      add_lookup(rounds * batches,
+                 prices_.box_twiddle_load * elements / (2 * warp_size) * bytes_ / 8);
+      table_bytes_ += length_of(axes[0]) * bytes_;
+    }
+    const int run =
+        crosses_members ? ceil_div(length_, side.pairs() ? 2 : 1) : in_own_share(length_ / legs);
+    if (is_output) return add_output(run);
+    add_input(run, rounds * batches);
+    if (!side.pairs()) return;
+    const int edges = static_cast<int>(share_ * lanes_ * ceil_div(length_ / length_of(axes[0]), 2));
+    add_phase(prices_.box_run + 2 * per_leg, ceil_div(edges, tile_.threads),
+              ceil_div(edges, warp_size));
+    load_store_ += 4 * edges * prices_.loaded_line;
+    latency_ += prices_.load_latency;
+  }
+
+  // A block that shares a row with others has only a few neighbours at a time.
+  [[nodiscard]] int in_own_share(int run) const {
+    if (tile_.blocks == 1 || tile_.rank() > 1) return run;
+    return sharing_of(tile_).seats / (tile_.pairs() ? 2 : 1);
+  }
+
+  void add_list(int rounds, int busy_warps, int fields) {
+    add_lookup(rounds, prices_.list_load * busy_warps * fields);
+    table_bytes_ += 1.0 * busy_warps * warp_size * fields * sizeof(std::uint32_t);
+  }
+
+  // At a box's ends, threads take its rows in natural order, and each gap in that can cost a cycle.
+  [[nodiscard]] double box_conflicts(const Radices& rows, bool is_output) const {
+    const int banks = bank_count(tile_.precision);
+    if ((is_output ? tile_.output : tile_.input).order == Order::across)
+      return 1 + prices_.box_conflicts * broken_share(tile_.lanes);
+    const bool is_scattered = is_output && rows.size() > 1;
+    const int run = is_scattered || rows.size() == 1 ? rows[0] : length_of(rows) / rows[0];
+    const bool has_gaps = run % banks != 0 && (is_scattered || run % 2 == 0);
+    return 1 + (has_gaps ? prices_.box_conflicts * std::min(1.0, 1.0 * banks / run) : 0);
+  }
+
+  double share_ = 1;  // that one block of its cluster holds
+};
+
+}  // namespace
+
+Demand box_demand(const CostModel& model, const KernelSpec& kernel, const KernelCode& code,
+                  const Schedule& box, const Traffic& traffic) {
+  BoxDemand tile(model, kernel, code, box, traffic);
+  tile.add_box();
+  return tile.total();
+}
+
+}  // namespace kilnfft::detail
