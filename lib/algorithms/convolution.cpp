@@ -119,7 +119,9 @@ void propose(RecipeSearch& search) {
 
 // Whether neighbouring tiles take the same row of neighbouring members, so that a filter too long
 // to stay in L2 is read once for all of them. With more lanes, few members would not fill a tile.
-bool shares_filter_rows(const Leaf& core) { return !core.is_sketch() && core.schedule.lanes == 1; }
+bool shares_filter_rows(const Leaf& core) {
+  return !core.is_sketch() && is_fixed(core.kernel->family) && core.schedule.lanes == 1;
+}
 
 // The convolution's spectrum is never seen, so no pass transposes: each digit stays where it is in
 // a contiguous padded row, and the filter is stored in that order.

@@ -92,8 +92,11 @@ class Proposer {
     return std::pow(static_cast<double>(rest) * (has_mirror ? skew : 1), 1.0 / passes);
   }
 
+  // Whether a kernel could convolve the first of two factors, and the second needs that too.
   [[nodiscard]] bool needs_two_convolutions(std::int64_t first) const {
-    return n_ / first <= longest_column && !search_.kernels().can_do_directly(n_ / first);
+    const auto openings = search_.model().kernels_of(Family::bluestein_opening, task_.precision);
+    return !openings.empty() && 2 * first <= openings.back().points() &&
+           n_ / first <= longest_column && !search_.kernels().can_do_directly(n_ / first);
   }
 
   // Extends `chosen` by `passes` factors of `rest`, trying the few most even ways.

@@ -27,7 +27,10 @@ ArrayTraffic array_traffic(const Pass& pass, bool is_input, const DeviceDescript
                                       static_cast<double>(pass.padded_length())
                                 : 1;
   // A real transform has one bin more than it has pairs.
-  const int last_bin = (is_input ? schedule.input : schedule.output).pairs() ? 1 : 0;
+  const bool convolves_pairs =
+      schedule.flow == Flow::round_trip && (is_input ? pass.input : pass.output).pairs;
+  const int last_bin =
+      (is_input ? schedule.input : schedule.output).pairs() || convolves_pairs ? 1 : 0;
   if (schedule.is_box()) {
     const int row = rows_of(schedule).length();
     const int length = axis_schedules(schedule)[is_input ? 0 : schedule.rank() - 1].length();
