@@ -197,6 +197,24 @@ BOOST_AUTO_TEST_CASE(bluestein_in_three_five_and_seven_interpreted_passes) {
   });
 }
 
+// Its core takes the members in an order of its own.
+BOOST_AUTO_TEST_CASE(bluestein_with_a_long_filter) {
+  const auto cores = std::ranges::find_if(registry(), [](const KernelSpec& kernel) {
+    return kernel.family == Family::convolve && kernel.schedule.lanes == 1;
+  });
+  for_each_kernel(Family::any_convolution, [&](const KernelSpec& kernel) {
+    if (cores == registry().end() || kernel.precision != cores->precision) return;
+    const Side plain{Order::across, Path::staged};
+    const Side chirped{Order::across, Path::staged, Step::chirp};
+    const Radices outer{8, 8, 8, 4};
+    const Recipe recipe{&algorithms::convolution,
+                        1009,
+                        {leaf(kernel, outer, chirped, plain), Leaf::of(*cores),
+                         leaf(kernel, outer, plain, chirped, Flow::ascend)}};
+    support::check_right(Problem::packed({recipe.length}, 2, kernel.precision), Strategy{{recipe}});
+  });
+}
+
 // Just enough padding for half of the bins, and then a length that fills only half of it.
 BOOST_AUTO_TEST_CASE(odd_real_lengths_by_interpreted_convolutions) {
   for_each_kernel(Family::any_convolution, [](const KernelSpec& kernel) {

@@ -18,6 +18,8 @@
 namespace kilnfft::detail {
 namespace {
 
+constexpr std::int64_t long_filter_bytes = 8 << 20;
+
 Variant variant_for(Format format) { return format.is_plain() ? Variant::plain : Variant::general; }
 
 // The fixed kernels have legs for the tighter padding only in their own precision.
@@ -117,10 +119,25 @@ void propose(RecipeSearch& search) {
   }
 }
 
-// Whether neighbouring tiles take the same row of neighbouring members, so that a filter too long
-// to stay in L2 is read once for all of them. With more lanes, few members would not fill a tile.
-bool shares_filter_rows(const Leaf& core) {
-  return !core.is_sketch() && is_fixed(core.kernel->family) && core.schedule.lanes == 1;
+// A slice outgrows L2, so the order of the core's tiles decides what it finds there. `members` is
+// the first of its loops that is not a digit.
+void order_core(Launch& launch, std::size_t members) {
+  Pass& core = launch.passes[0];
+  if (members == core.loops.size()) return;
+  const Leaf& leaf = core.leaf;
+  // A long filter would not last from one member to the next, so they all take a row of it at once.
+  // With more lanes, so few members would not fill a tile.
+  if (core.padded_length() * element_bytes(leaf.schedule.precision) >= long_filter_bytes &&
+      !leaf.is_sketch() && is_fixed(leaf.kernel->family) && leaf.schedule.lanes == 1) {
+    std::swap(core.lanes, core.loops[members]);
+    return;
+  }
+  // Backwards, it begins with what the pass before wrote last, and ends with what the next reads
+  // first.
+  for (Extent& loop : std::span(core.loops).subspan(members)) {
+    launch.scratch_start += (loop.length - 1) * loop.strides.input;
+    loop.strides.input = loop.strides.output = -loop.strides.input;
+  }
 }
 
 // The convolution's spectrum is never seen, so no pass transposes: each digit stays where it is in
@@ -158,10 +175,9 @@ Slice lower(const Task& task, const Recipe& recipe) {
       }
     }
     take_lanes(pass, core);
-    if (i == core && !task.loops.empty() && shares_filter_rows(pass.leaf))
-      std::swap(pass.lanes, pass.loops[core - 1]);
     slice.launches.emplace_back().passes.push_back(std::move(pass));
   }
+  order_core(slice.launches[core], core - 1);
   return slice;
 }
 

@@ -59,6 +59,7 @@ struct Fusion {
 struct Launch {
   SmallList<Pass, 2> passes;  // two if fused
   Fusion fusion;
+  std::int64_t scratch_start = 0;  // the element of scratch from which its strides count
 
   [[nodiscard]] std::int64_t blocks() const;
   // Of each block, as the cost model has it.

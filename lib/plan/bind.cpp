@@ -66,12 +66,14 @@ void bind_fusion(const Launch& launch, BoundLaunch& bound) {
 
 BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables) {
   const Pass& first = launch.passes.front();
-  BoundLaunch bound{.grid = {.kernel = first.leaf.kernel,
-                             .blocks = in_32_bits(launch.blocks()),
-                             .threads = first.leaf.schedule.threads},
-                    .reads = first.reads,
-                    .between = first.writes,
-                    .writes = launch.passes.back().writes};
+  BoundLaunch bound{
+      .grid = {.kernel = first.leaf.kernel,
+               .blocks = in_32_bits(launch.blocks()),
+               .threads = first.leaf.schedule.threads},
+      .reads = first.reads,
+      .between = first.writes,
+      .writes = launch.passes.back().writes,
+      .scratch_start = launch.scratch_start * element_bytes(first.leaf.schedule.precision)};
   const KernelSpec& kernel = *first.leaf.kernel;
   const int planned_bytes = launch.planned_shared_bytes(device);
   ShortTables short_tables;

@@ -17,6 +17,7 @@ struct BoundLaunch {
   Buffer reads = Buffer::source;
   Buffer between = Buffer::target;  // what the producer writes
   Buffer writes = Buffer::target;
+  std::int64_t scratch_start = 0;  // in bytes
 };
 
 BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBuilder& tables);

@@ -101,7 +101,7 @@ void Executable::run(const Sequence<BoundLaunch>& sequence, const Addresses& out
 
 void Executable::launch(const BoundLaunch& launch, const Addresses& memory, Stream stream) const {
   const auto address = [&](Buffer buffer) {
-    return buffer == Buffer::scratch ? memory.scratch
+    return buffer == Buffer::scratch ? memory.scratch + launch.scratch_start
                                      : memory.homes[buffer == Buffer::source ? 0 : 1];
   };
   device::FusedArguments arguments = launch.arguments;
