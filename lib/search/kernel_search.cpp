@@ -31,7 +31,8 @@ double doubt(const Leaf& leaf) {
 // Whether `other` has each of these radices that the interpreter has.
 bool covers(const Repertoire& other, const Repertoire& interpreter, const RadixSet& radices) {
   return other.inner.includes(interpreter.inner & radices) &&
-         other.first.includes(interpreter.first & radices);
+         other.first.includes(interpreter.first & radices) &&
+         other.last.includes(interpreter.last & radices);
 }
 
 }  // namespace
