@@ -28,7 +28,10 @@ ArrayTraffic array_traffic(const Pass& pass, bool is_input, const DeviceDescript
                                       static_cast<double>(pass.padded_length())
                                 : 1;
   // A real transform has one bin more than it has pairs.
-  const int last_bin = (is_input ? schedule.input : schedule.output).pairs() ? 1 : 0;
+  const bool convolves_pairs =
+      schedule.flow == Flow::round_trip && (is_input ? pass.input : pass.output).pairs;
+  const int last_bin =
+      (is_input ? schedule.input : schedule.output).pairs() || convolves_pairs ? 1 : 0;
   if (schedule.is_box()) {
     // As if its rows followed one another.
     add(pass.leaf.length / pass.axis.length * (pass.axis.length + last_bin), pass.axis);

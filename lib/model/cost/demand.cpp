@@ -19,7 +19,8 @@ class LaneDemand : public TileDemand {
     if (tile_.output.path == Path::packed || tile_.output.is_swept()) add_staged_copy(true);
     if (tile_.flow == Flow::round_trip) add_table(length_ * lanes_, filter_bytes());
     if (kernel_.pairs_in_convolution()) {
-      instructions_ += length_ / 2.0 * lanes_ / warp_size * (7 * code_.arithmetic_weight + prices_.fixed_pair);
+      instructions_ +=
+          length_ / 2.0 * lanes_ / warp_size * (7 * code_.arithmetic_weight + prices_.fixed_pair);
       add_shared(length_ * lanes_);
     }
   }

@@ -274,7 +274,8 @@ class BoxMap {
     for (int axis = 0; axis <= role.axis; ++axis) {
       int remaining = length(axis);
       for (int digit = 0; digit < (axis < role.axis ? axes_[axis].size() : role.digit); ++digit)
-        entries += device::StoredPowers(axes_[axis][digit]).table_size(remaining /= axes_[axis][digit]);
+        entries +=
+            device::StoredPowers(axes_[axis][digit]).table_size(remaining /= axes_[axis][digit]);
     }
     return static_cast<int>(entries);
   }
