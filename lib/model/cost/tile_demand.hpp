@@ -7,6 +7,7 @@
 #include "lib/model/cost/cost_model.hpp"
 #include "lib/model/cost/kernel_code.hpp"
 #include "lib/model/cost/memory_demand.hpp"
+#include "lib/model/kernel/layout.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace kilnfft::detail {
