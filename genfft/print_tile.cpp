@@ -70,6 +70,17 @@ Lines print_exchange(const KernelSpec& kernel, const Schedule& schedule, const s
   return lines;
 }
 
+// Null for never.
+const char* in_columns(const KernelSpec& kernel, bool is_first) {
+  const FamilyRow& row = row_of(kernel.family);
+  if (!row.in_columns) return nullptr;
+  if (is_first) return kernel.schedule.flow == Flow::round_trip ? "afterwards" : "always";
+  // Where a long row's second pass needs no other kernel, it may not be the last.
+  const bool needs_no_other =
+      kernel.variant == Variant::plain || kernel.variant == Variant::general;
+  return row.coupling == Coupling::l2 && needs_no_other ? "maybe" : nullptr;
+}
+
 }  // namespace
 
 void append(Lines& lines, const Lines& more) {
@@ -101,14 +112,8 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   if (schedule.goes_along() && !schedule.is_box() && !is_general) {
     traits.emplace_back(".unit_stride = true");
   }
-  if (row.in_columns && is_first) {
-    traits.push_back(fmt::format(".in_columns = InColumns::{}",
-                                 schedule.flow == Flow::round_trip ? "afterwards" : "always"));
-  }
-  // Where a long row's second pass needs no other kernel, it may not be the last.
-  if (row.in_columns && !is_first && row.coupling == Coupling::l2 &&
-      (kernel.variant == Variant::plain || is_general))
-    traits.emplace_back(".in_columns = InColumns::maybe");
+  if (const char* const when = in_columns(kernel, is_first))
+    traits.push_back(fmt::format(".in_columns = InColumns::{}", when));
   if (is_general || row_of(kernel.variant).is_narrow) {
     const char* const access = is_general ? "any" : "narrow";
     const bool has_pass_before = !is_first || schedule.flow == Flow::ascend;

@@ -116,7 +116,7 @@ class Proposer {
     chosen.push_back(0);
     for (const std::int64_t factor : nearest(factors, ideal_factor(rest, passes), factors.size())) {
       if (!search_.kernels().can_do_directly(factor) &&
-          !(total_passes == 2 && needs_two_convolutions(factor)))
+          (total_passes > 2 || !needs_two_convolutions(factor)))
         continue;
       chosen.back() = factor;
       probe_splits(chosen, rest / factor, passes - 1);
