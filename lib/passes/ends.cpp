@@ -27,6 +27,12 @@ std::optional<double> input_gain(const Problem& problem, std::int64_t longest_co
   return std::ldexp(1.0, scale_bits - headroom_bits);
 }
 
+// Both bins of two samples are real. Even a twiddle of 1 would spread a NaN from an imaginary part.
+void read_real_parts(End& bins, std::span<Dimension> dimensions) {
+  bins.format.form = Form::real;
+  for (Dimension& dimension : dimensions) dimension.input_stride *= 2;
+}
+
 // A halved length's samples go in pairs. Any other's are the real parts of a complex signal, half
 // of whose bins are never stored if it is odd.
 void make_real(const Problem& problem, bool moves_pairs, Task& task,
@@ -38,7 +44,10 @@ void make_real(const Problem& problem, bool moves_pairs, Task& task,
   Dimension& axis = dimensions[problem.axes.size() - 1];
   if (!is_halved(problem)) {
     samples.format.form = Form::real;
-    if (problem.axes.back().length == 2) return;
+    if (problem.axes.back().length == 2) {
+      if (!is_input && problem.axes.size() == 1) read_real_parts(bins, dimensions);
+      return;
+    }
     bins.format.form = Form::cropped;
     bins.held = axis.length;
     if (!is_input) samples.gain *= 2;
