@@ -45,7 +45,7 @@ std::string kinship(const KernelSpec& kernel) {
 }
 
 // In the order of ShardGroup: how many each has, beyond one, in the default build.
-constexpr std::array<std::size_t, 5> group_shares{43, 14, 26, 3, 2};
+constexpr std::array<std::size_t, 6> group_shares{48, 15, 26, 3, 2, 4};
 
 // An interpreter is as large as dozens of fixed kernels, and a module loads whole, so each has a
 // shard to itself. They come first, so that the longest compilations start first.

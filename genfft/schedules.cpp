@@ -56,6 +56,7 @@ KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
   if (row_of(variant).makes_bins) pair(is_grid ? kernel.schedule : last, &Schedule::output);
   if (row_of(variant).takes_bins) {
     pair(kernel.schedule, &Schedule::input);
+    if (kernel.schedule.is_box()) kernel.schedule.input = grid_of_bins;
     if (is_grid) std::swap(kernel.schedule, last);
   }
   return kernel;

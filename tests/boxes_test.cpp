@@ -1,5 +1,6 @@
 // The interpreters of boxes, with the planner overruled: every body, and schedules of every shape.
 #include <random>
+#include <set>
 
 #include "genfft/schedules.hpp"
 #include "lib/algorithms/boxes.hpp"
@@ -38,7 +39,8 @@ Problem problem_of(const Trial& trial) {
   std::vector<std::int64_t> lengths;
   for (const Radices& axis : trial.axes) lengths.insert(lengths.begin(), length_of(axis));
   if (is_real(trial.kind) && !trial.has_odd_rows) lengths.back() *= 2;
-  Problem problem = Problem::packed(lengths, trial.batch, trial.precision, trial.kind, trial.placement);
+  Problem problem =
+      Problem::packed(lengths, trial.batch, trial.precision, trial.kind, trial.placement);
   if (trial.is_interleaved) {
     problem.axes[0].input_stride = problem.axes[0].output_stride = trial.batch;
     problem.loops[0].input_stride = problem.loops[0].output_stride = 1;
@@ -53,7 +55,8 @@ Leaf leaf_of(const Trial& trial, const Task& task, int first, int end) {
     const Side plain{first > 0 || trial.is_interleaved ? Order::across : Order::along, path};
     return own.pairs && first == 0 ? paired(plain) : plain;
   };
-  Leaf leaf = sketch_box(task, std::span(task.axes).subspan(first, end - first), side(task.input, trial.input), side(task.output, trial.output));
+  Leaf leaf = sketch_box(task, std::span(task.axes).subspan(first, end - first),
+                         side(task.input, trial.input), side(task.output, trial.output));
   leaf.kernel = &trial.kernel;
   Schedule& box = leaf.schedule;
   box.radices = {};
@@ -81,13 +84,17 @@ bool check_trial(const Trial& trial) {
   }
   for (const Leaf& leaf : recipe.leaves) {
     const Schedule& box = leaf.schedule;
-    const bool needs_general = interpreter_for(box, &leaf == &recipe.leaves.front() ? task.input.format : Format{},
-                        &leaf == &recipe.leaves.back() ? task.output.format : Format{}) == Variant::general;
-    if (!can_run(box, trial.kernel.repertoire) || (box.blocks > 1 && sharing_of(box).blocks() != box.blocks) ||
+    const bool needs_general =
+        interpreter_for(box, &leaf == &recipe.leaves.front() ? task.input.format : Format{},
+                        &leaf == &recipe.leaves.back() ? task.output.format : Format{}) ==
+        Variant::general;
+    if (!can_run(box, trial.kernel.repertoire) ||
+        (box.blocks > 1 && sharing_of(box).blocks() != box.blocks) ||
         (needs_general && trial.kernel.variant != Variant::general))
       return false;
   }
-  BOOST_TEST_CONTEXT(trial.kernel.name() << ": " << to_string(recipe) << ", " << trial.lanes << " lanes, " << trial.blocks << " blocks") {
+  BOOST_TEST_CONTEXT(trial.kernel.name() << ": " << to_string(recipe) << ", " << trial.lanes
+                                         << " lanes, " << trial.blocks << " blocks") {
     support::check_right(problem, Strategy{{recipe}});
   }
   return true;
@@ -114,7 +121,8 @@ class Drawer {
       trial.precision = between(0, 1) == 0 ? Precision::f16 : Precision::bf16;
     trial.is_interleaved = trial.axes.size() == 1 && between(0, 1) == 0;
     if (!trial.is_interleaved && between(0, 2) == 0) trial.placement = Placement::in_place;
-    for (Path* path : {&trial.input, &trial.output}) *path = between(0, 3) == 0 ? Path::staged : Path::direct;
+    for (Path* path : {&trial.input, &trial.output})
+      *path = between(0, 3) == 0 ? Path::staged : Path::direct;
     trial.batch = between(1, 20);
     trial.lanes = between(1, std::clamp(3000 / points(trial.axes), 1, 18));
     trial.threads = 32 * between(1, 4);
@@ -124,7 +132,9 @@ class Drawer {
   }
 
  private:
-  int between(int least, int most) { return least + static_cast<int>(random_() % (most - least + 1)); }
+  int between(int least, int most) {
+    return least + static_cast<int>(random_() % (most - least + 1));
+  }
   static int points(const Axes& axes) {
     int product = 1;
     for (const Radices& axis : axes) product *= length_of(axis);
@@ -139,7 +149,8 @@ class Drawer {
       for (int axis = 0; axis < rank; ++axis) {
         axes.push_back({});
         for (int digits = between(1, rank == 3 ? 2 : 3); digits > 0; --digits) {
-          axes.back().push_back(radices[between(0, between(0, static_cast<int>(radices.size()) - 1))]);
+          axes.back().push_back(
+              radices[between(0, between(0, static_cast<int>(radices.size()) - 1))]);
           product *= axes.back().back();
         }
       }
@@ -159,14 +170,16 @@ BOOST_AUTO_TEST_CASE(every_radix_in_every_place) {
   for (const KernelSpec* kernel : interpreters()) {
     const auto& [first, inner, last] = kernel->repertoire;
     const auto check = [&](const Radices& rows, const Radices& columns, Kind kind) {
-      BOOST_TEST(check_trial({*kernel, {rows, columns}, kind}), kernel->name() << " " << to_string(columns));
+      BOOST_TEST(check_trial({*kernel, {rows, columns}, kind}), kernel->name()
+                                                                    << " " << to_string(columns));
     };
     for (const int radix : genfft::radices_in(first)) check({4, 4}, {radix, 4}, Kind::inverse);
     for (const int radix : genfft::radices_in(inner)) check({4, radix, 4}, {4, 4}, Kind::forward);
     for (const int radix : genfft::radices_in(last)) {
       check({4, 4}, {4, radix}, Kind::forward);
       // Two blocks cannot share a digit that is all one pair.
-      if (radix > 2) check({4, 4}, {4, radix}, Kind::complex_to_real);
+      if (radix > 2 && !has_two_passes(kernel->family))
+        BOOST_TEST(check_trial({*kernel, {{4, radix}}, Kind::complex_to_real}));
     }
   }
 }
@@ -179,10 +192,14 @@ BOOST_AUTO_TEST_CASE(random_schedules_of_every_kind) {
 }
 
 BOOST_AUTO_TEST_CASE(inner_stages_of_powers_of_two_have_no_bank_conflicts) {
-  const Schedule box{.radices = {8, 16, 16, 8}, .threads = 512, .arrangement = Arrangement::box, .axis_digits = {2, 2}};
+  const Schedule box{.radices = {8, 16, 16, 8},
+                     .threads = 512,
+                     .arrangement = Arrangement::box,
+                     .axis_digits = {2, 2}};
   const ListedBox listed = list_box(box, choose_layout(box));
   BOOST_TEST(listed.program.inner_count == 2U);
-  for (const device::BoxStage& stage : std::span(listed.program.inner, listed.program.inner_count)) {
+  for (const device::BoxStage& stage :
+       std::span(listed.program.inner, listed.program.inner_count)) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> groups_and_banks;
     for (std::uint32_t entry = 0; entry < stage.entries; ++entry)
       groups_and_banks.emplace(entry / 16, listed.lists[stage.list + entry] % 16);

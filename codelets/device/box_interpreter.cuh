@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codelets/device/box.cuh"
-#include "codelets/device/interpreter.cuh"
+#include "codelets/device/dispatch.cuh"
 
 namespace kilnfft::device {
 
@@ -33,7 +33,7 @@ template <class Real, Traits traits>
 KILNFFT_INLINE void load_runs(const Tile<Real, traits>& tile, const BoxProgram& program) {
   move_runs<Port::global>(tile, program.first, program.shape.input, tile.pass.input_format);
   if (program.shape.input.pairs())
-    pair_edges(tile.template as<Access::any, Lanes::box>(), program.edges);
+    load_edges(tile.template as<Access::any, Lanes::box>(), program.edges);
 }
 
 template <class First, class Real, Traits traits>
@@ -45,6 +45,10 @@ KILNFFT_INLINE void load_box(const Tile<Real, traits>& tile, const BoxProgram& p
 template <class Inner, class Real, Traits traits>
 KILNFFT_INLINE void run_inner_stages(const Tile<Real, traits>& tile, const BoxProgram& program) {
   prefetch_ahead(tile, Moment::after_loading);
+  if (program.inner_pairs.entries > 0) {
+    pair_slabs(tile, program.inner_pairs);
+    pair_edges(tile, program.edges);
+  }
   KILNFFT_ROLLED
   for (std::uint32_t i = 0; i < program.inner_count; ++i)
     transform_any<Inner, Port::shared, Port::shared>(tile, program.inner[i]);

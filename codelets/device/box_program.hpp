@@ -54,7 +54,8 @@ struct BoxProgram {
   std::uint32_t inner_count = 0;
   BoxStage first;
   BoxStage last;
-  BoxStage edges;  // a C2R box's first and last bins
+  BoxStage inner_pairs;  // of a C2R grid
+  BoxStage edges;        // a C2R box's first and last bins
   BoxStage inner[max_box_radices];
   BoxCluster cluster;
 };

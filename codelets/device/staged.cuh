@@ -109,8 +109,14 @@ class Trail {
   [[nodiscard]] KILNFFT_INLINE bool is_at_zero(int slot) const {
     return index_ == 0 && (slot == 0 || index_step_ == 0);
   }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(int slot) const {
-    return *at_position(lane_, positions_[slot / 2], slot % 2);
+  // A batch's last slots may lie past the end of shared memory, where even a read is a fault.
+  [[nodiscard]] KILNFFT_INLINE decltype(auto) shared(int slot) const {
+    Complex<Real>* const place = at_position(lane_, positions_[slot / 2], slot % 2);
+    if constexpr (loads) {
+      return *place;
+    } else {
+      return Complex<Real>(slot < held_ ? *place : Complex<Real>{});
+    }
   }
   [[nodiscard]] KILNFFT_INLINE Complex<Real> chirp(int slot) const {
     const Complex<Real>* const entry = after(slot, chirp_, chirp_step_);

@@ -14,6 +14,7 @@ Leaf sketch_box(const Task& task, std::span<const Dimension> axes, Side input, S
     outline.radices.push_back(static_cast<int>(std::min<std::int64_t>(axis.length, INT32_MAX)));
     outline.axis_digits.push_back(1);
   }
+  if (input.pairs() && axes.size() > 1) outline.input = grid_of_bins;
   // Only a copy can fill in the missing bins, or stop in the middle of a butterfly.
   if (task.input.held > 0) outline.input = {input.order, Path::staged, Step::crop};
   if (task.output.held > 0)

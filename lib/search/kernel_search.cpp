@@ -226,7 +226,7 @@ class KernelSearch::OnePass final : public PassSearch {
   // A side that the sketch has staged stays so.
   double probe_paths(Path input, Path output) {
     Schedule outline = sketch_;
-    if (!outline.input.is_buffered()) outline.input.path = input;
+    if (!outline.input.is_buffered() && !outline.takes_bins()) outline.input.path = input;
     if (!outline.output.is_buffered()) outline.output.path = output;
     return probe(request_.leaf.interpreters, outline, request_.leaf.length);
   }
@@ -239,15 +239,14 @@ class KernelSearch::OnePass final : public PassSearch {
     contest_.offer_fixed_kernels();
     if (contest_.has_enough()) return;
     const double direct = probe_paths(Path::direct, Path::direct);
-    const bool has_long_runs =
-        request_.leaf.length >= 4 * warp_size * warp_size / 2 && sketch_.rank() > 1;
+    const bool has_long_runs = request_.leaf.length >= least_unstaged_points && sketch_.rank() > 1;
     if (direct < never && has_long_runs && request_.traffic.input.format.is_plain() &&
         request_.traffic.output.format.is_plain())
       return;
-    if (!sketch_.input.is_buffered()) probe_paths(Path::staged, Path::direct);
+    const bool may_stage_input = !sketch_.input.is_buffered() && !sketch_.takes_bins();
+    if (may_stage_input) probe_paths(Path::staged, Path::direct);
     if (!sketch_.output.is_buffered()) probe_paths(Path::direct, Path::staged);
-    if (!sketch_.input.is_buffered() && !sketch_.output.is_buffered())
-      probe_paths(Path::staged, Path::staged);
+    if (may_stage_input && !sketch_.output.is_buffered()) probe_paths(Path::staged, Path::staged);
   }
 
   // Staging costs a trip through shared memory, but coalesces short rows and admits any radix.

@@ -66,7 +66,7 @@ void add(Digest& digest, const BoxProgram& box) {
                stage.index_step, stage.far_direction, stage.has_twiddles);
   };
   for (const Seat seat : box.cluster.seats) digest.add(seat.rank, seat.position);
-  for (const BoxStage& stage : {box.first, box.edges, box.last}) add_stage(stage);
+  for (const BoxStage& stage : {box.first, box.inner_pairs, box.edges, box.last}) add_stage(stage);
   for (const BoxStage& stage : std::span(box.inner, box.inner_count)) add_stage(stage);
 }
 

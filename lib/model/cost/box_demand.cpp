@@ -11,12 +11,14 @@ class BoxDemand : public TileDemand {
 
   void add_box() {
     const Axes axes = axes_of(tile_);
+    layout_ = box_layout(tile_);
     if (tile_.blocks > 1) {
       share_ = sharing_of(tile_).share();
       latency_ +=
           prices_.cluster_latency + (tile_.input.is_buffered() ? prices_.gather_latency : 0);
     }
     for (const BoxRole& role : box_roles(tile_)) add_box_stage(axes, role);
+    if (pairs_slabs(tile_)) add_slab_pairs(axes);
     if (tile_.input.is_buffered()) add_runs(axes, false);
     if (tile_.output.is_buffered()) add_runs(axes, true);
   }
@@ -28,14 +30,16 @@ class BoxDemand : public TileDemand {
     const bool is_end = role.reads_input || role.writes_output;
     const int row = length_of(axes[0]);
     const double elements = share_ * length_ * (is_end ? lanes_ : tile_.lanes) *
-                            (role.is_cropped ? (row + 1.0) / (2 * row) : 1);
+                            (role.is_cropped ? (row + 1.0) / (2 * row) : 1) *
+                            (role.reads_input && pairs_slabs(tile_) ? (row + 1.0) / row : 1);
     const int busy_warps = static_cast<int>(elements / radix + warp_size - 1) / warp_size;
     const int rounds = ceil_div(busy_warps, warps_);
     const int place = place_of(ports);
     const bool crosses =
         tile_.blocks > 1 && (tile_.input.is_buffered() ? role.writes_output : role.reads_input);
     if (crosses)
-      add_shared(elements * (role.reads_input ? prices_.remote_store : prices_.remote_load));
+      add_shared(elements * (role.reads_input ? prices_.box_remote_store : prices_.remote_load) *
+                 (1 + prices_.remote_gaps * gaps(axes[0], role.writes_output, warp_size)));
     const double code = code_.butterfly(radix, role.has_twiddles ? 1 : 0, false) *
                             code_.measured_factor(radix, place) +
                         addressing(ports, radix) + (crosses ? radix * prices_.crossing_element : 0);
@@ -72,12 +76,16 @@ class BoxDemand : public TileDemand {
     const double per_leg = side.pairs()
                                ? 14 * code_.arithmetic_weight + prices_.box_pair + 2 * per_element
                                : prices_.box_element + per_element;
-    const int busy_warps = static_cast<int>(runs + warp_size - 1) / warp_size;
+    // Leg 0 of a grid's first lines has its partner out of step, and is a run of its own.
+    const double singles = halves_legs && axes.size() > 1 ? runs / (2 * spacing) : 0;
+    const int whole_warps = static_cast<int>(runs + warp_size - 1) / warp_size;
+    const int busy_warps = static_cast<int>(runs + singles + warp_size - 1) / warp_size;
     const int rounds = ceil_div(busy_warps, warps_);
     const double code = prices_.box_run + batches * batch * per_leg;
     add_body(is_output ? 2 : 0, side.pairs() ? Bodies::exchange : Bodies::staged_copy,
              batch * per_leg);
-    add_phase(code, rounds, busy_warps);
+    add_phase(code, ceil_div(whole_warps, warps_), whole_warps);
+    instructions_ += singles / warp_size * (prices_.box_run + per_leg);
     add_list(rounds, busy_warps, side.pairs() ? 4 : 3);
     add_shared(elements * box_conflicts(axes[0], is_output));
     if (side.pairs()) {
@@ -90,17 +98,33 @@ class BoxDemand : public TileDemand {
     if (is_output) return add_output(run);
     add_input(run, rounds * batches);
     if (!side.pairs()) return;
-    const int edges = static_cast<int>(share_ * lanes_ * ceil_div(length_ / length_of(axes[0]), 2));
-    add_phase(prices_.box_run + 2 * per_leg, ceil_div(edges, tile_.threads),
-              ceil_div(edges, warp_size));
-    load_store_ += 4 * edges * prices_.loaded_line;
+    add_edges(tile_.lanes);
     latency_ += prices_.load_latency;
+  }
+
+  void add_slab_pairs(const Axes& axes) {
+    const double pairs = share_ * length_ * tile_.lanes / 2;
+    const int slabs = sharing_of(tile_).seats;
+    const int legs = slab_run_legs(slabs);
+    const int busy_warps =
+        static_cast<int>(pairs / slabs * ceil_div(slabs, legs) + warp_size - 1) / warp_size;
+    const int rounds = ceil_div(busy_warps, warps_);
+    const double per_leg = 12 * code_.arithmetic_weight + prices_.box_slab_pair;
+    add_body(1, Bodies::exchange, 3 * per_leg);
+    add_phase(prices_.box_run + legs * per_leg, rounds, busy_warps);
+    add_list(rounds, busy_warps, 3);
+    add_shared(4 * pairs);
+    add_edges(static_cast<int>(pairs) / length_of(axes[0]) + 1);
+  }
+
+  void add_edges(int count) {
+    add_phase(prices_.box_run, ceil_div(count, tile_.threads), ceil_div(count, warp_size));
   }
 
   // A block that shares a row with others has only a few neighbours at a time.
   [[nodiscard]] int in_own_share(int run) const {
     if (tile_.blocks == 1 || tile_.rank() > 1) return run;
-    return sharing_of(tile_).seats / (tile_.pairs() ? 2 : 1);
+    return sharing_of(tile_).seats / (mirrors_slabs(tile_) ? 2 : 1);
   }
 
   void add_list(int rounds, int busy_warps, int fields) {
@@ -108,17 +132,36 @@ class BoxDemand : public TileDemand {
     table_bytes_ += 1.0 * busy_warps * warp_size * fields * sizeof(std::uint32_t);
   }
 
-  // At a box's ends, threads take its rows in natural order, and each gap in that can cost a cycle.
+  // At a box's ends, threads take its rows in natural order. This is how many gaps in shared memory
+  // so many threads then meet.
+  [[nodiscard]] double gaps(const Radices& rows, bool is_output, int threads) const {
+    const int row = length_of(rows);
+    if ((is_output ? tile_.output : tile_.input).order == Order::across)
+      return layout_.element_pitch > 1 ? 0 : threads;
+    if (is_output && rows.size() > 1) return threads;
+    if (tile_.rank() == 1 && tile_.blocks > 1) return 0;
+    const int slab = row / rows[0];
+    const int run = layout_.slab_pitch > slab ? slab : layout_.lane_pitch > row ? row : INT32_MAX;
+    return 1.0 * threads / run;
+  }
+
   [[nodiscard]] double box_conflicts(const Radices& rows, bool is_output) const {
     const int banks = bank_count(tile_.precision);
     if ((is_output ? tile_.output : tile_.input).order == Order::across)
       return 1 + prices_.box_conflicts * broken_share(tile_.lanes);
-    const bool is_scattered = is_output && rows.size() > 1;
-    const int run = is_scattered || rows.size() == 1 ? rows[0] : length_of(rows) / rows[0];
-    const bool has_gaps = run % banks != 0 && (is_scattered || run % 2 == 0);
-    return 1 + (has_gaps ? prices_.box_conflicts * std::min(1.0, 1.0 * banks / run) : 0);
+    if (!is_output || rows.size() == 1) {
+      const bool is_whole = length_of(rows) / (rows.size() > 1 ? rows[0] : 1) % banks == 0;
+      return 1 +
+             (is_whole ? 0 : prices_.box_conflicts * std::min(1.0, gaps(rows, is_output, banks)));
+    }
+    // Neighbouring frequencies are a slab apart.
+    const int ways =
+        ceil_div(std::min(rows[0], banks), banks / std::gcd(layout_.slab_pitch, banks));
+    const double broken = rows[0] % banks == 0 ? 0 : std::min(1.0, 1.0 * banks / rows[0]);
+    return 1 + prices_.box_conflicts * std::max<double>(ways - 1, broken);
   }
 
+  Layout layout_;
   double share_ = 1;  // that one block of its cluster holds
 };
 

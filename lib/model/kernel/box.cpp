@@ -15,7 +15,7 @@ BoxRoles box_roles(const Schedule& box) {
   const bool is_shared = box.blocks > 1;
   if (is_shared && !reads && !writes) return {};
   if ((is_shared || (reads && writes)) && box.radices.size() < 2) return {};
-  const bool is_taken_first = is_shared && reads && axes[slowest].size() == 1;
+  const bool is_taken_first = (is_shared || box.takes_bins()) && reads && axes[slowest].size() == 1;
   const int last_axis = is_taken_first ? slowest - 1 : slowest;
 
   BoxRoles roles;
@@ -60,7 +60,31 @@ Sharing sharing_of(const Schedule& box) {
   const int digit = box.blocks > 1 && box.input.is_buffered() ? slowest.size() - 1 : 0;
   const int radix = slowest[digit];
   return {digit, radix,
-          std::min(radix, round_up(ceil_div(radix, box.blocks), box.pairs() ? 2 : 1))};
+          std::min(radix, round_up(ceil_div(radix, box.blocks), mirrors_slabs(box) ? 2 : 1))};
+}
+
+// Its lists can keep the threads of a stage to different banks, as long as the first legs use all
+// the banks. Odd pitches see to that. But a gap costs the stages at the ends a cycle, and far more
+// between blocks, so a grid's slabs are padded only against long conflicts.
+Layout box_layout(const Schedule& box) {
+  const Radices rows = axes_of(box)[0];
+  const bool is_grid = box.rank() > 1;
+  const Sharing slabs = is_grid ? Sharing{0, rows[0], rows[0]} : sharing_of(box);
+  const int slab = length_of(rows) / slabs.radix;
+  const bool goes_across = box.input.order == Order::across || box.output.order == Order::across;
+  if (goes_across && box.blocks > 1)
+    return {.slab_pitch = (slab | 1) * box.lanes, .lane_pitch = 1, .element_pitch = box.lanes};
+
+  const int slab_pitch = !is_grid || slab % (box.blocks > 1 ? 8 : 4) == 0 ? slab | 1 : slab;
+  const int row = slab_pitch * slabs.seats + (pairs_slabs(box) ? 1 : 0);
+  const bool is_spread = rows.size() > 1 && slab_pitch % 2 != 0 && !goes_across;
+  return {slab_pitch, is_spread ? row : row | 1};
+}
+
+int box_elements(const Schedule& box, const Layout& layout) {
+  if (box.rank() > 1)
+    return layout.lane_pitch * (points_in_block(box) / length_of(axes_of(box)[0]));
+  return std::max(layout.lane_pitch * box.lanes, layout.slab_pitch * sharing_of(box).seats);
 }
 
 int points_in_block(const Schedule& schedule) {

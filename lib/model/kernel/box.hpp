@@ -1,7 +1,7 @@
-// The order of a box's stages, and how its runs lie; see codelets/device/box_program.hpp.
+// The order of a box's stages, its runs and its layout; see codelets/device/box_program.hpp.
 #pragma once
 
-#include "lib/model/kernel/schedule.hpp"
+#include "lib/model/kernel/layout.hpp"
 
 namespace kilnfft::detail {
 
@@ -40,6 +40,20 @@ struct Sharing {
 };
 // It may need fewer blocks than the schedule has.
 Sharing sharing_of(const Schedule& box);
+
+// Whether its pairing comes after its first stage, within each slab; or else takes bins from two.
+inline bool pairs_slabs(const Schedule& box) { return box.input == grid_of_bins; }
+inline bool mirrors_slabs(const Schedule& box) { return box.pairs() && !pairs_slabs(box); }
+
+// Two runs through the slabs make as many as the first stage had butterflies.
+inline int slab_run_legs(int slabs) {
+  return slabs < 2 * device::pair_batch ? slabs : (slabs + 1) / 2;
+}
+
+// A row that pairs in its slab has its last bin in its last place.
+Layout box_layout(const Schedule& box);
+// That one block's share takes in shared memory.
+int box_elements(const Schedule& box, const Layout& layout);
 
 // The most that one block holds, of any tile.
 int points_in_block(const Schedule& schedule);

@@ -54,8 +54,7 @@ class Lister {
     append({&common, 1});
     for (const List& list : common) list.stage->version_pitch = 0;
     append(versions);
-    // A stage asks for each entry a round early.
-    made_.lists.resize(made_.lists.size() + box_.threads);
+
     return std::move(made_);
   }
 
@@ -68,6 +67,16 @@ class Lister {
   using Lists = std::vector<List>;
 
   void add_inner(const BoxMap& map, Lists& lists) {
+    if (pairs_slabs(box_)) {
+      device::BoxProgram& program = made_.program;
+      const int banks = bank_count(box_.precision);
+      program.inner_pairs.leg_pitch = map.butterfly_leg(roles_.front()).position;
+      program.edges.leg_pitch = layout_.lane_pitch - 1;
+      lists.push_back(
+          {&program.inner_pairs, dealt_from_banks(map.slab_pairs(false), banks), Field::extent});
+      lists.push_back(
+          {&program.edges, dealt_from_banks(map.slab_pairs(true), banks), Field::positions});
+    }
     BoxStage* stage = made_.program.inner;
     for (const BoxRole& role : roles_) {
       if (role.reads_input || role.writes_output) continue;
@@ -80,7 +89,8 @@ class Lister {
   void add_ends(const BoxMap& input, const BoxMap& output, Lists& lists) {
     device::BoxProgram& program = made_.program;
     made_.input_leg = add_end(program.first, input, box_.input, roles_.front(), lists);
-    if (box_.takes_bins()) lists.push_back({&program.edges, input.edges(), Field::far_offset});
+    if (box_.takes_bins() && !pairs_slabs(box_))
+      lists.push_back({&program.edges, input.edges(), Field::extent});
     made_.output_leg = add_end(program.last, output, box_.output, roles_.back(), lists);
   }
 
@@ -111,7 +121,8 @@ class Lister {
   void add_cluster(const BoxMap& map) {
     device::BoxCluster& cluster = made_.program.cluster;
     const auto [digit, radix, seats] = sharing_of(box_);
-    const int seat_bytes = box_.length() / radix * element_bytes(box_.precision);
+    const int last_bins = pairs_slabs(box_) ? box_.length() / length_of(axes_of(box_)[0]) : 0;
+    const int seat_bytes = (box_.length() + last_bins) / radix * element_bytes(box_.precision);
     cluster.blocks = device::WideDivisor(box_.blocks);
     cluster.arriving_bytes[0] = seats * seat_bytes;
     cluster.arriving_bytes[1] = (radix - (box_.blocks - 1) * seats) * seat_bytes;

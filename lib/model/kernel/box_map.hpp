@@ -31,7 +31,8 @@ struct Site {
             a.twiddles + b.twiddles,
             a.far_position + b.far_position,
             a.far_offset + b.far_offset,
-            a.lead + b.lead};
+            a.lead + b.lead,
+            a.legs + b.legs};
   }
 };
 using Sites = std::vector<Site>;
@@ -76,6 +77,10 @@ class BoxMap {
   [[nodiscard]] Sites butterflies(const BoxRole& role) const {
     std::vector<Sites> lines = all_lines();
     if (role.is_cropped) line_of(lines, 0).resize(half_spectrum());
+    if (role.reads_input && pairs_slabs(box_))
+      line_of(lines, 0).push_back({.position = layout_.lane_pitch - 1,
+                                   .offset = length(0) * strides_.axes[0],
+                                   .index = length(0)});
     line_of(lines, role.axis) = butterfly_line(role);
     if (!is_shared(role.axis, role.digit)) {
       keep_own(lines);
@@ -146,24 +151,47 @@ class BoxMap {
     return found;
   }
 
-  // Element 0 of each row and of its mirror image.
+  // Element 0 of each row.
   [[nodiscard]] Sites edges() const {
     std::vector<Sites> lines = all_lines();
-    line_of(lines, 0) = {{.position = positions_[0][0], .far_position = positions_[0][0]}};
+    line_of(lines, 0) = {{.position = positions_[0][0]}};
     keep_own(lines);
+    return sums_of(lines);
+  }
+
+  // After a first stage that leaves slabs to pair: the edges, or runs of all other elements.
+  [[nodiscard]] Sites slab_pairs(bool are_edges) const {
+    const int slowest = axes_.size() - 1;
+    const int slabs = sharing_.seats;
+    const int times = length(slowest) / sharing_.radix;
+    const int legs = are_edges ? 1 : slab_run_legs(slabs);
+    std::vector<Sites> lines = all_lines();
+    Sites& rows = lines[0];
+    rows = are_edges ? Sites(1) : Sites(rows.begin() + 1, rows.end());
+    lines[slowest].clear();
+    for (int slab = 0; slab < slabs; slab += legs) {
+      for (int time = 0; time < times; ++time) {
+        const int far = (times - time) % times;
+        const int start = slab * digit_pitch(slowest, 0);
+        lines[slowest].push_back({.position = start + time * pitch(slowest),
+                                  .far_position = start + far * pitch(slowest),
+                                  .lead = (time - far) * weight(slowest),
+                                  .legs = std::min(legs, slabs - slab)});
+      }
+    }
     Sites found = sums_of(lines);
     std::erase_if(found, [](const Site& site) { return site.lead > 0; });
     return found;
   }
 
-  // Where a value of the shared digit lies. The order is 1, -1, 2, -2 ... and lastly 0 if the box
-  // pairs.
+  // Where a value of the shared digit lies. The order is 1, -1, 2, -2 ... and lastly 0 if it
+  // mirrors its slabs.
   [[nodiscard]] int seat(int value) const {
     const auto [digit, radix, seats] = sharing_;
     const int mirrored = value == 0           ? radix - 1
                          : 2 * value <= radix ? 2 * value - 2
                                               : 2 * (radix - value) - 1;
-    const int place = box_.pairs() ? mirrored : value;
+    const int place = mirrors_slabs(box_) ? mirrored : value;
     return (place / seats << position_bits) + place % seats * digit_pitch(axes_.size() - 1, digit);
   }
 
@@ -179,9 +207,16 @@ class BoxMap {
   [[nodiscard]] int length(int axis) const { return length_of(axes_[axis]); }
   [[nodiscard]] int half_spectrum() const { return length(0) / 2 + 1; }
 
+  // In natural order, with room for the last bin.
+  [[nodiscard]] int weight(int axis) const {
+    return axis == 0 ? 1 : weight(axis - 1) * (length(axis - 1) + (axis == 1 ? 1 : 0));
+  }
+
   // In shared memory. Members are one more axis, the slowest.
   [[nodiscard]] int pitch(int axis) const {
-    return axis == 0 ? 1 : axis == 1 ? layout_.lane_pitch : pitch(axis - 1) * length(axis - 1);
+    return axis == 0   ? layout_.element_pitch
+           : axis == 1 ? layout_.lane_pitch
+                       : pitch(axis - 1) * length(axis - 1);
   }
   [[nodiscard]] int digit_pitch(int axis, int digit) const {
     if (axis == 0 && digit == (axes_.size() == 1 ? sharing_.digit : 0)) return layout_.slab_pitch;
@@ -216,14 +251,13 @@ class BoxMap {
     const std::vector<int>& places = positions_[axis];
     const int n = length(axis);
     const int far = axis > 0 && i == 0 ? 0 : n - i;
-    int weight = axis > 0 ? length(0) + 1 : 1;
-    for (int faster = 1; faster < axis; ++faster) weight *= length(faster);
+
     return {.position = places[i == n ? 0 : i],
             .offset = i * strides_.axes[axis],
             .index = axis == 0 ? i : 0,
             .far_position = places[far == n ? 0 : far],
             .far_offset = far * strides_.axes[axis],
-            .lead = (i - far) * weight};
+            .lead = (i - far) * weight(axis)};
   }
   [[nodiscard]] Site member(int i) const {
     const int position = i * pitch(axes_.size());

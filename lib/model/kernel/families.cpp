@@ -35,8 +35,10 @@ constexpr FamilyRow table[] = {
    .variants = {plain, c2r, general}, .general_traffic = {in_16_bits}, .lone = Lone::always,
    .shard_group = ShardGroup::columns},
   // All the axes of a grid, in one block.
-  {.family = Family::plane, .name = "plane", .first = plane, .variants = typed},
-  {.family = Family::volume, .name = "volume", .first = volume, .variants = typed},
+  {.family = Family::plane, .name = "plane", .first = plane, .variants = typed,
+   .shard_group = ShardGroup::boxes},
+  {.family = Family::volume, .name = "volume", .first = volume, .variants = typed,
+   .shard_group = ShardGroup::boxes},
 
   // All of Bluestein's algorithm for contiguous rows, on one padded length.
   {.family = Family::bluestein, .name = "bluestein",

@@ -70,7 +70,7 @@ enum class Lone : std::uint8_t { never, on_request, always };
 
 // Families that share device code share shards. A module loads whole, so those that a plan needs
 // several of have small ones.
-enum class ShardGroup : std::uint8_t { blocks, columns, convolutions, fused, clusters };
+enum class ShardGroup : std::uint8_t { blocks, columns, convolutions, fused, clusters, boxes };
 
 struct FamilyRow {
   Family family;

@@ -87,16 +87,6 @@ int lane_padding_limit(const Schedule& schedule) {
              : std::clamp(schedule.length() / 8, 1, bank_count(schedule.precision) - 1);
 }
 
-// Its lists can keep the threads of a stage to different banks, as long as the first legs use all
-// the banks. Odd pitches see to that.
-Layout box_layout(const Schedule& box) {
-  const Radices rows = axes_of(box)[0];
-  const Sharing slabs = box.rank() == 1 ? sharing_of(box) : Sharing{0, rows[0], rows[0]};
-  const int slab_pitch = length_of(rows) / slabs.radix | 1;
-  const bool goes_across = box.input.order == Order::across || box.output.order == Order::across;
-  return {slab_pitch, slab_pitch * slabs.seats | (rows.size() == 1 || goes_across ? 1 : 0)};
-}
-
 // Choosing one takes as long as choosing a short transform's kernel, and many plans have the same.
 Layout remembered_layout(const Schedule& schedule, int most_bytes) {
   struct Known {
@@ -149,9 +139,9 @@ Layout choose_layout(const Schedule& schedule, int most_bytes) {
 
 int shared_bytes(const Schedule& schedule, const Layout& layout) {
   if (!uses_shared_memory(schedule)) return 0;
-  const int rows = schedule.rank() > 1 ? points_in_block(schedule) / length_of(axes_of(schedule)[0])
-                                       : schedule.lanes;
-  return layout.lane_pitch * rows * element_bytes(schedule.precision);
+  const int elements =
+      schedule.is_box() ? box_elements(schedule, layout) : layout.lane_pitch * schedule.lanes;
+  return elements * element_bytes(schedule.precision);
 }
 
 int planned_shared_bytes(const KernelSpec& kernel, const Schedule& schedule,

@@ -14,6 +14,7 @@ namespace kilnfft::detail {
 struct Layout {
   int slab_pitch = 0;
   int lane_pitch = 0;
+  int element_pitch = 1;  // more only where a cluster interleaves its lanes
 };
 
 // Shared memory serves this many threads a cycle, if each uses a different bank.

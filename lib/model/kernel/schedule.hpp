@@ -88,6 +88,9 @@ constexpr bool is_only_exchange(const Schedule& schedule) {
 // With the pairing on it.
 constexpr Side paired(Side side) { return {side.order, Path::staged, Step::pairing}; }
 
+// A C2R grid's first stage reads its bins as they are.
+inline constexpr Side grid_of_bins{Order::along, Path::direct, Step::pairing};
+
 // The radices of each axis of a tile, from its rows to the slowest.
 using Axes = SmallList<Radices, device::max_box_axes>;
 Axes axes_of(const Schedule& schedule);
