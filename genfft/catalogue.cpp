@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "codelets/device/box_program.hpp"
 #include "genfft/codelet.hpp"
 #include "genfft/fixed_kernels.hpp"
 #include "genfft/kernel_name.hpp"
@@ -102,6 +103,13 @@ Repertoire read_repertoire(Settings& settings) {
   add("last", {&last});
   if (radices_in(first).empty()) throw std::invalid_argument("the rule needs radices=");
   return repertoire;
+}
+
+void check_crossing_radices(Repertoire repertoire) {
+  constexpr int most = kilnfft::device::max_crossing_radix;
+  if ((repertoire.first |= repertoire.last).largest_below(max_radix + 1) > most)
+    throw std::invalid_argument(
+        fmt::format("in any_cluster, a radix above {} can only be an inner one", most));
 }
 
 std::vector<int> read_lengths(Settings& settings) {
@@ -199,6 +207,7 @@ class Catalogue {
     } else {
       kernel.registers = settings.single("registers", 24, 255);
       kernel.repertoire = read_repertoire(settings);
+      if (kernel.family == Family::any_cluster) check_crossing_radices(kernel.repertoire);
       kernels_.push_back(kernel);
     }
     settings.check_all_used();

@@ -65,7 +65,8 @@ std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
     if (schedule->radices.empty()) continue;
     for (const StageRole& role : stage_roles(*schedule)) {
       const int radix = schedule->radices[role.digit];
-      keys.insert({radix, role.reads_input && schedule->input.is_chirped() && kernel.variant != Variant::general});
+      keys.insert({radix, role.reads_input && schedule->input.is_chirped() &&
+                              kernel.variant != Variant::general});
       if (role.action == kilnfft::device::Action::pivot) keys.insert({radix});
     }
   }

@@ -127,7 +127,7 @@ class Drawer {
     trial.lanes = between(1, std::clamp(3000 / points(trial.axes), 1, 18));
     trial.threads = 32 * between(1, 4);
     if (trial.blocks > 1) trial.blocks = between(2, most_cluster_blocks);
-    if (trial.blocks > 1 && trial.axes.size() > 1) trial.lanes = 1;
+
     return trial;
   }
 
@@ -189,6 +189,34 @@ BOOST_AUTO_TEST_CASE(random_schedules_of_every_kind) {
   for (const KernelSpec* kernel : interpreters()) {
     for (int checked = 0; checked < 60;) checked += check_trial(drawer.draw(*kernel)) ? 1 : 0;
   }
+}
+
+// With one digit, the slowest axis cannot have both ends, and runs must go along another.
+BOOST_AUTO_TEST_CASE(every_kind_with_one_digit_or_two_on_each_axis) {
+  const Radices choices[] = {{5}, {4}, {3, 5}, {4, 4}};
+  for (const KernelSpec* kernel : interpreters()) {
+    if (kernel->repertoire.inner.largest_below(max_radix + 1) > 16) continue;
+    int checked = 0;
+    for (const Radices& rows : choices) {
+      for (const Radices& slowest : choices) {
+        for (const Axes& axes : {Axes{rows, slowest}, Axes{rows, {4}, slowest}}) {
+          for (const Kind kind : {Kind::forward, Kind::real_to_complex, Kind::complex_to_real}) {
+            checked += check_trial({*kernel, axes, kind}) ? 1 : 0;
+            if (is_real(kind) && length_of(rows) % 2 != 0 && !has_two_passes(kernel->family))
+              checked += check_trial({*kernel, axes, kind, true}) ? 1 : 0;
+          }
+        }
+      }
+    }
+    BOOST_TEST(checked > 0, kernel->name());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(planes_of_a_few_long_rows_and_rows_beyond_16_bits) {
+  for (const char* text :
+       {"r2c 5x625", "r2c f64 4x625", "r2c 12x729 batch=8", "r2c f64 16x2048 batch=24",
+        "c2r 4x4096 batch=24", "r2c 212625 batch=2", "f16 216000 batch=2", "c2r 165165 batch=2"})
+    support::check_right(parse_problem(text));
 }
 
 BOOST_AUTO_TEST_CASE(inner_stages_of_powers_of_two_have_no_bank_conflicts) {

@@ -128,6 +128,7 @@ BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
       {"rows f16 lengths=8 radices=8", "'f16' is not f32 or f64"},
       {"rows f32 radices=8", "needs lengths="},
       {"rows f32 lengths=8", "needs radices="},
+      {"any_cluster f32 registers=128 radices=4,64", "a radix above 32 can only be an inner one"},
       {"rows f32 lengths=8 radices=129", "'129' in radices= is not a number from 2 to 128"},
       {"rows f32 lengths=8,,9 radices=8", "'' in lengths="},
       {"rows f32 lengths=9-8 radices=8", "'9' in lengths="},

@@ -32,8 +32,7 @@ void probe_in_cluster(RecipeSearch& search, const Algorithm& algorithm, Leaf box
 
   // Columns take whole cache lines, or else halves of them.
   const int bytes = element_bytes(task.precision);
-  const bool goes_across =
-      outline.input.order == Order::across || outline.output.order == Order::across;
+  const bool goes_across = outline.input.order == Order::across;
   for (const int run_bytes : {line_bytes, line_bytes / 2}) {
     if (goes_across)
       outline.lanes =

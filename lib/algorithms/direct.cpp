@@ -1,9 +1,11 @@
-// One pass: a block does whole transforms of one axis, by their definition in stages or, through
-// convolution.cpp, as a convolution. It applies to any length that fits a tile.
+// One pass: a block or a cluster does whole transforms of one axis, by their definition in stages
+// or, through convolution.cpp, as a convolution. It applies to any length that fits a tile.
 #include "lib/algorithms/boxes.hpp"
 #include "lib/algorithms/digits.hpp"
 #include "lib/model/kernel/candidates.hpp"
+#include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/occupancy.hpp"
+#include "lib/search/limits.hpp"
 
 namespace kilnfft::detail {
 namespace {
@@ -16,18 +18,27 @@ bool has_own_kernel(const RecipeSearch& search) {
           kernel.schedule.flow == Flow::descend);
 }
 
+// Long complex rows of small primes coalesce as they are, and have no pairing to gain by.
+bool may_gain_by_lists(const Task& task, const Schedule& outline) {
+  const std::int64_t n = task.axis().length;
+  return n > 1 && (n < least_unlisted_length || task.pairs() || !outline.goes_along() ||
+                   !task.input.format.is_plain() || !task.output.format.is_plain() ||
+                   !is_smooth(n, largest_unpadded_prime));
+}
+
 void propose(RecipeSearch& search) {
   const Task& task = search.task();
   const std::int64_t n = task.axis().length;
-  if (!is_one_axis(task)) return;
+  if (!is_one_axis(task) || n > max_tile_points) return;
   Recipe recipe{&algorithms::direct, n, sketch_factors(task, {&n, 1})};
-  const Schedule& outline = recipe.leaves.front().schedule;
-  const Leaf box = sketch_box(task, task.axes, outline.input, outline.output);
-  if (n > max_tile_points) return probe_in_cluster(search, algorithms::direct, box);
   search.probe(recipe);
-  const bool is_served = has_own_kernel(search);
-  if (n > 1 && !is_served) search.probe({&algorithms::direct, n, {box}});
-  if (!is_served || !outline.goes_along()) probe_in_cluster(search, algorithms::direct, box);
+  if (const Schedule& outline = recipe.leaves.front().schedule; may_gain_by_lists(task, outline)) {
+    const Leaf box = sketch_box(task, task.axes, outline.input, outline.output);
+    if (!has_own_kernel(search)) search.probe({&algorithms::direct, n, {box}});
+    // The blocks that shared a row would each have only a few neighbours in it.
+    if (outline.input.order == Order::across && outline.output.order == Order::across)
+      probe_in_cluster(search, algorithms::direct, box);
+  }
   // A short inner loop may leave a tile too few lanes to fill its warps.
   recipe.options.has_far_lanes = true;
   const auto& loops = task.loops;

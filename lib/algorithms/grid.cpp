@@ -1,6 +1,5 @@
 // Two or three neighbouring axes in one launch, so that they cross DRAM once: as a box in one
-// block, or as two passes through L2, of which one may be a box. It applies where the rows are
-// contiguous.
+// block or in a cluster, or as two passes through L2. It applies where the rows are contiguous.
 #include <array>
 #include <optional>
 

@@ -1,6 +1,6 @@
 // Cooley and Tukey's split of a length into factors, a pass for each; see digits.hpp. The first two
-// may share a launch, with what lies between them in L2, and the last may be a convolution, or
-// both of two. It applies to any length with a factor that a block can do.
+// may share a launch, with what lies between them in L2. The last may be a convolution, and so may
+// the first if there are only two. It applies to any length with a factor that a block can do.
 #include <algorithm>
 #include <cmath>
 

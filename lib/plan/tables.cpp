@@ -34,8 +34,7 @@ std::vector<std::uint16_t> rader_positions(const std::vector<Index>& order,
   return positions;
 }
 
-// A lane's positions, as a staged copy reads them; see Sweep::width. A slot that is outside the
-// tile gets the lane's first, which is safe to read.
+// A lane's positions, as a staged copy reads them; see Sweep::width.
 std::vector<std::uint16_t> in_sweep_order(const std::vector<std::uint16_t>& positions,
                                           const Schedule& schedule, Side side,
                                           const Layout& layout) {

@@ -113,7 +113,7 @@ const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Sche
                                             std::int64_t length) {
   const auto [entry, is_new] = known_.try_emplace(
       {&kernel, length, outline.flow, outline.input.is_buffered(), outline.output.is_buffered()});
-  if (is_new && length <= most_cluster_blocks * max_tile_points) {
+  if (is_new && length <= max_tile_points) {
     entry->second =
         SetSearch(model_, kernel, outline, static_cast<int>(length), radices_dividing(length))
             .run();
@@ -122,6 +122,7 @@ const LeadingRadices& RadixRanking::leading(const KernelSpec& kernel, const Sche
 }
 
 bool reaches(const Schedule& schedule, const PassTraffic& request) {
+  if (schedule.is_box()) return schedule.lanes <= request.most_listed_lanes;
   const auto fits = [&](Side side, std::int64_t stride, bool is_first_digit) {
     if (side.is_buffered() || schedule.radices.empty()) return true;
     const int radix = is_first_digit ? schedule.radices[0] : schedule.radices.back();
@@ -130,7 +131,7 @@ bool reaches(const Schedule& schedule, const PassTraffic& request) {
   // No leg is further from the next than the ends of the tile are.
   const std::int64_t widest =
       std::max(std::abs(request.input_stride), std::abs(request.output_stride));
-  if (schedule.is_box()) return schedule.lanes <= request.most_listed_lanes;
+
   if (widest <= INT32_MAX / max_tile_points) return true;
   return fits(schedule.input, request.input_stride, schedule.flow != Flow::ascend) &&
          fits(schedule.output, request.output_stride, schedule.flow != Flow::descend);

@@ -353,8 +353,7 @@ bool is_alike(const Choice& a, const Choice& b) {
 }
 
 bool KernelSearch::can_do_directly(std::int64_t length) {
-  return length <= max_tile_points &&
-         std::ranges::any_of(model_.kernels_of(Family::any_transform, precision_),
+  return std::ranges::any_of(model_.kernels_of(Family::any_transform, precision_),
                              [&](const KernelSpec& kernel) {
                                return !ranking_.leading(kernel, all_staged, length).empty();
                              });

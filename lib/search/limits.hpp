@@ -38,6 +38,9 @@ inline constexpr double weight_left_on_cold = 0.1;
 // A plain grid of so many points coalesces well enough without staging.
 inline constexpr std::int64_t least_unstaged_points = 2048;
 
+// Nor does a plain row of so many gain by being a box.
+inline constexpr std::int64_t least_unlisted_length = 128;
+
 // Padding costs workspace and accuracy, which a length with no larger prime need never pay.
 inline constexpr int largest_unpadded_prime = 13;
 inline constexpr double most_padding = 2.5;

@@ -57,13 +57,14 @@ std::int64_t most_listed_lanes(const Pass& pass) {
     return static_cast<double>(
         std::max(std::abs(extent.strides.input), std::abs(extent.strides.output)));
   };
-  // A run's offset moves on past its last leg.
-  double room = INT32_MAX / 16 - widest(pass.axis) * static_cast<double>(pass.axis.length);
+  double room = INT32_MAX - widest(pass.axis) * static_cast<double>(pass.axis.length);
   for (const Extent& axis : pass.slower_axes)
     room -= widest(axis) * static_cast<double>(axis.length);
   if (room < 0) return 0;
-  return pass.lanes.length == 1 ? INT32_MAX
-                                : 1 + static_cast<std::int64_t>(room / (1 + widest(pass.lanes)));
+  // The last part of a batch may take its lanes from another loop.
+  double apart = pass.lanes.length > 1 ? widest(pass.lanes) : 0;
+  for (const Extent& loop : pass.loops) apart = std::max(apart, loop.length > 1 ? widest(loop) : 0);
+  return 1 + static_cast<std::int64_t>(room / (1 + apart));
 }
 
 // Of each Buffer, in one slice.

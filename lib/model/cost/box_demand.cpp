@@ -54,7 +54,7 @@ class BoxDemand : public TileDemand {
     add_shared(elements * (is_end ? box_conflicts(axes[0], role.writes_output) : 2));
     int run = 1;
     for (int axis = 0; axis <= role.axis; ++axis) run *= length_of(axes[axis]);
-    run = crosses ? run / radix : in_own_share(run / radix);
+    run /= radix;
     if (role.reads_input) add_input(run, rounds);
     if (role.writes_output) add_output(run);
   }
@@ -93,8 +93,7 @@ class BoxDemand : public TileDemand {
                  prices_.box_twiddle_load * elements / (2 * warp_size) * bytes_ / 8);
       table_bytes_ += length_of(axes[0]) * bytes_;
     }
-    const int run =
-        crosses_members ? ceil_div(length_, side.pairs() ? 2 : 1) : in_own_share(length_ / legs);
+    const int run = crosses_members ? ceil_div(length_, side.pairs() ? 2 : 1) : length_ / legs;
     if (is_output) return add_output(run);
     add_input(run, rounds * batches);
     if (!side.pairs()) return;
@@ -121,12 +120,6 @@ class BoxDemand : public TileDemand {
     add_phase(prices_.box_run, ceil_div(count, tile_.threads), ceil_div(count, warp_size));
   }
 
-  // A block that shares a row with others has only a few neighbours at a time.
-  [[nodiscard]] int in_own_share(int run) const {
-    if (tile_.blocks == 1 || tile_.rank() > 1) return run;
-    return sharing_of(tile_).seats / (mirrors_slabs(tile_) ? 2 : 1);
-  }
-
   void add_list(int rounds, int busy_warps, int fields) {
     add_lookup(rounds, prices_.list_load * busy_warps * fields);
     table_bytes_ += 1.0 * busy_warps * warp_size * fields * sizeof(std::uint32_t);
@@ -139,7 +132,7 @@ class BoxDemand : public TileDemand {
     if ((is_output ? tile_.output : tile_.input).order == Order::across)
       return layout_.element_pitch > 1 ? 0 : threads;
     if (is_output && rows.size() > 1) return threads;
-    if (tile_.rank() == 1 && tile_.blocks > 1) return 0;
+
     const int slab = row / rows[0];
     const int run = layout_.slab_pitch > slab ? slab : layout_.lane_pitch > row ? row : INT32_MAX;
     return 1.0 * threads / run;

@@ -125,7 +125,10 @@ double CostModel::microseconds(const KernelSpec& kernel, int threads, const Dema
        weights.mix(prices.first_wave_dram, prices.warm_first_wave_dram) * dram) /
           exact_waves;
   const double in_step = std::min(weights.mix(prices.first_wave, prices.warm_first_wave), 1.0);
-  const double running = first_wave + steady * (1 - in_step / exact_waves);
+  // A launch that starts early gets its clusters' blocks wherever there is room, and unevenly.
+  const double uneven = weights.mix(0, prices.warm_cluster_unevenness) *
+                        (1 - 1.0 / demand.cluster_blocks) * width / exact_waves;
+  const double running = (first_wave + steady * (1 - in_step / exact_waves)) * (1 + uneven);
   const double if_cold =
       (occasion.follows ? prices.cold_following : 1) * (1 + prices.cold_wide * width);
   const double if_warm =

@@ -37,6 +37,7 @@ struct Demand {
   double passing = 0;    // more of DRAM, if L2 cannot hold a fused launch's intermediate
   int shared_bytes = 0;  // of one tile
   Bodies bodies;
+  int cluster_blocks = 1;  // that share a box
 };
 
 Demand operator+(const Demand& a, const Demand& b);

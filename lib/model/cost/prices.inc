@@ -214,3 +214,6 @@ KILNFFT_PRICE(warm_refetch, 0.567)
 // to launch clusters.
 KILNFFT_PRICE(warm_l2_loads, 0.142)
 KILNFFT_PRICE(warm_cluster_launch, 0.2)
+
+// The share by which one wave of boxes in large clusters is the slower for that.
+KILNFFT_PRICE(warm_cluster_unevenness, 0.3)

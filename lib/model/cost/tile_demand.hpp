@@ -62,7 +62,8 @@ class TileDemand {
             .dram = memory * dram_,
             .passing = memory * passing_,
             .shared_bytes = planned_shared_bytes(kernel_, tile_, model_.device),
-            .bodies = bodies_};
+            .bodies = bodies_,
+            .cluster_blocks = tile_.blocks};
   }
 
  protected:

@@ -18,6 +18,9 @@ BoxRoles box_roles(const Schedule& box) {
   const bool is_taken_first = (is_shared || box.takes_bins()) && reads && axes[slowest].size() == 1;
   const int last_axis = is_taken_first ? slowest - 1 : slowest;
 
+  // A butterfly along the rows would store the bins that are not wanted too.
+  if (writes && last_axis == 0 && box.output.is_cropped()) return {};
+
   BoxRoles roles;
   std::array<int, device::max_box_axes> done{};
   const auto add = [&](int axis, bool reads_input, bool writes_output) {

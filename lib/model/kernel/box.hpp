@@ -16,7 +16,7 @@ struct BoxRole {
 };
 using BoxRoles = SmallList<BoxRole, device::max_box_radices>;
 
-// Empty if there are too few radices for the direct paths.
+// Empty if its paths cannot go with its radices.
 BoxRoles box_roles(const Schedule& box);
 
 // The legs of a staged side's runs: along a digit, or from member to member.

@@ -23,6 +23,7 @@ struct Site {
   int far_offset = 0;
   int lead = 0;  // over its partner, in natural order
   int legs = 0;
+  int start = 0;  // along the line that its run crosses
 
   friend Site operator+(const Site& a, const Site& b) {
     return {a.position + b.position,
@@ -32,7 +33,8 @@ struct Site {
             a.far_position + b.far_position,
             a.far_offset + b.far_offset,
             a.lead + b.lead,
-            a.legs + b.legs};
+            a.legs + b.legs,
+            a.start + b.start};
   }
 };
 using Sites = std::vector<Site>;
@@ -104,7 +106,10 @@ class BoxMap {
 
   [[nodiscard]] Site run_leg() const {
     const RunShape shape = run_shape(box_, is_output_);
-    return shape.crosses_members ? member(shape.spacing) : butterfly_leg({shape.axis, shape.digit});
+    if (shape.crosses_members) return member(shape.spacing);
+    Site leg = butterfly_leg({shape.axis, shape.digit});
+    leg.far_position = -leg.position;
+    return leg;
   }
 
   // Runs break where their elements are not evenly spaced. Single elements come last, so that
@@ -116,16 +121,14 @@ class BoxMap {
     if (box_.output.is_cropped() && is_output_) rows.resize(half_spectrum());
     if (side_.pairs() && is_output_) rows.push_back(site(0, length(0)));
 
-    Sites& crossed = line_of(lines, shape.crosses_members ? axes_.size() : shape.axis);
-    const Sites whole = crossed;
-    const int count = static_cast<int>(whole.size());
-    // Until a run is made, a site's twiddles say where along the crossed line it starts.
-    crossed.resize(std::min(shape.spacing, count));
-    for (int start = 0; start < std::ssize(crossed); ++start) crossed[start].twiddles = start;
+    Sites& starts = line_of(lines, shape.crosses_members ? axes_.size() : shape.axis);
+    const Sites crossed = starts;
+    starts.resize(std::min<std::size_t>(shape.spacing, crossed.size()));
+    for (int start = 0; start < std::ssize(starts); ++start) starts[start].start = start;
     keep_own(lines);
-    for (Site& start : crossed) start = {.twiddles = start.twiddles};
+    for (Site& each : starts) each = {.start = each.start};
 
-    const int far_pitch = (shape.crosses_members ? 1 : -1) * run_leg().position;
+    const Site leg = run_leg();
     Sites found;
     Sites single;
     for (const Site& others : sums_of(lines)) {
@@ -134,16 +137,13 @@ class BoxMap {
         if (run.legs > 0) (run.legs > 1 ? found : single).push_back(run);
         run.legs = 0;
       };
-      for (int i = others.twiddles; i < count; i += shape.spacing) {
-        const Site next = others + whole[i];
+      for (int i = others.start; i < std::ssize(crossed); i += shape.spacing) {
+        const Site next = others + crossed[i];
         const bool is_wanted = !side_.pairs() || (next.lead <= 0 && (is_output_ || next.index > 0));
-        const bool follows = side_.pairs()
-                                 ? next.far_position == run.far_position + run.legs * far_pitch
-                                 : !side_.is_cropped() || (next.index < half_spectrum()) ==
-                                                              (run.index < half_spectrum());
-        if (!is_wanted || !follows) finish();
-        if (is_wanted && run.legs == 0) run = next;
-        run.legs += is_wanted ? 1 : 0;
+        if (!is_wanted || !continues(run, next, leg)) finish();
+        if (!is_wanted) continue;
+        if (run.legs == 0) run = next;
+        ++run.legs;
       }
       finish();
     }
@@ -196,6 +196,12 @@ class BoxMap {
   }
 
  private:
+  [[nodiscard]] bool continues(const Site& run, const Site& next, const Site& leg) const {
+    if (next.position != run.position + run.legs * leg.position) return false;
+    if (side_.pairs()) return next.far_position == run.far_position + run.legs * leg.far_position;
+    return !side_.is_cropped() || (next.index < half_spectrum()) == (run.index < half_spectrum());
+  }
+
   [[nodiscard]] bool is_shared(int axis, int digit) const {
     return box_.blocks > 1 && axis + 1 == axes_.size() && digit == sharing_.digit;
   }
@@ -212,7 +218,7 @@ class BoxMap {
     return axis == 0 ? 1 : weight(axis - 1) * (length(axis - 1) + (axis == 1 ? 1 : 0));
   }
 
-  // In shared memory. Members are one more axis, the slowest.
+  // In shared memory.
   [[nodiscard]] int pitch(int axis) const {
     return axis == 0   ? layout_.element_pitch
            : axis == 1 ? layout_.lane_pitch
@@ -260,7 +266,8 @@ class BoxMap {
             .lead = (i - far) * weight(axis)};
   }
   [[nodiscard]] Site member(int i) const {
-    const int position = i * pitch(axes_.size());
+    const int position =
+        i * (axes_.size() > 1 ? box_elements(box_, layout_) / box_.lanes : layout_.lane_pitch);
     return {.position = position,
             .offset = i * strides_.member,
             .far_position = position,

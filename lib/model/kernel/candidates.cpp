@@ -44,7 +44,8 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
       schedule.input.order == Order::across || schedule.output.order == Order::across;
   const bool is_mirrored = schedule.arrangement == Arrangement::mirrored;
   SmallList<int, 8> choices;
-  for (int size = 0; size < (schedule.is_box() ? 5 : 4); ++size) {
+  const int sizes = schedule.is_box() && !goes_across ? 5 : 4;
+  for (int size = 0; size < sizes; ++size) {
     // Whole warps of the largest radix; across, also whole runs of 32 to 512 bytes.
     int lanes = std::max(1, (warp_size << size) / threads_per_lane);
     if (goes_across) {
@@ -88,6 +89,10 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
     });
   }
   const Axes axes = axes_of(schedule);
+  // The lists have 16 bits for an index along an axis, and for a place among the twiddles.
+  if (std::ranges::any_of(axes,
+                          [](const Radices& axis) { return length_of(axis) > max_tile_points; }))
+    return false;
   const BoxRoles roles = box_roles(schedule);
   return !roles.empty() && std::ranges::all_of(roles, [&](const BoxRole& role) {
     return has(role, axes[role.axis][role.digit]);
