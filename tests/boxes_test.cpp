@@ -169,12 +169,15 @@ BOOST_AUTO_TEST_SUITE(boxes)
 BOOST_AUTO_TEST_CASE(every_radix_in_every_place) {
   for (const KernelSpec* kernel : interpreters()) {
     const auto& [first, inner, last] = kernel->repertoire;
+    const int least = genfft::radices_in(first).front();
     const auto check = [&](const Radices& rows, const Radices& columns, Kind kind) {
-      BOOST_TEST(check_trial({*kernel, {rows, columns}, kind}), kernel->name()
-                                                                    << " " << to_string(columns));
+      BOOST_TEST(
+          check_trial({.kernel = *kernel, .axes = {rows, columns}, .kind = kind, .lanes = 1}),
+          kernel->name() << " " << to_string(columns));
     };
     for (const int radix : genfft::radices_in(first)) check({4, 4}, {radix, 4}, Kind::inverse);
-    for (const int radix : genfft::radices_in(inner)) check({4, radix, 4}, {4, 4}, Kind::forward);
+    for (const int radix : genfft::radices_in(inner))
+      check({least, radix, least}, {4, least}, Kind::forward);
     for (const int radix : genfft::radices_in(last)) {
       check({4, 4}, {4, radix}, Kind::forward);
       // Two blocks cannot share a digit that is all one pair.

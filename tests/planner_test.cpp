@@ -178,7 +178,8 @@ BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
       {"r2c 8x9 batch=500000", "direct("},
       {"c2r f64 9x14x7 batch=20000", "direct("},
       {"16x16x16 batch=16384", "direct("},
-      {"c2r 256x256 batch=2048", "fused(direct(16x16), c2r("},
+      {"c2r 256x256 batch=2048", "cluster(c2r("},
+      {"c2r 1024x1024 batch=128", "fused(direct(32x32), c2r("},
       {"480x640 batch=200", "fused("},
       {"r2c 100x100x100 batch=134", "fused(r2c("},
       {"8192@8192:8192 batch=8192@1:1 in-place", "split(fused("}};

@@ -25,6 +25,10 @@ Exact impulse(std::int64_t t, std::int64_t /*n*/) { return t == 0 ? 1 : 0; }
 Exact late_impulse(std::int64_t t, std::int64_t n) { return t == n / 3 ? 1 : 0; }
 Exact tone(std::int64_t t, std::int64_t n) { return turned(3.0L * t / n); }
 Exact noise(std::int64_t t, std::int64_t /*n*/) { return std::abs(std::sin(1e3L * t * t + 1)); }
+// Bins n/8 and 3n/8 have equal parts, and their pairing's difference lies along an axis.
+Exact two_tones(std::int64_t t, std::int64_t /*n*/) {
+  return turned((t + 1) / 8.0L) + turned((3 * t + 3) / 8.0L);
+}
 // Bluestein's algorithm turns this into a constant, and so sums it n times over.
 Exact chirp(std::int64_t t, std::int64_t n) { return turned(0.5L * (t * t % (2 * n)) / n); }
 
@@ -83,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_real_transform_overflows_nowhere_if_the_result_fits) {
   int turn = 0;
   for (const char* size : sizes) {
     for (const char* kind : {"r2c", "c2r"}) {
-      for (const auto shape : {chirp, constant, impulse, late_impulse, tone})
+      for (const auto shape : {chirp, constant, impulse, late_impulse, tone, two_tones, noise})
         check_filling(0.99, fmt::format("{} {} {}", kind, ++turn % 3 == 0 ? "f64" : "f32", size),
                       shape);
     }

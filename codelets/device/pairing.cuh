@@ -14,21 +14,25 @@
 
 namespace kilnfft::device {
 
-// Bins that go to global memory are scaled here, which takes fewest instructions before the sums.
+// Bins that go to global memory are scaled here, within the last sums. Any sooner, the difference
+// could overflow before it is turned.
 template <Action action, Port to, class Real>
 KILNFFT_INLINE void exchange_pair(const PassArguments& pass, Complex<Real>& near,
                                   Complex<Real>& far, Complex<Real> w, bool are_ends) {
   // Bins 0 and m are real, and are one element of Z.
   if (are_ends && action == Action::to_bins) far = near;
   if (are_ends && action == Action::from_bins) near.im = far.im = 0;
-  Real gain = 1;
-  if constexpr (action == Action::to_bins && to == Port::global) gain = scale_of<Real>(pass).re;
-  const Complex<Real> other{far.re * gain, far.im * gain};
-  const Complex<Real> sum{fma(near.re, gain, other.re), fma(near.im, gain, -other.im)};
-  const Complex<Real> turned =
-      Complex<Real>{fma(near.im, gain, other.im), fma(-near.re, gain, other.re)} * w;
-  near = sum + turned;
-  far = {sum.re - turned.re, turned.im - sum.im};
+  const Complex<Real> sum{near.re + far.re, near.im - far.im};
+  const Complex<Real> turned = Complex<Real>{near.im + far.im, far.re - near.re} * w;
+  if constexpr (action == Action::to_bins && to == Port::global) {
+    const Real gain = scale_of<Real>(pass).re;
+    const Complex<Real> mean{sum.re * gain, sum.im * gain};
+    near = {fma(turned.re, gain, mean.re), fma(turned.im, gain, mean.im)};
+    far = {fma(-turned.re, gain, mean.re), fma(turned.im, gain, -mean.im)};
+  } else {
+    near = sum + turned;
+    far = {sum.re - turned.re, turned.im - sum.im};
+  }
 }
 
 template <class Real>

@@ -63,7 +63,7 @@ inline constexpr double sketch_slack = 1.3;
 inline constexpr std::size_t more_refined = 3;
 // The best of an interpreter's many schedules is the likeliest to be overrated, whereas a fixed
 // kernel has been timed as it is.
-inline constexpr double interpreter_doubt = 1.02;
+inline constexpr double interpreter_doubt = 1.04;
 // A share of a plan's time that is not worth another search.
 inline constexpr double negligible_share = 0.02;
 
