@@ -107,7 +107,8 @@ Repertoire read_repertoire(Settings& settings) {
 
 void check_crossing_radices(Repertoire repertoire) {
   constexpr int most = kilnfft::device::max_crossing_radix;
-  if ((repertoire.first |= repertoire.last).largest_below(max_radix + 1) > most)
+  repertoire.first |= repertoire.last;
+  if (repertoire.first.largest_below(max_radix + 1) > most)
     throw std::invalid_argument(
         fmt::format("in any_cluster, a radix above {} can only be an inner one", most));
 }

@@ -194,6 +194,21 @@ BOOST_AUTO_TEST_CASE(random_schedules_of_every_kind) {
   }
 }
 
+namespace {
+
+// How many kinds the kernel can run on these axes.
+int check_kinds(const KernelSpec& kernel, const Axes& axes) {
+  int checked = 0;
+  for (const Kind kind : {Kind::forward, Kind::real_to_complex, Kind::complex_to_real}) {
+    checked += check_trial({kernel, axes, kind}) ? 1 : 0;
+    if (is_real(kind) && length_of(axes[0]) % 2 != 0 && !has_two_passes(kernel.family))
+      checked += check_trial({kernel, axes, kind, true}) ? 1 : 0;
+  }
+  return checked;
+}
+
+}  // namespace
+
 // With one digit, the slowest axis cannot have both ends, and runs must go along another.
 BOOST_AUTO_TEST_CASE(every_kind_with_one_digit_or_two_on_each_axis) {
   const Radices choices[] = {{5}, {4}, {3, 5}, {4, 4}};
@@ -202,13 +217,8 @@ BOOST_AUTO_TEST_CASE(every_kind_with_one_digit_or_two_on_each_axis) {
     int checked = 0;
     for (const Radices& rows : choices) {
       for (const Radices& slowest : choices) {
-        for (const Axes& axes : {Axes{rows, slowest}, Axes{rows, {4}, slowest}}) {
-          for (const Kind kind : {Kind::forward, Kind::real_to_complex, Kind::complex_to_real}) {
-            checked += check_trial({*kernel, axes, kind}) ? 1 : 0;
-            if (is_real(kind) && length_of(rows) % 2 != 0 && !has_two_passes(kernel->family))
-              checked += check_trial({*kernel, axes, kind, true}) ? 1 : 0;
-          }
-        }
+        for (const Axes& axes : {Axes{rows, slowest}, Axes{rows, {4}, slowest}})
+          checked += check_kinds(*kernel, axes);
       }
     }
     BOOST_TEST(checked > 0, kernel->name());

@@ -198,9 +198,11 @@ bool InterpreterSearch::attempt(const Point& point, const Judge& judge) {
   const bool has_same_radices = schedule.radices == leaf_.schedule.radices && !lanes_.empty();
   // A cluster keeps its outline's lanes, and chooses its blocks instead.
   const bool is_shared = outline_.blocks > 1;
-  const auto lanes = has_same_radices ? lanes_
-                     : is_shared      ? block_choices(schedule, outline_.blocks)
-                                      : lane_choices(schedule, request_->traffic.lanes);
+  const auto choices = [&] {
+    return is_shared ? block_choices(schedule, outline_.blocks)
+                     : lane_choices(schedule, request_->traffic.lanes);
+  };
+  const auto lanes = has_same_radices ? lanes_ : choices();
   if (lanes.empty()) return false;
   int& size = is_shared ? schedule.blocks : schedule.lanes;
   size = lanes[std::min(point.lanes, lanes.size() - 1)];

@@ -179,8 +179,10 @@ void cluster_barrier() {
   barrier();
 }
 
+namespace {
+
 // Null, with a fault, if there is no such place.
-static std::byte* remote(std::uint32_t rank, const void* place, std::size_t bytes) {
+std::byte* remote(std::uint32_t rank, const void* place, std::size_t bytes) {
   const auto offset =
       static_cast<std::size_t>(static_cast<const std::byte*>(place) - running.shared);
   if (rank >= launch.cluster.size() || offset + bytes > launch.usable_bytes) {
@@ -192,6 +194,8 @@ static std::byte* remote(std::uint32_t rank, const void* place, std::size_t byte
   }
   return nullptr;
 }
+
+}  // namespace
 
 void send(std::uint32_t rank, void* place, const void* value, std::size_t bytes) {
   if (std::byte* const target = remote(rank, place, bytes)) {

@@ -29,7 +29,9 @@ inline void barrier() { emulator::barrier(); }
 inline std::uint32_t same_in_warp(std::uint32_t value) { return value; }
 
 template <class T>
-T opaque(T value) { return value; }
+T opaque(T value) {
+  return value;
+}
 
 inline void assume(bool fact) {
   if (!fact) emulator::fault("a kernel assumed something false");

@@ -79,7 +79,10 @@ void add(Digest& digest, const ProgramArguments& arguments) {
   for (const Side side : {shape.input, shape.output})
     digest.add(side.is_buffered(), side.is_swept(), side.pairs(), side.is_chirped(),
                side.step == Step::rader);
-  if (shape.arrangement == Arrangement::box) return add(digest, arguments.box);
+  if (shape.arrangement == Arrangement::box) {
+    add(digest, arguments.box);
+    return;
+  }
   digest.add(program.inner_count);
   for (const Sweep<>& sweep :
        {program.staged_input, program.staged_output, program.pairs[0], program.pairs[1]})

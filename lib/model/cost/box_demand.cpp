@@ -94,7 +94,10 @@ class BoxDemand : public TileDemand {
       table_bytes_ += length_of(axes[0]) * bytes_;
     }
     const int run = crosses_members ? ceil_div(length_, side.pairs() ? 2 : 1) : length_ / legs;
-    if (is_output) return add_output(run);
+    if (is_output) {
+      add_output(run);
+      return;
+    }
     add_input(run, rounds * batches);
     if (!side.pairs()) return;
     add_edges(tile_.lanes);
@@ -134,8 +137,8 @@ class BoxDemand : public TileDemand {
     if (is_output && rows.size() > 1) return threads;
 
     const int slab = row / rows[0];
-    const int run = layout_.slab_pitch > slab ? slab : layout_.lane_pitch > row ? row : INT32_MAX;
-    return 1.0 * threads / run;
+    if (layout_.slab_pitch > slab) return 1.0 * threads / slab;
+    return layout_.lane_pitch > row ? 1.0 * threads / row : 0;
   }
 
   [[nodiscard]] double box_conflicts(const Radices& rows, bool is_output) const {

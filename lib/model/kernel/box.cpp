@@ -3,6 +3,16 @@
 #include "lib/model/kernel/number_theory.hpp"
 
 namespace kilnfft::detail {
+namespace {
+
+bool has_stages_for_its_ends(const Schedule& box) {
+  const bool reads = !box.input.is_buffered();
+  const bool writes = !box.output.is_buffered();
+  if (box.blocks > 1) return (reads || writes) && box.radices.size() >= 2;
+  return !(reads && writes) || box.radices.size() >= 2;
+}
+
+}  // namespace
 
 // Threads at a direct end run through everything that is faster than its digit, so each end takes a
 // digit of the slowest axis that has one left. The stores choose first, as short runs cost them
@@ -13,8 +23,7 @@ BoxRoles box_roles(const Schedule& box) {
   const bool reads = !box.input.is_buffered();
   const bool writes = !box.output.is_buffered();
   const bool is_shared = box.blocks > 1;
-  if (is_shared && !reads && !writes) return {};
-  if ((is_shared || (reads && writes)) && box.radices.size() < 2) return {};
+  if (!has_stages_for_its_ends(box)) return {};
   const bool is_taken_first = (is_shared || box.takes_bins()) && reads && axes[slowest].size() == 1;
   const int last_axis = is_taken_first ? slowest - 1 : slowest;
 

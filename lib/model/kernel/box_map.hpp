@@ -117,9 +117,7 @@ class BoxMap {
   [[nodiscard]] Sites runs() const {
     const RunShape shape = run_shape(box_, is_output_);
     std::vector<Sites> lines = all_lines();
-    Sites& rows = line_of(lines, 0);
-    if (box_.output.is_cropped() && is_output_) rows.resize(half_spectrum());
-    if (side_.pairs() && is_output_) rows.push_back(site(0, length(0)));
+    if (is_output_) list_bins(line_of(lines, 0));
 
     Sites& starts = line_of(lines, shape.crosses_members ? axes_.size() : shape.axis);
     const Sites crossed = starts;
@@ -139,7 +137,7 @@ class BoxMap {
       };
       for (int i = others.start; i < std::ssize(crossed); i += shape.spacing) {
         const Site next = others + crossed[i];
-        const bool is_wanted = !side_.pairs() || (next.lead <= 0 && (is_output_ || next.index > 0));
+        const bool is_wanted = is_in_a_run(next);
         if (!is_wanted || !continues(run, next, leg)) finish();
         if (!is_wanted) continue;
         if (run.legs == 0) run = next;
@@ -188,14 +186,22 @@ class BoxMap {
   // mirrors its slabs.
   [[nodiscard]] int seat(int value) const {
     const auto [digit, radix, seats] = sharing_;
-    const int mirrored = value == 0           ? radix - 1
-                         : 2 * value <= radix ? 2 * value - 2
-                                              : 2 * (radix - value) - 1;
+    const int alternating = 2 * value <= radix ? 2 * value - 2 : 2 * (radix - value) - 1;
+    const int mirrored = value == 0 ? radix - 1 : alternating;
     const int place = mirrors_slabs(box_) ? mirrored : value;
     return (place / seats << position_bits) + place % seats * digit_pitch(axes_.size() - 1, digit);
   }
 
  private:
+  // Makes a row's elements the bins that are stored.
+  void list_bins(Sites& row) const {
+    if (box_.output.is_cropped()) row.resize(half_spectrum());
+    if (side_.pairs()) row.push_back(site(0, length(0)));
+  }
+  // A pair is listed once, and the edges of an input are paired apart.
+  [[nodiscard]] bool is_in_a_run(const Site& site) const {
+    return !side_.pairs() || (site.lead <= 0 && (is_output_ || site.index > 0));
+  }
   [[nodiscard]] bool continues(const Site& run, const Site& next, const Site& leg) const {
     if (next.position != run.position + run.legs * leg.position) return false;
     if (side_.pairs()) return next.far_position == run.far_position + run.legs * leg.far_position;
@@ -220,9 +226,8 @@ class BoxMap {
 
   // In shared memory.
   [[nodiscard]] int pitch(int axis) const {
-    return axis == 0   ? layout_.element_pitch
-           : axis == 1 ? layout_.lane_pitch
-                       : pitch(axis - 1) * length(axis - 1);
+    if (axis == 0) return layout_.element_pitch;
+    return axis == 1 ? layout_.lane_pitch : pitch(axis - 1) * length(axis - 1);
   }
   [[nodiscard]] int digit_pitch(int axis, int digit) const {
     if (axis == 0 && digit == (axes_.size() == 1 ? sharing_.digit : 0)) return layout_.slab_pitch;
