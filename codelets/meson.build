@@ -1,11 +1,11 @@
 catalogue = get_option('catalogue')
 candidates = get_option('candidates')
-minimal_shard_count = 20
+minimal_shard_count = 23
 if catalogue == 'minimal'
   shard_count = minimal_shard_count
   catalogue = files('minimal.catalogue')
 else
-  shard_count = 72 + 70 * candidates
+  shard_count = 80 + 70 * candidates
   if catalogue != 'default'
     catalogue = files(meson.global_source_root() / catalogue)
   elif candidates > 1
@@ -53,8 +53,11 @@ foreach shard : range(shard_names.length())
   shards += generated[2 + shard]
 endforeach
 
-# The host side of a shard is only launch stubs, which throw nothing.
-shard_arguments = ['--compress-mode=size', '-Xcompiler=-fno-exceptions,-fno-asynchronous-unwind-tables']
+# The host side of a shard is only launch stubs, which nothing calls, so they are made small.
+shard_arguments = [
+  '--compress-mode=size',
+  '-Xcompiler=-fno-exceptions,-fno-asynchronous-unwind-tables,-fno-threadsafe-statics,-fno-inline',
+]
 nvcc_arguments = shard_arguments
 foreach arch : get_option('architectures')
   nvcc_arguments += f'-gencode=arch=compute_@arch@,code=sm_@arch@'

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 #include "codelets/device/box_program.hpp"
 #include "genfft/codelet.hpp"
@@ -137,11 +138,38 @@ std::vector<int> read_lengths(Settings& settings) {
   return lengths;
 }
 
-auto sort_key(const KernelSpec& kernel, int points) {
-  return std::tuple(kernel.family, kernel.precision, points, kernel.variant, kernel.is_lone);
+// The sides of each row or grid that a rule asks for.
+std::vector<std::vector<int>> read_shapes(Settings& settings, int rank) {
+  constexpr int most_aspect = 4;
+  constexpr std::size_t most_shapes = 1 << 16;
+  const std::vector<int> lengths = read_lengths(settings);
+  const int aspect =
+      rank > 1 && settings.has("aspect") ? settings.single("aspect", 1, most_aspect) : 1;
+  std::vector<std::vector<int>> shapes;
+  for (const int length : lengths) shapes.emplace_back(aspect > 1 ? 1 : rank, length);
+  for (int axis = 1; axis < rank && aspect > 1; ++axis) {
+    for (const std::vector<int>& shape : std::exchange(shapes, {})) {
+      const auto [least, most] = std::ranges::minmax(shape);
+      for (const int length : lengths) {
+        if (length <= aspect * least && most <= aspect * length)
+          shapes.emplace_back(shape).push_back(length);
+      }
+      if (shapes.size() > most_shapes)
+        throw std::invalid_argument(fmt::format("its aspect= makes over {} shapes", most_shapes));
+    }
+  }
+  return shapes;
 }
 
-auto sort_key(const KernelSpec& kernel) { return sort_key(kernel, kernel.points()); }
+auto sort_key(const KernelSpec& kernel) {
+  return std::tuple(kernel.family, kernel.precision, kernel.points(), kernel.variant,
+                    kernel.is_lone);
+}
+
+// Of the kernels that are made for the same job.
+auto job_of(const KernelSpec& kernel, KernelSpec::Lengths lengths) {
+  return std::tuple(kernel.family, kernel.precision, kernel.variant, kernel.is_lone, lengths);
+}
 
 std::vector<int> read_extras(const std::string& option, const std::string& text, int most) {
   constexpr std::size_t most_extras = 64;
@@ -189,17 +217,17 @@ class Catalogue {
     std::vector<std::string> rest{std::istream_iterator<std::string>(words), {}};
     if (is_reading_pins) {
       kernels_.push_back(parse_kernel_name(second));
-      settled_.insert(sort_key(kernels_.back()));
+      settled_.insert(job_of(kernels_.back(), kernels_.back().lengths()));
       Settings(rest).check_all_used();
       return;
     }
     KernelSpec kernel{.family = parse_family(first), .precision = parse_precision(second)};
     const bool is_lone = std::erase(rest, "lone") > 0;
     if (is_lone) check_may_be_lone(kernel.family);
-    if (!rest.empty() && rest.front().find('=') == std::string::npos) {
-      kernel.variant = parse_variant(rest.front(), kernel.family, kernel.precision);
-      rest.erase(rest.begin());
-    }
+    const bool names_variant = !rest.empty() && rest.front().find('=') == std::string::npos;
+    kernel.variant =
+        parse_variant(names_variant ? rest.front() : "plain", kernel.family, kernel.precision);
+    if (names_variant) rest.erase(rest.begin());
     Settings settings(rest);
     if (is_fixed(kernel.family)) {
       kernel = kernel_outline(kernel.family, kernel.precision, kernel.variant);
@@ -233,7 +261,7 @@ class Catalogue {
       add_extra_interpreter(precision, radices);
       for (const int length : lengths) {
         const bool has_one = add_fixed(kernel_outline(Family::rows, precision, Variant::plain),
-                                       length, {usable, usable, usable});
+                                       {length}, {usable, usable, usable});
         if (!has_one && precision == Precision::f32) {
           throw std::invalid_argument(
               fmt::format("{} in extra_lengths does not fit a block", length));
@@ -277,12 +305,13 @@ class Catalogue {
     if (largest > 0) kernels_.push_back(made);
   }
 
-  // Returns whether the length has a kernel, now or from before.
-  bool add_fixed(const KernelSpec& outline, int length, const Repertoire& repertoire) {
-    const std::vector<int> lengths = axis_lengths(outline, length);
+  // Returns whether the shape has a kernel, now or from before.
+  bool add_fixed(const KernelSpec& outline, const std::vector<int>& sides,
+                 const Repertoire& repertoire) {
+    const std::vector<int> lengths = axis_lengths(outline, sides);
     if (lengths.empty()) return false;
-    const auto key =
-        sort_key(outline, std::accumulate(lengths.begin(), lengths.end(), 1, std::multiplies{}));
+    auto key = job_of(outline, {});
+    std::ranges::copy(lengths, std::get<KernelSpec::Lengths>(key).begin());
     if (settled_.contains(key)) return true;
     const auto chosen = best_fixed_kernels(outline, lengths, repertoire, candidates_);
     kernels_.insert(kernels_.end(), chosen.begin(), chosen.end());
@@ -293,8 +322,8 @@ class Catalogue {
   void add_fixed(const KernelSpec& outline, Settings& settings) {
     const Repertoire repertoire = read_repertoire(settings);
     bool makes_any = false;
-    for (const int length : read_lengths(settings))
-      makes_any = add_fixed(outline, length, repertoire) || makes_any;
+    for (const std::vector<int>& sides : read_shapes(settings, outline.rank()))
+      makes_any = add_fixed(outline, sides, repertoire) || makes_any;
     if (!makes_any) {
       throw std::invalid_argument(
           "none of its lengths is a product of its radices that fits a block");
@@ -303,7 +332,7 @@ class Catalogue {
 
   std::size_t candidates_;
   std::vector<KernelSpec> kernels_;
-  std::set<std::tuple<Family, Precision, int, Variant, bool>> settled_;
+  std::set<decltype(job_of({}, {}))> settled_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <stdexcept>
@@ -12,26 +13,70 @@
 namespace genfft {
 namespace {
 
-Codelet derive(CodeletKey key) {
-  Graph graph;
-  Signal x(key.radix);
-  for (int t = 0; t < key.input_values() / 2; ++t) x[t] = {graph.input(), graph.input()};
+bool is_given(CodeletKey key, Codelet::Part part) {
+  const int twice = 2 * part.leg;
+  switch (key.given) {
+    case Given::half: return twice < key.radix;
+    case Given::samples: return !part.is_imaginary;
+    case Given::bins: return twice <= key.radix && !(part.is_imaginary && twice % key.radix == 0);
+    default: return true;
+  }
+}
 
-  Codelet codelet{.key = key, .nodes = {}, .outputs = {}};
-  for (const ComplexTerm& bin : dft(graph, x)) {
-    for (const Term part : {bin.re, bin.im}) {
-      if (part.scale != 1) throw std::logic_error("a codelet's output was left with a scale");
-      codelet.outputs.push_back(part.node);
+// With its values in this order, and no others.
+Codelet reordered(const Codelet& codelet, const std::vector<NodeId>& order) {
+  Codelet result = codelet;
+  result.nodes.clear();
+  std::vector<NodeId> renamed(codelet.nodes.size());
+  for (const NodeId id : order) {
+    Node node = codelet.nodes[id];
+    if (!node.is_input()) node = {renamed[node.left], renamed[node.right], node.factor};
+    renamed[id] = static_cast<NodeId>(result.nodes.size());
+    result.nodes.push_back(node);
+  }
+  for (ComplexTerm& output : result.outputs) {
+    for (Term* part : {&output.re, &output.im}) {
+      if (part->scale != 0) part->node = renamed[part->node];
     }
   }
+  return result;
+}
+
+Codelet derive(CodeletKey key) {
+  Graph graph;
+  Codelet codelet{.key = key, .inputs = {}, .nodes = {}, .outputs = {}};
+  Signal x(key.radix);
+  for (int leg = 0; leg < key.radix; ++leg) {
+    for (const bool is_imaginary : {false, true}) {
+      if (!is_given(key, {leg, is_imaginary})) continue;
+      codelet.inputs.push_back({leg, is_imaginary});
+      (is_imaginary ? x[leg].im : x[leg].re) = graph.input();
+    }
+  }
+  codelet.outputs = key.given == Given::bins ? dft_to_real(graph, x, key.radix) : dft(graph, x);
+  if (key.given == Given::samples) codelet.outputs.resize(key.radix / 2 + 1);
   codelet.nodes = graph.nodes();
-  return codelet;
+
+  const std::vector<bool> is_needed = graph.needed_by(codelet.outputs);
+  std::vector<NodeId> needed;
+  for (NodeId id = 0; id < std::ssize(is_needed); ++id) {
+    if (is_needed[id]) needed.push_back(id);
+  }
+  return reordered(codelet, needed);
+}
+
+// Those that are not zero.
+std::vector<Term> output_parts(const Codelet& codelet) {
+  std::vector<Term> parts;
+  for (const auto& [re, im] : codelet.outputs) parts.insert(parts.end(), {re, im});
+  std::erase_if(parts, [](Term part) { return part.scale == 0; });
+  return parts;
 }
 
 // How often each value is read; being an output counts as a read that never happens.
 std::vector<int> read_counts(const Codelet& codelet) {
   std::vector<int> reads(codelet.nodes.size());
-  for (const NodeId output : codelet.outputs) ++reads[output];
+  for (const Term output : output_parts(codelet)) ++reads[output.node];
   for (const Node& node : codelet.nodes) {
     if (node.is_input()) continue;
     ++reads[node.left];
@@ -79,20 +124,13 @@ std::vector<NodeId> frugal_order(const Codelet& codelet) {
   return order;
 }
 
-Codelet reordered(const Codelet& codelet, const std::vector<NodeId>& order) {
-  Codelet result{.key = codelet.key, .nodes = {}, .outputs = {}};
-  std::vector<NodeId> renamed(order.size());
-  for (const NodeId id : order) {
-    Node node = codelet.nodes[id];
-    if (!node.is_input()) node = {renamed[node.left], renamed[node.right], node.factor};
-    renamed[id] = static_cast<NodeId>(result.nodes.size());
-    result.nodes.push_back(node);
-  }
-  for (const NodeId output : codelet.outputs) result.outputs.push_back(renamed[output]);
-  return result;
-}
-
 }  // namespace
+
+int Codelet::instructions() const {
+  const auto is_scaled = [](Term part) { return std::abs(part.scale) != 1; };
+  return static_cast<int>(std::ssize(nodes) - std::ssize(inputs) +
+                          std::ranges::count_if(output_parts(*this), is_scaled));
+}
 
 int Codelet::peak_live_values() const {
   std::vector<int> reads_left = read_counts(*this);

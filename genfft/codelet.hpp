@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <vector>
 
 #include "genfft/expression.hpp"
@@ -12,25 +13,41 @@ namespace genfft {
 inline constexpr int min_radix = 2;
 using kilnfft::detail::max_radix;
 
-// Which DFT a codelet computes. Bluestein's algorithm pads its signal to twice the length or more.
+// What a codelet knows of its input.
+enum class Given : std::uint8_t {
+  complex,
+  half,     // its second half is zero, as Bluestein's algorithm pads it
+  samples,  // it is real, so only the first half of the output is made
+  bins,     // it is the first half of a real signal's spectrum, so the output is real
+};
+
+constexpr Given given_to(kilnfft::device::Action action) {
+  if (action == kilnfft::device::Action::fold) return Given::samples;
+  return action == kilnfft::device::Action::unfold ? Given::bins : Given::complex;
+}
+
+// Which DFT a codelet computes.
 struct CodeletKey {
   int radix = 0;
-  bool second_half_is_zero = false;
+  Given given = Given::complex;
 
-  [[nodiscard]] int input_values() const { return second_half_is_zero ? radix : 2 * radix; }
   auto operator<=>(const CodeletKey&) const = default;
 };
 
-// Values are numbered by their place in `nodes`. The inputs come first, each real part before its
-// imaginary part, and `outputs` is laid out in the same way.
+// Values are numbered by their place in `nodes`, where the inputs come first.
 struct Codelet {
-  CodeletKey key;
-  std::vector<Node> nodes;
-  std::vector<NodeId> outputs;
+  // Of a butterfly's leg.
+  struct Part {
+    int leg = 0;
+    bool is_imaginary = false;
+  };
 
-  [[nodiscard]] int instructions() const {
-    return static_cast<int>(nodes.size()) - key.input_values();
-  }
+  CodeletKey key;
+  std::vector<Part> inputs;
+  std::vector<Node> nodes;
+  std::vector<ComplexTerm> outputs;
+
+  [[nodiscard]] int instructions() const;
   // The most values that are alive at once, with inputs alive from the start and outputs to the
   // end.
   [[nodiscard]] int peak_live_values() const;

@@ -162,23 +162,66 @@ std::vector<Identity> identities_for(int n) {
   return identities;
 }
 
-const Identity& cheapest_identity(int n) {
-  static std::map<int, Identity> cheapest;
-  if (!cheapest.contains(n)) {
-    const auto size = [n](const Identity& identity) {
-      Graph trial;
-      identity(trial, tabulate(n, [&](int) { return ComplexTerm{trial.input(), trial.input()}; }));
-      return trial.nodes().size();
-    };
-    cheapest.emplace(n, std::ranges::min(identities_for(n), {}, size));
+// A real signal's y[n-f] is the conjugate of y[f]. Whichever was derived first stands for both, so
+// that nothing needs the later half of the work.
+Signal with_symmetry(Signal y) {
+  const int n = length(y);
+  const auto age = [](ComplexTerm z) { return std::max(z.re.node, z.im.node); };
+  for (int f = 0; 2 * f <= n; ++f) {
+    ComplexTerm& mirrored = y[(n - f) % n];
+    if (&mirrored == &y[f]) y[f].im = {};
+    if (age(mirrored) < age(y[f])) y[f] = conjugate(mirrored);
+    mirrored = conjugate(y[f]);
   }
-  return cheapest.at(n);
+  return y;
+}
+
+Signal apply(const Identity& identity, Graph& graph, const Signal& x, bool is_real) {
+  return is_real ? with_symmetry(identity(graph, x)) : identity(graph, x);
+}
+
+const Identity& cheapest_identity(int n, bool is_real) {
+  static std::map<std::pair<int, bool>, Identity> cheapest;
+  if (!cheapest.contains({n, is_real})) {
+    const auto size = [=](const Identity& identity) {
+      Graph trial;
+      const Signal x = tabulate(
+          n, [&](int) { return ComplexTerm{trial.input(), is_real ? Term{} : trial.input()}; });
+      return std::ranges::count(trial.needed_by(apply(identity, trial, x, is_real)), true);
+    };
+    cheapest.emplace(std::pair(n, is_real), std::ranges::min(identities_for(n), {}, size));
+  }
+  return cheapest.at({n, is_real});
 }
 
 }  // namespace
 
 Signal dft(Graph& graph, const Signal& x) {
-  return x.size() == 1 ? x : cheapest_identity(length(x))(graph, x);
+  if (x.size() == 1) return x;
+  const bool is_real = std::ranges::all_of(x, [](ComplexTerm z) { return z.im.scale == 0; });
+  return apply(cheapest_identity(length(x), is_real), graph, x, is_real);
+}
+
+// The DFT matrix is symmetric. So this is a real signal's DFT with every edge of its graph
+// reversed, once each bin is conjugated and counts for its mirror image too.
+Signal dft_to_real(Graph& graph, const Signal& bins, int n) {
+  Graph forward;
+  const Signal y = dft(forward, tabulate(n, [&](int) { return ComplexTerm{forward.input(), {}}; }));
+  std::vector<Term> flows(forward.nodes().size());
+  const auto feed = [&](Term edge, Term flow) {
+    if (edge.scale != 0) flows[edge.node] = graph.add(flows[edge.node], edge.scale * flow);
+  };
+  for (int f = 0; 2 * f <= n; ++f) {
+    const int count = 2 * f % n == 0 ? 1 : 2;
+    feed(y[f].re, count * bins[f].re);
+    feed(y[f].im, -count * bins[f].im);
+  }
+  for (auto id = std::ssize(flows) - 1; id >= n; --id) {
+    const Node& node = forward.nodes()[id];
+    feed({1, node.left}, flows[id]);
+    feed({node.factor, node.right}, flows[id]);
+  }
+  return tabulate(n, [&](int t) { return ComplexTerm{flows[t], {}}; });
 }
 
 }  // namespace genfft

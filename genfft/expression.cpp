@@ -51,4 +51,22 @@ ComplexTerm Graph::multiply(std::complex<long double> constant, ComplexTerm z) {
           add(constant.real() * z.im, constant.imag() * z.re)};
 }
 
+std::vector<bool> Graph::needed_by(const std::vector<ComplexTerm>& results) const {
+  std::vector<bool> needed(nodes_.size());
+  for (const ComplexTerm& result : results) {
+    for (const Term part : {result.re, result.im}) {
+      if (part.scale != 0) needed[part.node] = true;
+    }
+  }
+  for (auto id = std::ssize(nodes_) - 1; id >= 0; --id) {
+    const Node& node = nodes_[id];
+    if (node.is_input()) {
+      needed[id] = true;
+    } else if (needed[id]) {
+      needed[node.left] = needed[node.right] = true;
+    }
+  }
+  return needed;
+}
+
 }  // namespace genfft

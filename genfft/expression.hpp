@@ -40,6 +40,7 @@ struct ComplexTerm {
 };
 
 inline ComplexTerm operator-(ComplexTerm z) { return {-z.re, -z.im}; }
+inline ComplexTerm conjugate(ComplexTerm z) { return {z.re, -z.im}; }
 inline ComplexTerm times_minus_i(ComplexTerm z) { return {z.im, -z.re}; }
 
 // Operands always precede their users, and equal sums share a node.
@@ -53,6 +54,8 @@ class Graph {
   ComplexTerm multiply(std::complex<long double> constant, ComplexTerm z);
 
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
+  // For each node, whether it is an input or any of these depends on it.
+  [[nodiscard]] std::vector<bool> needed_by(const std::vector<ComplexTerm>& results) const;
 
  private:
   std::vector<Node> nodes_;

@@ -1,7 +1,7 @@
 #include "genfft/fixed_kernels.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <numeric>
 #include <tuple>
 
 #include "genfft/couplings/coupling.hpp"
@@ -29,16 +29,15 @@ double handicap(const KernelSpec& kernel, const KernelSpec& chosen) {
 
 }  // namespace
 
-std::vector<int> axis_lengths(const KernelSpec& outline, int length) {
-  std::vector<int> lengths(outline.rank(), length);
-  if (std::pow(length, lengths.size()) > INT32_MAX) return {};
-  if (outline.pairs_in_convolution()) return lengths;
-  if (row_of(outline.variant).makes_bins || row_of(outline.variant).takes_bins) {
-    if (length % 2 != 0 || length == 2) return {};
+std::vector<int> axis_lengths(const KernelSpec& outline, std::vector<int> sides) {
+  if (std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies{}) > INT32_MAX) return {};
+  if (outline.schedule.pairs() || outline.consumer.pairs()) {
     // The rows come first in their tile.
-    lengths[outline.consumer.takes_bins() ? outline.schedule.rank() : 0] /= 2;
+    int& row = sides[outline.consumer.takes_bins() ? outline.schedule.rank() : 0];
+    if (row % 2 != 0 || row == 2) return {};
+    row /= 2;
   }
-  return lengths;
+  return sides;
 }
 
 std::vector<KernelSpec> best_fixed_kernels(const KernelSpec& outline,

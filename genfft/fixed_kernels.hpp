@@ -7,9 +7,9 @@
 
 namespace genfft {
 
-// The complex lengths that kernels like `outline` transform, in order, for a row or a side of this
-// length. None if it is real and odd, or too long.
-std::vector<int> axis_lengths(const kilnfft::detail::KernelSpec& outline, int length);
+// The complex lengths that kernels like `outline` transform, in order, for a row or a grid with
+// these sides. None if it pairs and its rows are odd, or if it is too large.
+std::vector<int> axis_lengths(const kilnfft::detail::KernelSpec& outline, std::vector<int> sides);
 
 // Up to `count` kernels like `outline` for those lengths, the fastest first. None if the radices
 // cannot make the lengths, or the tile fits no block.

@@ -38,7 +38,7 @@ void read_tile(Schedule& schedule, const std::string& radices, const std::string
                   schedule.radices.size() < kilnfft::device::max_box_radices,
               "it has too many radices");
       schedule.radices.push_back(codelet_for({std::stoi(radix)}).key.radix);
-      points *= schedule.radices.back();
+      points *= schedule.held_radices().back();
     }
     if (schedule.is_box() && rank < schedule.rank()) schedule.axis_digits[rank] = digits;
     ++rank;
@@ -46,7 +46,8 @@ void read_tile(Schedule& schedule, const std::string& radices, const std::string
   require(rank == schedule.rank(), fmt::format("its tile must have {} axes", schedule.rank()));
   require(schedule.arrangement != Arrangement::mirrored || schedule.lanes % 2 == 0,
           "mirrored lanes come in pairs");
-  require(points > 0 && points <= max_tile_points, "its tile must have 1 to 32767 points");
+  require(points > 0 && points <= max_tile_points && schedule.length() <= max_tile_points,
+          "its tile must have 1 to 32767 points");
 }
 
 void check_buildable(const KernelSpec& kernel) {
@@ -88,7 +89,7 @@ Family parse_family(const std::string& word) {
 Variant parse_variant(const std::string& word, Family family, kilnfft::Precision precision) {
   std::vector<std::string_view> offered;
   for (const Variant variant : row_of(family).variants) {
-    if (row_of(variant).is_narrow && precision != kilnfft::Precision::f32) continue;
+    if (row_of(variant).is_narrow() && precision != kilnfft::Precision::f32) continue;
     if (word == row_of(variant).name) return variant;
     offered.push_back(row_of(variant).name);
   }

@@ -40,11 +40,13 @@ const CostModel& model() {
 int registers_for(const Schedule& schedule) {
   const int words = schedule.precision == kilnfft::Precision::f32 ? 1 : 2;
   int values = 0;
-  for (const int radix : schedule.radices) {
-    values = std::max({values, 5 * radix / 2, codelet_for({radix}).peak_live_values() + 2});
+  for (const StageRole& role : stage_roles(schedule)) {
+    const Codelet& codelet = codelet_for({schedule.radices[role.digit], given_to(role.action)});
+    values = std::max(
+        {values, 5 * schedule.held_radices()[role.digit] / 2, codelet.peak_live_values() + 2});
   }
-  const bool is_simple = schedule.flow == Flow::descend && !schedule.takes_bins() &&
-                         schedule.arrangement == Arrangement::even;
+  const bool is_simple =
+      !schedule.convolves() && !schedule.takes_bins() && schedule.arrangement == Arrangement::even;
   const int least = is_simple || values > 60 ? 14 : 22;
   return std::clamp(round_up(words * values + least + 8 * (words - 1), 8), 32, 255);
 }
@@ -85,7 +87,8 @@ Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
   const int points = product(lengths);
   const auto port = [&](const Side& side, Format format) {
     const std::int64_t unit = format.unit_bytes(element_bytes(outline.precision));
-    const int elements = points + (side.pairs() ? points / lengths[0] : 0);
+    int elements = points + (side.pairs() ? points / lengths[0] : 0);
+    if (format.form == Form::cropped) elements = distinct_bins(points);
     std::array<Run, 2> runs{{{points, unit}, {neighbours, elements * unit}}};
     if (side.order == Order::across) runs = {{{points, neighbours * unit}, {neighbours, unit}}};
     return ArrayTraffic::of(format, outline.precision, runs, h200());

@@ -33,8 +33,5 @@ Traffic packed_traffic(const Schedule& outline, std::span<const int> lengths,
                        std::int64_t neighbours, Format input, Format output);
 
 int product(std::span<const int> lengths);
-inline Format format_of(const KernelSpec& kernel) {
-  return {.is_narrow = row_of(kernel.variant).is_narrow};
-}
 
 }  // namespace genfft

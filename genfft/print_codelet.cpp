@@ -2,72 +2,96 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <map>
 
 namespace genfft {
 namespace {
 
+using Constants = std::map<double, int>;
+
+struct Title {
+  const char* function;
+  const char* note;
+};
+
+// In the order of Given.
+constexpr std::array<Title, 4> titles{{{"dft", ""},
+                                       {"dft_of_half", ", second half zero"},
+                                       {"dft_of_real", ", real input"},
+                                       {"dft_to_real", ", real output"}}};
+
 std::string value_name(const Codelet& codelet, NodeId id) {
-  const int inputs = codelet.key.input_values();
-  return id < inputs ? fmt::format("x{}{}", id / 2, id % 2 == 0 ? 'r' : 'i')
-                     : fmt::format("t{}", id - inputs);
+  if (id >= std::ssize(codelet.inputs)) return fmt::format("t{}", id - codelet.inputs.size());
+  const auto [leg, is_imaginary] = codelet.inputs[id];
+  return fmt::format("x{}{}", leg, is_imaginary ? 'i' : 'r');
 }
 
-double magnitude(const Node& node) { return static_cast<double>(std::abs(node.factor)); }
+double magnitude(long double factor) { return static_cast<double>(std::abs(factor)); }
 
-// The distinct constants, numbered in increasing order.
-std::map<double, int> constants_of(const Codelet& codelet) {
-  std::map<double, int> constants;
-  for (const Node& node : codelet.nodes) {
-    if (!node.is_input() && magnitude(node) != 1) constants.emplace(magnitude(node), 0);
+// The distinct ones, numbered in increasing order.
+Constants constants_of(const Codelet& codelet) {
+  Constants constants;
+  for (const Node& node : codelet.nodes) constants[magnitude(node.factor)];
+  for (const auto& [re, im] : codelet.outputs) {
+    for (const Term part : {re, im}) constants[magnitude(part.scale)];
   }
+  constants.erase(0);
+  constants.erase(1);
   int next = 0;
   for (auto& [value, number] : constants) number = next++;
   return constants;
 }
 
-std::string expression(const Codelet& codelet, const Node& node,
-                       const std::map<double, int>& constants) {
+std::string expression(const Codelet& codelet, const Node& node, const Constants& constants) {
   const std::string left = value_name(codelet, node.left);
   const std::string right = value_name(codelet, node.right);
   const bool negative = node.factor < 0;
-  if (magnitude(node) == 1) return fmt::format("{} {} {}", left, negative ? '-' : '+', right);
-  return fmt::format("fma({}k{}, {}, {})", negative ? "-" : "", constants.at(magnitude(node)),
-                     right, left);
+  if (magnitude(node.factor) == 1)
+    return fmt::format("{} {} {}", left, negative ? '-' : '+', right);
+  return fmt::format("fma({}k{}, {}, {})", negative ? "-" : "",
+                     constants.at(magnitude(node.factor)), right, left);
+}
+
+std::string expression(const Codelet& codelet, Term term, const Constants& constants) {
+  if (term.scale == 0) return "0";
+  const double size = magnitude(term.scale);
+  return fmt::format("{}{}{}", term.scale < 0 ? "-" : "",
+                     size == 1 ? "" : fmt::format("k{} * ", constants.at(size)),
+                     value_name(codelet, term.node));
 }
 
 }  // namespace
 
 std::string print_codelet(const Codelet& codelet) {
-  const auto [radix, is_half] = codelet.key;
+  const auto [function, note] = titles.at(static_cast<std::size_t>(codelet.key.given));
   std::string text = fmt::format(
-      "#ifndef KILNFFT_{guard}_{radix}\n"
-      "#define KILNFFT_{guard}_{radix}\n"
+      "#ifndef KILNFFT_{function}_{radix}\n"
+      "#define KILNFFT_{function}_{radix}\n"
       "// Radix {radix}{note}: {instructions} instructions, at most {live} live values.\n"
       "template <class Real>\n"
-      "KILNFFT_DEVICE void {name}(Complex<Real> (&v)[{radix}]) {{\n",
-      fmt::arg("radix", radix), fmt::arg("guard", is_half ? "DFT_OF_HALF" : "DFT"),
-      fmt::arg("name", is_half ? "dft_of_half" : "dft"),
-      fmt::arg("note", is_half ? ", second half zero" : ""),
+      "KILNFFT_DEVICE void {function}(Complex<Real> (&v)[{radix}]) {{\n",
+      fmt::arg("radix", codelet.key.radix), fmt::arg("function", function), fmt::arg("note", note),
       fmt::arg("instructions", codelet.instructions()),
       fmt::arg("live", codelet.peak_live_values()));
 
-  const std::map<double, int> constants = constants_of(codelet);
+  const Constants constants = constants_of(codelet);
   for (const auto& [value, number] : constants) {
     text += fmt::format("  constexpr Real k{} = Real({});\n", number, value);
   }
-  for (int t = 0; t < codelet.key.input_values() / 2; ++t) {
-    text += fmt::format("  const Real x{0}r = v[{0}].re, x{0}i = v[{0}].im;\n", t);
+  NodeId id = 0;
+  for (const auto [leg, is_imaginary] : codelet.inputs) {
+    text += fmt::format("  const Real {} = v[{}].{};\n", value_name(codelet, id++), leg,
+                        is_imaginary ? "im" : "re");
   }
-  for (NodeId id = codelet.key.input_values(); id < std::ssize(codelet.nodes); ++id) {
+  for (; id < std::ssize(codelet.nodes); ++id) {
     text += fmt::format("  const Real {} = {};\n", value_name(codelet, id),
                         expression(codelet, codelet.nodes[id], constants));
   }
-  for (std::size_t part = 0; part < codelet.outputs.size(); part += 2) {
-    text +=
-        fmt::format("  v[{}] = {{{}, {}}};\n", part / 2, value_name(codelet, codelet.outputs[part]),
-                    value_name(codelet, codelet.outputs[part + 1]));
+  for (int leg = 0; const auto& [re, im] : codelet.outputs) {
+    text += fmt::format("  v[{}] = {{{}, {}}};\n", leg++, expression(codelet, re, constants),
+                        expression(codelet, im, constants));
   }
   return text + "}\n#endif\n";
 }

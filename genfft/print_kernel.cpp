@@ -17,12 +17,9 @@ const char* argument_name(const KernelSpec& kernel) {
   return is_fixed(kernel.family) ? "pass" : "arguments";
 }
 
-std::string print_beginning(const KernelSpec& kernel) {
-  const char* const owner = has_two_passes(kernel.family) ? "fused.producer." : "arguments.";
-  if (!is_fixed(kernel.family))
-    return fmt::format("begin_pass({0}pass, {0}program.shape.threads);", owner);
-  return fmt::format("begin_pass({}pass, {});", has_two_passes(kernel.family) ? owner : "",
-                     kernel.schedule.threads);
+const char* first_pass(const KernelSpec& kernel) {
+  if (has_two_passes(kernel.family)) return "fused.producer.pass";
+  return is_fixed(kernel.family) ? "pass" : "arguments.pass";
 }
 
 Lines print_interpreter(const KernelSpec& kernel) {
@@ -50,10 +47,8 @@ std::string print_kernel(const KernelSpec& kernel) {
   const int warps = kernel.max_threads() / warp_size;
   const int blocks = std::clamp(std::min(resident_warps(kernel.registers), 48) / warps, 1, 16);
   Lines body = print_body(kernel);
-  if (kernel.family != Family::tables) {
-    body.insert(body.begin(), print_beginning(kernel));
-    if (kernel.family != Family::any_convolution) body.emplace_back("await_l1_prefetches();");
-  }
+  if (kernel.family != Family::tables)
+    body.insert(body.begin(), fmt::format("prefetch_tables({});", first_pass(kernel)));
   return fmt::format("KILNFFT_KERNEL({}, {})\n{}(KILNFFT_ARGUMENTS({}) {}) {{\n{}\n}}\n",
                      kernel.max_threads(), blocks, kernel.name(), argument_type(kernel),
                      argument_name(kernel), fmt::join(indented(body), "\n"));
@@ -65,15 +60,19 @@ std::set<CodeletKey> codelets_of(const KernelSpec& kernel) {
     if (schedule->radices.empty()) continue;
     for (const StageRole& role : stage_roles(*schedule)) {
       const int radix = schedule->radices[role.digit];
-      keys.insert({radix, role.reads_input && schedule->input.is_chirped() &&
-                              kernel.variant != Variant::general});
+      const bool is_padded =
+          role.reads_input && schedule->input.is_chirped() && kernel.variant != Variant::general;
+      keys.insert({radix, is_padded ? Given::half : given_to(role.action)});
       if (role.action == kilnfft::device::Action::pivot) keys.insert({radix});
     }
   }
+  const auto add = [&](const RadixSet& radices, Given given) {
+    for (const int radix : radices_in(radices)) keys.insert({radix, given});
+  };
   const auto& [first, inner, last] = kernel.repertoire;
-  for (const RadixSet* radices : {&first, &inner, &last}) {
-    for (const int radix : radices_in(*radices)) keys.insert({radix});
-  }
+  add(first, row_of(kernel.variant).makes_bins ? Given::samples : Given::complex);
+  add(inner, Given::complex);
+  add(last, row_of(kernel.variant).takes_bins ? Given::bins : Given::complex);
   return keys;
 }
 

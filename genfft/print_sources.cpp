@@ -38,7 +38,7 @@ std::string kinship(const KernelSpec& kernel) {
   const unsigned length = kernel.points();
   const bool is_whole = row.first.input.is_chirped() && row.first.output.is_chirped();
   const bool goes_by_length = row.shard_group == ShardGroup::convolutions && !is_whole;
-  return fmt::format("{} {} {} {} {} {}", goes_by_length ? "" : row.name, variant.is_narrow,
+  return fmt::format("{} {} {} {} {} {}", goes_by_length ? "" : row.name, variant.is_narrow(),
                      variant.makes_bins || variant.takes_bins, kernel.variant == Variant::general,
                      element_bytes(kernel.precision),
                      goes_by_length ? length : length >> std::countr_zero(length));
@@ -103,7 +103,7 @@ std::string print_entries(const std::vector<KernelSpec>& kernels) {
 
 std::string print(const Side& side) {
   constexpr std::array paths = {"direct", "scatter", "resident", "packed", "staged"};
-  constexpr std::array steps = {"none", "chirp", "rader", "pairing", "crop"};
+  constexpr std::array steps = {"none", "chirp", "rader", "pairing", "crop", "reflection"};
   return fmt::format(
       "{{Order::{}, Path::{}, Step::{}}}", side.order == Order::along ? "along" : "across",
       paths.at(static_cast<std::size_t>(side.path)), steps.at(static_cast<std::size_t>(side.step)));
@@ -115,7 +115,7 @@ std::string print(kilnfft::Precision precision) {
 
 std::string print(const Schedule& schedule) {
   if (schedule.radices.empty()) return "{}";
-  constexpr std::array flows = {"descend", "round_trip", "ascend"};
+  constexpr std::array flows = {"descend", "round_trip", "ascend", "fold", "unfold"};
   constexpr std::array arrangements = {"even", "mirrored", "box"};
   return fmt::format("{{{}, Flow::{}, {}, {}, {{{}}}, {}, {}, Arrangement::{}, {{{}}}}}",
                      print(schedule.precision), flows.at(static_cast<std::size_t>(schedule.flow)),

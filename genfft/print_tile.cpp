@@ -23,13 +23,15 @@ std::string print(const Walk<>& walk) {
                      walk.order == Order::along ? "along" : "across", walk.run.value());
 }
 
-const char* port(bool is_global, Side side) {
+const char* port(bool is_global, Side side = {}, bool is_folded = false) {
   if (!is_global) return "Port::shared";
+  if (is_folded) return "Port::folded";
   return side.is_chirped() ? "Port::chirped" : "Port::global";
 }
 
 const char* name_of(Action action) {
-  constexpr std::array names = {"descend", "pivot", "ascend", "to_bins", "from_bins"};
+  constexpr std::array names = {"descend",   "pivot", "ascend", "to_bins",
+                                "from_bins", "fold",  "unfold"};
   return names.at(static_cast<std::size_t>(action));
 }
 
@@ -85,10 +87,10 @@ Lines print_box(const Schedule& box, const Layout& layout, const Lines& before_l
   };
   const auto add_stage = [&](const kilnfft::device::BoxStage& stage, bool reads_input,
                              bool writes_output) {
-    const char* const from = port(reads_input, {});
-    add(stage.radix > 0 ? fmt::format("transform_listed<{}, {}, {}>", stage.radix, from,
-                                      port(writes_output, {}))
-                        : fmt::format("pair_listed<{}>", from),
+    const char* const from = port(reads_input);
+    add(stage.radix > 0
+            ? fmt::format("transform_listed<{}, {}, {}>", stage.radix, from, port(writes_output))
+            : fmt::format("pair_listed<{}>", from),
         stage);
   };
   add_stage(program.first, true, false);
@@ -130,11 +132,15 @@ const char* real_type(const KernelSpec& kernel) {
 }
 
 std::string print_shape(const Schedule& schedule, const Layout& layout) {
+  const kilnfft::device::TileShape shape = shape_of(schedule, layout);
   return fmt::format(
-      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}}}",
-      shape_of(schedule, layout).length, schedule.lanes, layout.lane_pitch, schedule.threads,
+      "{{.length = {}, .lanes = {}, .lane_pitch = {}, .threads = {}{}{}{}}}", shape.length,
+      schedule.lanes, layout.lane_pitch, schedule.threads,
       filter_layout(schedule) == Filter::whole ? "" : ", .filter = Filter::by_column",
-      prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading");
+      prefetch_moment(schedule) == Moment::start ? "" : ", .prefetch = Moment::after_loading",
+      schedule.is_folded() ? fmt::format(", .held_slabs = {}, .dropped_slabs = {}",
+                                         shape.held_slabs.value(), shape.dropped_slabs)
+                           : "");
 }
 
 std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
@@ -147,14 +153,16 @@ std::string print_traits(const KernelSpec& kernel, const Schedule& schedule) {
   }
   if (const char* const when = in_columns(kernel, is_first))
     traits.push_back(fmt::format(".in_columns = InColumns::{}", when));
-  if (is_general || row_of(kernel.variant).is_narrow) {
-    const char* const access = is_general ? "any" : "narrow";
-    const bool has_pass_before = !is_first || schedule.flow == Flow::ascend;
-    const bool has_pass_after =
-        is_first && (has_two_passes(kernel.family) || (row.in_columns && !has_pass_before));
-    if (!has_pass_before) traits.push_back(fmt::format(".input = Access::{}", access));
-    if (!has_pass_after) traits.push_back(fmt::format(".output = Access::{}", access));
-  }
+  const char* const access = is_general ? "any" : "narrow";
+  const bool has_pass_before = !is_first || schedule.flow == Flow::ascend;
+  const bool has_pass_after =
+      is_first && (has_two_passes(kernel.family) || (row.in_columns && !has_pass_before));
+  if (!has_pass_before && (is_general || row_of(kernel.variant).input.is_narrow))
+    traits.push_back(fmt::format(".input = Access::{}", access));
+  if (!has_pass_after && (is_general || row_of(kernel.variant).output.is_narrow))
+    traits.push_back(fmt::format(".output = Access::{}", access));
+  if (schedule.is_folded())
+    traits.push_back(fmt::format(".{} = Access::real", schedule.ascends() ? "output" : "input"));
   if (kernel.pairs_in_convolution()) {
     traits.push_back(
         fmt::format(".{} = Access::paired", kernel.variant == Variant::c2r ? "input" : "output"));
@@ -170,18 +178,20 @@ Lines print_tile(const KernelSpec& kernel, const Schedule& schedule, const Layou
   if (schedule.is_box()) return print_box(schedule, layout, before_last_stage);
   Lines lines;
   if (schedule.input.path == Path::packed) {
-    lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.length()), "barrier();"};
+    lines = {fmt::format("copy_packed_in<{}>(tile);", schedule.input_length()), "barrier();"};
   }
+  if (schedule.takes_bins()) lines.emplace_back("await_input(tile);");
   for (const auto& [stage, reads_input, writes_output] : TileMap(schedule, layout).stages()) {
     if (writes_output) append(lines, before_last_stage);
-    const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input),
-                                          port(writes_output, schedule.output));
+    const bool is_folded = schedule.is_folded() && !is_on_samples(stage.action);
+    const std::string ports = fmt::format("{}, {}", port(reads_input, schedule.input, is_folded),
+                                          port(writes_output, schedule.output, is_folded));
     append(lines, stage.radix == 0 ? print_exchange(kernel, schedule, ports, stage)
                                    : print_stage(ports, stage));
     if (!writes_output) lines.emplace_back("barrier();");
   }
   if (schedule.output.path == Path::packed) {
-    lines.push_back(fmt::format("copy_packed_out<{}>(tile);", schedule.length()));
+    lines.push_back(fmt::format("copy_packed_out<{}>(tile);", schedule.output_length()));
   }
   return lines;
 }

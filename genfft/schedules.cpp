@@ -44,7 +44,8 @@ KernelSpec kernel_outline(Family family, Precision precision, Variant variant) {
                     .variant = variant};
   Schedule& last = has_two_passes(family) ? kernel.consumer : kernel.schedule;
   kernel.schedule.precision = last.precision = precision;
-  if (kernel.pairs_in_convolution()) return kernel;
+  if (last.is_folded() && row_of(variant).takes_bins) last.flow = Flow::unfold;
+  if (kernel.pairs_in_convolution() || last.is_folded()) return kernel;
 
   const auto pair = [](Schedule& pass, Side Schedule::* side) {
     pass.*side = paired(pass.*side);

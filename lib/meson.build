@@ -5,6 +5,7 @@ library = static_library(
   'algorithms/convolution.cpp',
   'algorithms/digits.cpp',
   'algorithms/direct.cpp',
+  'algorithms/folded_split.cpp',
   'algorithms/grid.cpp',
   'algorithms/pairing.cpp',
   'algorithms/split.cpp',

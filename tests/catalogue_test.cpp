@@ -42,6 +42,9 @@ BOOST_AUTO_TEST_CASE(rules_choose_lengths) {
   BOOST_TEST(lengths_for("rows f32 lengths=4489 radices=67") == std::vector{4489});
   BOOST_TEST(lengths_for("rows f32 r2c lengths=15-18 radices=2-9") == (std::vector{8, 9}));
   BOOST_TEST(lengths_for("plane f32 lengths=12 radices=2-9") == std::vector{144});
+  BOOST_TEST(lengths_for("plane f32 lengths=4,6,12 aspect=2 radices=2-9") ==
+             (std::vector{16, 24, 24, 36, 72, 72, 144}));
+  BOOST_TEST(lengths_for("real_rows f32 c2r lengths=15-16 radices=2-9") == (std::vector{15, 16}));
   BOOST_TEST(lengths_for("fused_volume f64 c2r lengths=20 radices=2-9") == std::vector{4000});
   BOOST_TEST(lengths_for("fused f32 lengths=44100 radices=2-16") == std::vector{44100});
 }
@@ -133,6 +136,9 @@ BOOST_AUTO_TEST_CASE(a_bad_rule_is_refused_with_its_line_and_cause) {
       {"rows f32 lengths=8,,9 radices=8", "'' in lengths="},
       {"rows f32 lengths=9-8 radices=8", "'9' in lengths="},
       {"rows f32 lengths=8 radices=8 colour=red", "no use for colour="},
+      {"rows f32 lengths=8 aspect=2 radices=8", "no use for aspect="},
+      {"volume f32 lengths=2-4000 aspect=4 radices=8", "makes over 65536 shapes"},
+      {"real_rows f32 lengths=8 radices=8", "'plain' is not one of this family's variants"},
       {"rows f32 lengths=8 lengths=9", "not a new key=value"},
       {"rows f32 lengths=17 radices=2-16", "none of its lengths"},
       {"any_transform f32 radices=2,4 registers=9", "from 24 to 255"},

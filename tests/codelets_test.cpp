@@ -2,6 +2,7 @@
 #include <map>
 #include <numbers>
 #include <random>
+#include <span>
 
 #include "genfft/codelet.hpp"
 #include "genfft/print_codelet.hpp"
@@ -11,6 +12,7 @@
 namespace {
 
 using genfft::codelet_for;
+using genfft::Given;
 using Exact = std::complex<long double>;
 using Matrix = Eigen::Matrix<Exact, Eigen::Dynamic, Eigen::Dynamic>;
 using Values = std::vector<std::complex<double>>;
@@ -21,38 +23,49 @@ Matrix dft_matrix(int n) {
   });
 }
 
-Values interpret_in_f32(const genfft::Codelet& codelet, Values x) {
+Values interpret_in_f32(const genfft::Codelet& codelet, const Values& x) {
   std::vector<float> values;
-  for (const genfft::Node& node : codelet.nodes) {
-    if (node.is_input()) {
-      const std::complex<double> sample = x[values.size() / 2];
-      values.push_back(static_cast<float>(values.size() % 2 == 0 ? sample.real() : sample.imag()));
-    } else {
-      values.push_back(
-          std::fma(static_cast<float>(node.factor), values[node.right], values[node.left]));
-    }
-  }
-  for (std::size_t f = 0; f < x.size(); ++f) {
-    x[f] = {values[codelet.outputs[2 * f]], values[codelet.outputs[2 * f + 1]]};
+  for (const auto [leg, is_imaginary] : codelet.inputs)
+    values.push_back(static_cast<float>(is_imaginary ? x[leg].imag() : x[leg].real()));
+  for (const genfft::Node& node : std::span(codelet.nodes).subspan(values.size()))
+    values.push_back(
+        std::fma(static_cast<float>(node.factor), values[node.right], values[node.left]));
+  const auto value = [&](genfft::Term term) {
+    return term.scale == 0 ? 0 : static_cast<float>(term.scale) * values[term.node];
+  };
+  Values y;
+  for (const auto& [re, im] : codelet.outputs) y.emplace_back(value(re), value(im));
+  return y;
+}
+
+// Of the kind that the codelet is given, and exact in fp32.
+Values random_input(genfft::CodeletKey key, std::minstd_rand& random) {
+  const auto [radix, given] = key;
+  std::uniform_real_distribution<float> uniform(-1, 1);
+  Values x(radix);
+  for (int t = 0; t < radix; ++t) {
+    const bool is_real = given == Given::samples || (given == Given::bins && 2 * t % radix == 0);
+    x[t] = {uniform(random), is_real ? 0 : uniform(random)};
+    if (given == Given::half && 2 * t >= radix) x[t] = 0;
+    if (given == Given::bins && 2 * t > radix) x[t] = std::conj(x[radix - t]);
   }
   return x;
 }
 
-// Over random inputs that fp32 holds exactly, of which the first `filled` are not zero.
 template <class Transform>
-double relative_error(int radix, int filled, Transform transform) {
+double relative_error(genfft::CodeletKey key, Transform transform) {
   constexpr int trials = 32;
-  std::minstd_rand random(radix);
-  std::uniform_real_distribution<float> uniform(-1, 1);
-  Matrix inputs = Matrix::Zero(radix, trials);
-  Matrix outputs(radix, trials);
+  const int bins = key.given == Given::samples ? key.radix / 2 + 1 : key.radix;
+  std::minstd_rand random(key.radix);
+  Matrix inputs(key.radix, trials);
+  Matrix outputs(bins, trials);
   for (int trial = 0; trial < trials; ++trial) {
-    Values x(radix);
-    for (int t = 0; t < filled; ++t) inputs(t, trial) = x[t] = {uniform(random), uniform(random)};
+    const Values x = random_input(key, random);
     const Values y = transform(x);
-    for (int f = 0; f < radix; ++f) outputs(f, trial) = y[f];
+    for (int t = 0; t < key.radix; ++t) inputs(t, trial) = x[t];
+    for (int f = 0; f < bins; ++f) outputs(f, trial) = y.at(f);
   }
-  const Matrix expected = dft_matrix(radix) * inputs;
+  const Matrix expected = dft_matrix(key.radix).topRows(bins) * inputs;
   return static_cast<double>((outputs - expected).norm() / expected.norm());
 }
 
@@ -62,18 +75,17 @@ BOOST_AUTO_TEST_SUITE(codelets)
 
 BOOST_AUTO_TEST_CASE(every_printed_codelet_is_a_dft_in_f64) {
   for (int radix = genfft::min_radix; radix <= genfft::max_radix; ++radix) {
-    BOOST_TEST(relative_error(radix, radix, support::run_printed_codelet) < 4e-16,
-               "radix " << radix);
+    BOOST_TEST(relative_error({radix}, support::run_printed_codelet) < 4e-16, "radix " << radix);
   }
 }
 
 BOOST_AUTO_TEST_CASE(every_codelet_is_a_dft_in_f32) {
   for (int radix = genfft::min_radix; radix <= genfft::max_radix; ++radix) {
-    for (const bool is_half : {false, true}) {
-      if (is_half && radix % 2 != 0) continue;
-      const genfft::Codelet& codelet = codelet_for({radix, is_half});
+    for (const Given given : {Given::complex, Given::half, Given::samples, Given::bins}) {
+      if (given == Given::half && radix % 2 != 0) continue;
+      const genfft::Codelet& codelet = codelet_for({radix, given});
       const auto run = [&](const Values& x) { return interpret_in_f32(codelet, x); };
-      BOOST_TEST(relative_error(radix, is_half ? radix / 2 : radix, run) < 2e-7, "radix " << radix);
+      BOOST_TEST(relative_error(codelet.key, run) < 2e-7, "radix " << radix);
     }
   }
 }
@@ -91,8 +103,18 @@ BOOST_AUTO_TEST_CASE(no_codelet_is_longer_than_fftws) {
 
 BOOST_AUTO_TEST_CASE(a_zero_half_saves_work) {
   for (const int radix : {2, 10, 16, 32}) {
-    BOOST_TEST(codelet_for({radix, true}).instructions() <=
+    BOOST_TEST(codelet_for({radix, Given::half}).instructions() <=
                codelet_for({radix}).instructions() - 2 * radix);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_real_codelet_takes_about_half_of_the_work) {
+  for (int radix = genfft::min_radix; radix <= 32; ++radix) {
+    for (const Given given : {Given::samples, Given::bins}) {
+      BOOST_TEST(
+          codelet_for({radix, given}).instructions() <= 0.55 * codelet_for({radix}).instructions(),
+          "radix " << radix);
+    }
   }
 }
 

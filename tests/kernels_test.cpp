@@ -37,7 +37,7 @@ bool fits_device(const Recipe& recipe) {
 void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
   const Recipe& recipe = exercise.recipe;
   BOOST_TEST_CONTEXT(recipe.leaves[0].kernel->name() << ": " << to_string(recipe)) {
-    support::check_right(exercise.problem(batch), Strategy{{recipe}});
+    support::check_right(exercise.problem(batch), exercise.strategy());
     if (exercise.kind == Kind::forward) exercise.kind = Kind::inverse;
     if (exercise.precision == Precision::f16) exercise.precision = Precision::bf16;
     // A packed path leaves no room for the padding of real rows in place, nor do columns, and a
@@ -48,7 +48,7 @@ void check_exercise(workloads::Exercise exercise, std::int64_t batch) {
     Problem problem =
         exercise.problem(batch, stays_apart ? Placement::out_of_place : Placement::in_place);
     problem.scale = -0.375;
-    support::check_right(problem, Strategy{{recipe}});
+    support::check_right(problem, exercise.strategy());
   }
 }
 
@@ -145,6 +145,59 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
           {leaf(kernel, {radix}, {Order::along, Path::staged}, {Order::across, Path::staged})});
     }
   });
+}
+
+// With an odd and an even radix beside each, as rows and as columns.
+BOOST_AUTO_TEST_CASE(every_radix_of_the_real_interpreters) {
+  for_each_kernel(Family::any_real, [](const KernelSpec& kernel) {
+    const bool folds = kernel.variant == Variant::r2c;
+    const auto check = [&](const Radices& radices) {
+      for (const Side side : {along, across}) {
+        const Recipe recipe =
+            recipe_of({leaf(kernel, radices, side, side, folds ? Flow::fold : Flow::unfold)});
+        check_exercise({recipe,
+                        folds ? Kind::real_to_complex : Kind::complex_to_real,
+                        kernel.precision,
+                        {recipe.length},
+                        side == across,
+                        side == across},
+                       7);
+      }
+    };
+    const auto& [first, inner, last] = kernel.repertoire;
+    for (const int other : {3, 4}) {
+      for (const int radix : genfft::radices_in(folds ? first : last)) check({radix, other});
+      for (const int radix : genfft::radices_in(inner)) check({other, radix, other});
+      for (const int radix : genfft::radices_in(folds ? last : first)) check({other, radix});
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(every_radix_of_the_passes_of_a_folded_split) {
+  const auto check_kernel = [](const KernelSpec& kernel) {
+    const bool folds = kernel.variant == Variant::r2c;
+    const Side reflected{Order::across, Path::direct, Step::reflection};
+    const auto check = [&](const Radices& real, const Radices& complex) {
+      Recipe recipe = folds ? recipe_of({leaf(kernel, real, across, across, Flow::fold),
+                                         leaf(kernel, complex, along, reflected, Flow::ascend)})
+                            : recipe_of({leaf(kernel, complex, reflected, along),
+                                         leaf(kernel, real, across, across, Flow::unfold)});
+      recipe.algorithm = &algorithms::folded_split;
+      const Kind kind = folds ? Kind::real_to_complex : Kind::complex_to_real;
+      for (const bool is_interleaved : {false, true})
+        check_exercise(
+            {recipe, kind, kernel.precision, {recipe.length}, is_interleaved, is_interleaved}, 3);
+    };
+    const auto& [first, inner, last] = kernel.repertoire;
+    for (const int radix : genfft::radices_in(folds ? first : last)) check({radix, 3}, {3, 3});
+    for (const int radix : genfft::radices_in(inner)) {
+      check({3, 3}, {radix, 3, radix});
+      check({4, radix, radix}, {3, 3});
+      check({4, 3}, {4, radix, 3});
+    }
+  };
+  for_each_kernel(Family::any_real, check_kernel);
+  for_each_kernel(Family::any_fused_real, check_kernel);
 }
 
 BOOST_AUTO_TEST_CASE(every_radix_of_the_fused_interpreters) {

@@ -99,21 +99,22 @@ BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_batch) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(only_a_launch_of_one_wave_gives_shared_memory_to_warm_l1) {
-  const Leaf leaf = recipe_for("r2c 1024").leaves.at(0);
-  constexpr int tile_bytes = 5000;
-  constexpr ShortTables tables{.of_every_tile = 4096, .all = 8192};
-
-  Grid few{leaf.kernel, 100, leaf.schedule.threads, tile_bytes};
-  const device::Warming warming = plan_warming(leaf.schedule, tables, genfft::h200(), few);
-  BOOST_TEST(warming.l2_bytes == 8192U);
-  BOOST_TEST(warming.l1_sectors == 128);
-  BOOST_TEST(4 * warming.landing == tile_bytes);
-  BOOST_TEST(few.shared_bytes == tile_bytes + 4 * 128);
-
-  Grid many{leaf.kernel, 100'000, leaf.schedule.threads, tile_bytes};
-  BOOST_TEST(plan_warming(leaf.schedule, tables, genfft::h200(), many).l1_sectors == 0);
-  BOOST_TEST(many.shared_bytes == tile_bytes);
+BOOST_AUTO_TEST_CASE(only_large_tiles_of_columns_are_prefetched_one_by_one) {
+  const KernelSpec& kernel = *recipe_for("2048@16384:16384 batch=16384@1:1").leaves[0].kernel;
+  const auto prefetch_of = [&](Radices radices, int shared_bytes) {
+    const Schedule schedule{
+        Precision::f32, Flow::descend, {Order::across}, {Order::across}, radices, 8, 256};
+    const Pass pass{.leaf = {&kernel, schedule, schedule.length()},
+                    .axis = {schedule.length(), {16385, 16385}},
+                    .lanes = {16384, {1, 1}}};
+    return plan_column_prefetch(pass, {&kernel, 2048, 256, shared_bytes}, genfft::h200());
+  };
+  BOOST_TEST(prefetch_of({8, 8}, 4 << 10).tiles == 0U);
+  const device::ColumnPrefetch large = prefetch_of({16, 16, 8}, 128 << 10);
+  BOOST_TEST(large.tiles == 2048U);
+  BOOST_TEST(large.rows == 2048U);
+  BOOST_TEST(large.pitch == 8 * 16385);
+  BOOST_TEST(large.sectors_in_row.value() == 3U);
 }
 
 BOOST_AUTO_TEST_CASE(plain_rows_prefer_a_plain_kernel_to_a_general_one) {

@@ -54,6 +54,13 @@ BOOST_AUTO_TEST_CASE(lengths_at_the_edges_of_the_algorithms) {
   check_lengths({2 * 8191, 57344, 2 * 40009, 177147, 1 << 21});
 }
 
+// Their tiles are large enough to be prefetched, and the emulator sees that leave the array.
+BOOST_AUTO_TEST_CASE(long_columns) {
+  for (const char* text : {"r2c f64 131072@17:17 batch=17@1:1", "r2c 1250@4810:4810 batch=4810@1:1",
+                           "c2r 1250@4810:4810 batch=4810@1:1"})
+    support::check_right(parse_problem(text));
+}
+
 BOOST_AUTO_TEST_CASE(grids_whose_rows_are_not_halved_in_one_block) {
   const auto model = detail::cost_model_for(support::test_device().description());
   for (const char* text :
@@ -93,7 +100,7 @@ BOOST_AUTO_TEST_CASE(a_misaligned_long_convolution_keeps_its_padded_length) {
 }
 
 BOOST_AUTO_TEST_CASE(bin_zero_is_exactly_real) {
-  for (const std::int64_t n : {7, 15, 127, 400, 1009, 2018, 40009}) {
+  for (const std::int64_t n : {7, 15, 45, 127, 400, 1009, 2018, 40009}) {
     const Problem problem = Problem::packed({n}, 1, Precision::f32, Kind::real_to_complex);
     const support::Stand stand(problem);
     const auto bins =
@@ -103,15 +110,18 @@ BOOST_AUTO_TEST_CASE(bin_zero_is_exactly_real) {
 }
 
 BOOST_AUTO_TEST_CASE(imaginary_parts_that_numpy_ignores_may_be_anything) {
-  for (const std::int64_t n : {1, 2, 15, 127, 400, 2018, 69984}) {
-    const Problem problem = Problem::packed({n}, 1, Precision::f32, Kind::complex_to_real);
+  for (const char* text :
+       {"1", "2", "15", "45", "127", "400", "2018", "69984", "315", "f64 12@64:64 batch=64@1:1",
+        "f64 72@64:64 batch=64@1:1", "90@64:64 batch=64@1:1", "640@64:64 batch=64@1:1"}) {
+    const Problem problem = parse_problem(std::string("c2r ") + text);
+    const std::int64_t n = problem.axes[0].length;
     const support::Stand stand(problem);
     const support::Subject subject = support::subject_of(problem);
     const auto clean = stand.input.random_image(1);
     std::vector<Exact> bins = stand.input.elements(clean);
     bins.front().imag(NAN);
     if (n % 2 == 0) bins.back().imag(INFINITY);
-    BOOST_TEST((stand.run(subject, stand.input.image_of(bins)) == stand.run(subject, clean)), n);
+    BOOST_TEST((stand.run(subject, stand.input.image_of(bins)) == stand.run(subject, clean)), text);
   }
 }
 

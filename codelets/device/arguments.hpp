@@ -35,9 +35,9 @@ struct Scale {
 // What an array's elements are to the complex transform that reads or writes them.
 enum class Form : std::uint8_t {
   complex,  // complex numbers, or aligned pairs of real samples
-  cropped,  // the same, but only the first half exists: the bins of an odd real length
+  cropped,  // the same, but only the first half exists: the bins of an odd or a folded length
   apart,    // pairs of real samples that take an access each
-  real,     // real parts alone: the samples of an odd length
+  real,     // real parts alone: the samples of such a length
 };
 
 struct Format {
@@ -69,26 +69,33 @@ struct Prefetch {
   std::int64_t lead_bytes = 0;
 };
 
-// A pass's short tables lie together, from its twiddles on. It asks for them before it needs them.
-struct Warming {
-  static constexpr std::uint32_t sector_bytes = 32;
+// Large tiles of columns that are too far apart for that are each fetched by the blocks of the tile
+// that comes `lead` earlier, a sector by each thread.
+struct ColumnPrefetch {
+  static constexpr int sector_bytes = 32;
 
-  std::uint32_t l2_bytes = 0;
-  std::uint16_t l1_sectors = 0;
-  std::uint16_t landing = 0;  // the first spare word of shared memory; there is one for each sector
+  WideDivisor blocks;  // that share a tile
+  std::uint32_t tiles = 0;
+  std::uint32_t lead = 0;
+  std::uint32_t rows = 0;
+  std::uint32_t rows_of_block = 0;
+  std::uint32_t row_bytes = 0;
+  Divisor sectors_in_row;
+  std::int64_t pitch = 0;
 };
 
 struct PassArguments {
   const std::byte* input = nullptr;
   std::byte* output = nullptr;
   const void* twiddles = nullptr;
-  Warming warming;
+  std::uint32_t short_table_bytes = 0;  // that lie together, from the twiddles on
 
   Format input_format;
   Format output_format;
   bool is_bf16 = false;
   bool adjust_input = false;
   bool scale_output = false;
+  bool prefetches_columns = false;   // said here, so that the others need not read column_prefetch
   std::uint32_t input_gain[2] = {};  // of each part: a power of two, and so only its leading word
   Scale scale;
 
@@ -117,9 +124,12 @@ struct PassArguments {
 
   std::int64_t imaginary_offset = 0;  // in bytes, between samples that are apart
   std::int64_t bins = 0;              // that a cropped side holds
+  std::int64_t bin_stride = 0;        // in bytes, on a side that reflects
   std::int64_t mirrored_columns = 0;
   const void* fine_twiddles = nullptr;
   const void* coarse_twiddles = nullptr;
+
+  ColumnPrefetch column_prefetch;
 
   Loop loops[max_loops];
 };

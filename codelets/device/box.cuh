@@ -1,5 +1,5 @@
-// The stages of a box; see box_program.hpp. One that reads shared memory begins with the barrier,
-// so that its first entry is on its way meanwhile.
+// The stages of a box; see box_program.hpp. Each begins with its own wait, so that its first entry
+// is on its way meanwhile.
 #pragma once
 
 #include "codelets/device/box_program.hpp"
@@ -53,12 +53,19 @@ class Entry {
   std::uint32_t words_[fetched];
 };
 
-template <Field last, bool Waits, class Real, Traits traits, class Work>
+// What a stage waits for.
+enum class After : std::uint8_t { nothing, input, barrier };
+
+template <Port from>
+inline constexpr After after_source = from == Port::global ? After::input : After::barrier;
+
+template <Field last, After after, class Real, Traits traits, class Work>
 KILNFFT_INLINE void for_each_entry(const Tile<Real, traits>& tile, const BoxStage& stage,
                                    Work work) {
   const std::uint32_t list = stage.list + tile.version * stage.version_pitch;
   Entry<last> next(tile.pass.lists, list + thread_index(), stage.entries);
-  if constexpr (Waits) barrier();
+  if constexpr (after == After::input) await_input(tile);
+  if constexpr (after == After::barrier) barrier();
   assume(stage.entries > 0);
   KILNFFT_ROLLED
   for (std::uint32_t left = stage.entries; left > 0;) {
@@ -107,7 +114,7 @@ template <int Radix, Port from, Port to, class Real, Traits traits, class Legs>
 KILNFFT_DEVICE void transform_listed(const Tile<Real, traits>& tile, const BoxStage& stage,
                                      const Legs& legs) {
   constexpr Field early = from == Port::global ? Field::offset : Field::positions;
-  for_each_entry<early, from == Port::shared>(tile, stage, [&](const auto& entry) {
+  for_each_entry<early, after_source<from>>(tile, stage, [&](const auto& entry) {
     Complex<Real>* const first = shared_memory<Complex<Real>>() + entry.position();
     [[maybe_unused]] const std::int32_t offset = from != to ? entry.offset() : 0;
     Complex<Real> v[Radix];
@@ -193,7 +200,7 @@ struct CopiedSlots : Run {
 // A run of a cropped input lies wholly among its bins or wholly beyond them.
 template <Port from, class Real, Traits traits>
 KILNFFT_DEVICE void copy_listed(const Tile<Real, traits>& tile, const BoxStage& stage) {
-  for_each_entry<Field::extent, from == Port::shared>(tile, stage, [&](const auto& entry) {
+  for_each_entry<Field::extent, after_source<from>>(tile, stage, [&](const auto& entry) {
     auto run = run_of<from>(tile, stage, entry);
     const bool is_cropped = tile.input_format().form == Form::cropped;
     for_each_batch<staged_batch>(
@@ -254,7 +261,7 @@ KILNFFT_DEVICE void pair_listed(const Tile<Real, traits>& tile, const BoxStage& 
   constexpr Action action = from == Port::global ? Action::from_bins : Action::to_bins;
   constexpr Port to = from == Port::global ? Port::shared : Port::global;
   const auto* const roots = static_cast<const Complex<Real>*>(tile.pass.pair_twiddles);
-  for_each_entry<Field::far_offset, from == Port::shared>(tile, stage, [&](const auto& entry) {
+  for_each_entry<Field::far_offset, after_source<from>>(tile, stage, [&](const auto& entry) {
     const auto all = pairs_of<from>(tile, stage, entry);
     for_each_batch<pair_batch>(
         entry.legs(), [&]<int Count>(std::integral_constant<int, Count>, int first) {
@@ -285,7 +292,7 @@ KILNFFT_DEVICE void pair_listed(const Tile<Real, traits>& tile, const BoxStage& 
 // Bins 0 and m of a row are real, and make its element 0.
 template <class Real, Traits traits>
 KILNFFT_DEVICE void load_edges(const Tile<Real, traits>& tile, const BoxStage& stage) {
-  for_each_entry<Field::offset, false>(tile, stage, [&](const auto& entry) {
+  for_each_entry<Field::offset, After::nothing>(tile, stage, [&](const auto& entry) {
     const auto first = run_of<Port::global>(tile, stage, entry);
     auto last = first;
     last.span.offset += tile.pass.last_bin;
@@ -300,7 +307,7 @@ KILNFFT_DEVICE void load_edges(const Tile<Real, traits>& tile, const BoxStage& s
 // smaller real grid. Runs go from slab to slab.
 template <class Real, Traits traits>
 KILNFFT_DEVICE void pair_slabs(const Tile<Real, traits>& tile, const BoxStage& stage) {
-  for_each_entry<Field::extent, true>(tile, stage, [&](const auto& entry) {
+  for_each_entry<Field::extent, After::barrier>(tile, stage, [&](const auto& entry) {
     const Complex<Real> w =
         read_table(static_cast<const Complex<Real>*>(tile.pass.pair_twiddles) + entry.index());
     Complex<Real>* near = shared_memory<Complex<Real>>() + entry.position();
@@ -331,7 +338,7 @@ KILNFFT_DEVICE void pair_slabs(const Tile<Real, traits>& tile, const BoxStage& s
 // mirror image, which drops whatever is not the spectrum of a real signal.
 template <class Real, Traits traits>
 KILNFFT_DEVICE void pair_edges(const Tile<Real, traits>& tile, const BoxStage& stage) {
-  for_each_entry<Field::positions, false>(tile, stage, [&](const auto& entry) {
+  for_each_entry<Field::positions, After::nothing>(tile, stage, [&](const auto& entry) {
     Complex<Real>* const near = shared_memory<Complex<Real>>() + entry.position();
     Complex<Real>* const far = shared_memory<Complex<Real>>() + entry.far_position();
     const auto averaged = [&](std::int32_t at) {

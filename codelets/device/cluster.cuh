@@ -22,6 +22,7 @@ template <int Radix, class Real, Traits first, Traits second>
 KILNFFT_DEVICE void scatter(const Tile<Real, first>& columns, const Tile<Real, second>& tile,
                             Slabs slabs) {
   expect_bytes(tile.lanes * tile.shape.length * sizeof(Complex<Real>));
+  await_input(columns);
   KILNFFT_ROLLED
   for (std::uint32_t done = 0; done < columns.shape.lanes; done += columns.shape.threads) {
     const std::uint32_t lane = done + thread_index();

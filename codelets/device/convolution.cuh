@@ -1,21 +1,10 @@
-// What a convolution adds to a transform: the stages that filter and undo it.
+// What a convolution adds to a transform: the stages that filter, and that end a real row.
 #pragma once
 
 #include "codelets/device/chirped.cuh"
 #include "codelets/device/stage.cuh"
 
 namespace kilnfft::device {
-
-template <int Radix, class Real, Traits traits, class By>
-KILNFFT_INLINE void ascend_butterfly(const Tile<Real, traits>& tile, const Stage<By>& stage,
-                                     Place place, Complex<Real> (&v)[Radix]) {
-  if (has_time_twiddles(stage)) {
-    twiddles<Radix>(tile, stage, place.lane, place.index / stage.done).apply(v);
-  } else if (tile.in_columns()) {
-    column_twiddles<Radix>(tile, stage, place.lane).apply(v);
-  }
-  dft(v);
-}
 
 // The last stage for an even real row. It leaves the transform of the pairs in shared memory, where
 // each element of the first half then finds its partner.
@@ -46,17 +35,6 @@ KILNFFT_INLINE void ascend_to_bins(const Tile<Real, traits>& tile, const Stage<C
           far >= leg * spacing ? tile.shared_lane(lane)[position - leg * pitch] : Complex<Real>{};
     }
   });
-}
-
-template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
-KILNFFT_DEVICE void ascend(const Tile<Real, traits>& tile, const Stage<By>& stage) {
-  if constexpr (to == Port::chirped && traits.output == Access::paired) {
-    ascend_to_bins<Radix>(tile, stage);
-  } else {
-    run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
-      ascend_butterfly(tile, stage, butterfly.place, butterfly.v);
-    });
-  }
 }
 
 // The last stage of a convolution's forward transform and the first of its inverse share their

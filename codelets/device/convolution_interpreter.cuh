@@ -49,7 +49,6 @@ KILNFFT_DEVICE void run_convolution(const ProgramArguments& arguments) {
   } else {
     copy_in<false>(tile, program.staged_input);
   }
-  await_l1_prefetches();  // at the kernel's end, this would make ptxas spill
   barrier();
   prefetch_ahead(tile, Moment::after_loading);
   run_convolution_stages<Inner>(tile, program);

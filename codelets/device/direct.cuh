@@ -43,7 +43,8 @@ struct Legs {
   }
 };
 
-// Only odd lengths are cropped, and there every butterfly's middle leg is the one in doubt.
+// Only odd lengths are cropped here, as folded kernels take their bins for plain. Every butterfly's
+// middle leg is then the one in doubt.
 template <int Radix, class Real, Traits traits>
 KILNFFT_INLINE int held_legs(const Tile<Real, traits>& tile, Format format, Place place,
                              std::uint32_t spacing) {

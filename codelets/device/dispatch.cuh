@@ -29,7 +29,7 @@ struct Codelets {
 };
 
 // A plain interpreter's direct paths know one format, and its lanes one arrangement. A general one
-// pays for knowing them all, at every butterfly.
-enum class Scope : std::uint8_t { plain, general };
+// pays for knowing them all, at every butterfly. One of folded tiles goes one way.
+enum class Scope : std::uint8_t { plain, general, r2c, c2r };
 
 }  // namespace kilnfft::device

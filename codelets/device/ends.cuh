@@ -159,7 +159,7 @@ KILNFFT_INLINE void fetch_elements(const Tile<Real, traits>& tile, Format format
   if constexpr (is_f32<Real> && traits.input != Access::plain) {
     if (format.is_narrow) return fetch_narrow(tile, format, slots, v);
   }
-  if constexpr (traits.input == Access::any) {
+  if constexpr (traits.input == Access::any || traits.input == Access::real) {
     if (format.moves_scalars()) return fetch_scalars(tile, format, slots, v);
   }
   KILNFFT_UNROLL
@@ -177,7 +177,7 @@ KILNFFT_INLINE void store_elements(const Tile<Real, traits>& tile, Format format
   if constexpr (is_f32<Real> && traits.output != Access::plain) {
     if (format.is_narrow) return store_narrow(tile, format, slots, v);
   }
-  if constexpr (traits.output == Access::any) {
+  if constexpr (traits.output == Access::any || traits.output == Access::real) {
     if (format.moves_scalars()) return store_scalars(tile, format, slots, v);
   }
   KILNFFT_UNROLL

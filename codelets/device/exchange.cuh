@@ -60,6 +60,7 @@ KILNFFT_DEVICE void run_exchange(const ProgramArguments& arguments) {
   const Program& program = arguments.program;
   constexpr Traits traits{.input = Access::any, .output = Access::any};
   const auto tile = locate_tile<Real, traits>(pass, block_index(), program.shape);
+  await_input(tile);
   if (program.shape.input.pairs()) {
     PairPass<Action::from_bins, Real, traits>(tile).exchange();
   } else {

@@ -14,6 +14,7 @@ namespace kilnfft::device {
 class Turn {
  public:
   KILNFFT_INLINE explicit Turn(const FusedArguments& fused) : fused_(fused) {
+    await_input();
     assign(take_ticket(fused.counters));
     unit_ = tile_ / (consumes_ ? fused.consumer_tiles : fused.producer_tiles);
   }

@@ -56,6 +56,7 @@ template <class Radices, bool MayBePaired, class Real, Traits traits>
 KILNFFT_INLINE void run_first_stage(const Tile<Real, traits>& tile, const Program& program) {
   if constexpr (MayBePaired) {
     if (program.shape.input.pairs()) {
+      await_input(tile);
       return exchange_any<Action::from_bins, Port::global, Port::shared>(tile, program,
                                                                          program.first);
     }

@@ -24,8 +24,11 @@ struct PackedShare {
     return tile.offset_of({0, item(slot)});
   }
   [[nodiscard]] KILNFFT_INLINE std::int64_t index(int slot) const { return item(slot) % Length; }
-  [[nodiscard]] KILNFFT_INLINE Complex<Real>& shared(int slot) const {
-    return tile.shared_lane(0)[item(slot) + item(slot) / Length * (tile.shape.lane_pitch - Length)];
+  // A complex number, or a real sample.
+  template <class Element>
+  [[nodiscard]] KILNFFT_INLINE Element& shared(int slot) const {
+    const std::uint32_t pitch = tile.shape.lane_pitch * (std::is_same_v<Element, Real> ? 2 : 1);
+    return shared_memory<Element>()[item(slot) + item(slot) / Length * (pitch - Length)];
   }
 };
 
@@ -33,9 +36,16 @@ template <int Length, class Real, Traits traits>
 KILNFFT_DEVICE void copy_packed_in(const Tile<Real, traits>& tile) {
   const PackedShare<Length, Real, traits> share{tile};
   Complex<Real> v[Length];
+  await_input(tile);
   load(tile, share, v);
   KILNFFT_UNROLL
-  for (int slot = 0; slot < Length; ++slot) share.shared(slot) = v[slot];
+  for (int slot = 0; slot < Length; ++slot) {
+    if constexpr (traits.input == Access::real) {
+      share.template shared<Real>(slot) = v[slot].re;
+    } else {
+      share.template shared<Complex<Real>>(slot) = v[slot];
+    }
+  }
 }
 
 template <int Length, class Real, Traits traits>
@@ -43,7 +53,13 @@ KILNFFT_DEVICE void copy_packed_out(const Tile<Real, traits>& tile) {
   const PackedShare<Length, Real, traits> share{tile};
   Complex<Real> v[Length];
   KILNFFT_UNROLL
-  for (int slot = 0; slot < Length; ++slot) v[slot] = share.shared(slot);
+  for (int slot = 0; slot < Length; ++slot) {
+    if constexpr (traits.output == Access::real) {
+      v[slot] = {share.template shared<Real>(slot), 0};
+    } else {
+      v[slot] = share.template shared<Complex<Real>>(slot);
+    }
+  }
   store(tile, share, v);
 }
 

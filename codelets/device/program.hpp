@@ -41,10 +41,11 @@ enum class Path : std::uint8_t {
 // What the algorithm does to it on the way.
 enum class Step : std::uint8_t {
   none,
-  chirp,    // it is multiplied by Bluestein's chirp, and padded with zeros or cropped
-  rader,    // it is put in Rader's order
-  pairing,  // a real signal's bins turn into its pairs' transform, or back; see pairing.cuh
-  crop,     // a box leaves out the half of an odd real length's bins that is not stored
+  chirp,       // it is multiplied by Bluestein's chirp, and padded with zeros or cropped
+  rader,       // it is put in Rader's order
+  pairing,     // a real signal's bins turn into its pairs' transform, or back; see pairing.cuh
+  crop,        // a box leaves out the half of an odd real length's bins that is not stored
+  reflection,  // a long real transform stores bin k beyond n/2 as bin n - k; see folded.cuh
 };
 
 // A tile's input or its output.
@@ -64,8 +65,12 @@ struct Side {
   [[nodiscard]] KILNFFT_EVERYWHERE bool pairs() const { return step == Step::pairing; }
   [[nodiscard]] KILNFFT_EVERYWHERE bool is_chirped() const { return step == Step::chirp; }
   [[nodiscard]] KILNFFT_EVERYWHERE bool is_cropped() const { return step == Step::crop; }
+  [[nodiscard]] KILNFFT_EVERYWHERE bool reflects() const { return step == Step::reflection; }
   bool operator==(const Side&) const = default;
 };
+
+// Of the DFT of so many real samples, those that are not the conjugates of earlier ones.
+KILNFFT_EVERYWHERE int distinct_bins(int samples) { return samples / 2 + 1; }
 
 enum class Action : std::uint8_t {
   descend,    // DFT, then twiddles: decimation in frequency
@@ -73,6 +78,8 @@ enum class Action : std::uint8_t {
   ascend,     // twiddles, then DFT: the transpose of descend, which undoes its digit order
   to_bins,    // the transform of a real signal's pairs of samples into its bins
   from_bins,  // the reverse
+  fold,       // a descent from real samples, which keeps only half of its legs; see folded.cuh
+  unfold,     // the ascent back to them
 };
 
 // Which transforms a tile's lanes are.
@@ -173,6 +180,9 @@ struct TileShape {
   Moment prefetch = Moment::start;
   Arrangement arrangement = Arrangement::even;
   bool is_grid = false;  // a box of planes or volumes
+  // In a folded tile, the values of the first digit: those that it holds, and the others.
+  Divisor held_slabs;
+  std::uint32_t dropped_slabs = 0;
 };
 
 // The stages that touch global memory have fixed places, so that their fields are plain constant

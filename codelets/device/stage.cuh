@@ -6,7 +6,8 @@
 
 namespace kilnfft::device {
 
-// One butterfly of a stage, in a thread's registers.
+// One butterfly of a stage, in a thread's registers. The chirped and the folded port are defined by
+// the headers of the families that use them.
 template <class Real, Traits traits, int Radix, class By>
 struct Butterfly {
   const Tile<Real, traits>& tile;
@@ -32,7 +33,9 @@ struct Butterfly {
       for (int leg = 0; leg < Radix; ++leg) v[leg] = shared(first, leg);
     } else if constexpr (from == Port::global) {
       load_legs(tile, place, stage.spacing(), v);
-    } else {
+    } else if constexpr (from == Port::folded) {
+      load_folded_legs(tile, place, v);
+    } else if constexpr (from == Port::chirped) {
       load_chirped_legs(tile, place, stage.spacing(), v);
     }
   }
@@ -54,7 +57,9 @@ struct Butterfly {
       for (int leg = 0; leg < Radix; ++leg) shared(first, leg) = v[leg];
     } else if constexpr (to == Port::global) {
       store_legs(tile, place, stage.spacing(), v);
-    } else {
+    } else if constexpr (to == Port::folded) {
+      store_folded_legs(tile, place, v);
+    } else if constexpr (to == Port::chirped) {
       store_chirped_legs(tile, place, stage.spacing(), v);
     }
   }
@@ -68,6 +73,7 @@ KILNFFT_INLINE void run_stage(const Tile<Real, traits>& tile, const Stage<By>& s
                               Compute compute) {
   assume(thread_index() < tile.shape.threads);
   assume(stage.butterflies.count > 0);
+  if constexpr (from != Port::shared && from != Port::none) await_input(tile);
   KILNFFT_ROLLED
   for (std::uint32_t first = 0; first < stage.butterflies.count; first += tile.shape.threads) {
     const std::uint32_t item = first + thread_index();
@@ -102,6 +108,30 @@ KILNFFT_DEVICE void descend(const Tile<Real, traits>& tile, const Stage<By>& sta
       if (tile.in_columns()) column_twiddles<Radix>(tile, stage, lane).apply(butterfly.v);
     }
   });
+}
+
+template <int Radix, class Real, Traits traits, class By>
+KILNFFT_INLINE void ascend_butterfly(const Tile<Real, traits>& tile, const Stage<By>& stage,
+                                     Place place, Complex<Real> (&v)[Radix]) {
+  if (has_time_twiddles(stage)) {
+    twiddles<Radix>(tile, stage, place.lane, place.index / stage.done).apply(v);
+  } else if (tile.in_columns()) {
+    column_twiddles<Radix>(tile, stage, place.lane).apply(v);
+  }
+  dft(v);
+}
+
+template <int Radix, Port from, Port to, class Real, Traits traits, class By = Constant>
+KILNFFT_DEVICE void ascend(const Tile<Real, traits>& tile, const Stage<By>& stage) {
+  if constexpr (to == Port::chirped && traits.output == Access::paired) {
+    ascend_to_bins<Radix>(tile, stage);
+  } else if constexpr (from == Port::folded) {
+    run_stage<Radix, from, to, false>(tile, stage, [](auto& butterfly) { dft(butterfly.v); });
+  } else {
+    run_stage<Radix, from, to, to != Port::shared>(tile, stage, [&](auto& butterfly) {
+      ascend_butterfly(tile, stage, butterfly.place, butterfly.v);
+    });
+  }
 }
 
 }  // namespace kilnfft::device

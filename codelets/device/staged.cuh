@@ -167,6 +167,7 @@ KILNFFT_INLINE void copy(const Tile<Real, traits>& tile, Format format, const Sw
 
 template <bool Chirped, class Real, Traits traits>
 KILNFFT_INLINE void copy_in(const Tile<Real, traits>& tile, const Sweep<>& sweep) {
+  await_input(tile);
   copy<const std::byte, Chirped>(tile, tile.pass.input_format, sweep);
 }
 

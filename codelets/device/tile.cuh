@@ -6,11 +6,12 @@
 
 namespace kilnfft::device {
 
-// Where a stage reads or writes its butterflies.
-enum class Port : std::uint8_t { shared, global, chirped };
+// Where a stage reads or writes its butterflies. A fold moves its samples itself, as they are more
+// than its legs.
+enum class Port : std::uint8_t { shared, global, chirped, folded, none };
 
 // The formats that a kernel can read or write. Paired is plain, for bins that a convolution pairs.
-enum class Access : std::uint8_t { plain, narrow, any, paired };
+enum class Access : std::uint8_t { plain, narrow, real, any, paired };
 
 // Whether a pass runs some of the stages of a longer transform, with others still to come. A whole
 // convolution does not, but may owe that transform its twiddles afterwards.
@@ -36,6 +37,13 @@ struct Traits {
     return {unit_stride, in_columns, input, output, lanes, input_passes, output_passes};
   }
 };
+
+KILNFFT_INLINE Format format_of(Access access, const Format& of_pass) {
+  if (access == Access::any) return of_pass;
+  return {access == Access::real ? Form::real : Form::complex, access == Access::narrow};
+}
+
+KILNFFT_INLINE std::uint32_t least(std::uint32_t a, std::uint32_t b) { return a < b ? a : b; }
 
 KILNFFT_INLINE Strides times(std::int64_t count, const Strides& strides) {
   return {count * strides.input, count * strides.output, count * strides.column};
@@ -79,12 +87,10 @@ struct Tile {
   }
 
   [[nodiscard]] KILNFFT_INLINE Format input_format() const {
-    if (traits.input == Access::any) return pass.input_format;
-    return {.is_narrow = traits.input == Access::narrow};
+    return format_of(traits.input, pass.input_format);
   }
   [[nodiscard]] KILNFFT_INLINE Format output_format() const {
-    if (traits.output == Access::any) return pass.output_format;
-    return {.is_narrow = traits.output == Access::narrow};
+    return format_of(traits.output, pass.output_format);
   }
 
   [[nodiscard]] KILNFFT_INLINE Strides element() const {
@@ -183,21 +189,44 @@ KILNFFT_INLINE Tile<Real, traits> locate_tile(const PassArguments& pass, std::ui
           .version = is_full || pass.last_tile_lanes == shape.lanes ? 0U : 1U};
 }
 
-// Every launch begins with this. A short one would wait on DRAM for each of its tables in turn, so
-// it asks for them all at once: into L2 while the previous launch may still be running, and then
-// into L1.
-KILNFFT_INLINE void begin_pass(const PassArguments& pass, std::uint32_t threads) {
-  const auto* const tables = static_cast<const std::byte*>(pass.twiddles);
-  const auto& [l2_bytes, l1_sectors, landing] = pass.warming;
-  if (l2_bytes > 0 && block_index() == 0 && thread_index() == 0) prefetch_to_l2(tables, l2_bytes);
+// Every launch begins with this, while the previous one may still be running. A short launch would
+// wait on DRAM for each of its tables in turn, so it asks for them all at once.
+KILNFFT_INLINE void prefetch_tables(const PassArguments& pass) {
+  if (pass.short_table_bytes > 0 && block_index() == 0 && thread_index() == 0)
+    prefetch_to_l2(pass.twiddles, pass.short_table_bytes);
+}
+
+// Comes before a thread's first access to data, and as late as can be: all that precedes it is done
+// while the previous launch runs.
+KILNFFT_INLINE void await_input() {
   await_previous_launch();
   release_next_launch();
-  // From the last thread, which is the likeliest to have no butterfly to load.
+}
+
+// A fused launch has waited already, for its counters.
+template <class Real, Traits traits>
+KILNFFT_INLINE void await_input(const Tile<Real, traits>& /*tile*/) {
+  if constexpr (!traits.input_is_passing) await_input();
+}
+
+// Every thread goes round the loop equally often, or ptxas would doubt that warps stay together.
+template <class Real, Traits traits>
+KILNFFT_INLINE void prefetch_columns(const Tile<Real, traits>& tile) {
+  const ColumnPrefetch& prefetch = tile.pass.column_prefetch;
+  const std::uint32_t own = tile.index / prefetch.blocks;
+  if (own + prefetch.lead >= prefetch.tiles) return;
+  const auto later = locate_tile<Real, traits>(tile.pass, own + prefetch.lead, tile.shape);
+  if (later.lanes < tile.shape.lanes) return;
+  const std::uint32_t start = (tile.index - own * prefetch.blocks.value()) * prefetch.rows_of_block;
+  const std::uint32_t sectors = prefetch.rows_of_block * prefetch.sectors_in_row.value();
   KILNFFT_ROLLED
-  for (std::uint32_t sector = threads - 1 - thread_index(); sector < l1_sectors;
-       sector += threads) {
-    prefetch_to_l1(tables + std::size_t{sector} * Warming::sector_bytes,
-                   shared_memory<std::uint32_t>() + (landing + sector));
+  for (std::uint32_t done = 0; done < sectors; done += tile.shape.threads) {
+    const std::uint32_t sector = least(done + thread_index(), sectors - 1);
+    const std::uint32_t row = sector / prefetch.sectors_in_row;
+    const std::uint32_t byte =
+        (sector - row * prefetch.sectors_in_row.value()) * ColumnPrefetch::sector_bytes;
+    prefetch_sector(later.input + least(start + row, prefetch.rows - 1) * prefetch.pitch +
+                    least(byte, prefetch.row_bytes - 1));
   }
 }
 
@@ -206,6 +235,9 @@ KILNFFT_INLINE void begin_pass(const PassArguments& pass, std::uint32_t threads)
 template <class Real, Traits traits>
 KILNFFT_INLINE void prefetch_ahead(const Tile<Real, traits>& tile, Moment now) {
   const Prefetch& prefetch = tile.pass.prefetch;
+  if constexpr (!traits.unit_stride && !traits.input_is_passing) {
+    if (now == Moment::after_loading && tile.pass.prefetches_columns) prefetch_columns(tile);
+  }
   if (now != tile.shape.prefetch || thread_index() != 0 || tile.index >= prefetch.tiles) return;
   prefetch_to_l2(
       tile.pass.input + prefetch.lead_bytes + std::uint64_t{tile.index} * prefetch.piece_bytes,

@@ -195,22 +195,8 @@ KILNFFT_INLINE void prefetch_to_l2([[maybe_unused]] const void* start,
 #endif
 }
 
-// Brings a sector into L1 without waiting for it. prefetch.global.L1 gets no further than L2, and
-// ptxas drops a load that nobody reads. So this copies a word to shared memory, each to a place of
-// its own, as copies to one place would race.
-KILNFFT_INLINE void prefetch_to_l1([[maybe_unused]] const void* address,
-                                   [[maybe_unused]] std::uint32_t* landing) {
-#if __CUDA_ARCH__ >= 800
-  const auto target = static_cast<std::uint32_t>(__cvta_generic_to_shared(landing));
-  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(target), "l"(address));
-#endif
-}
-
-// Before the block ends, and its shared memory is another's.
-KILNFFT_INLINE void await_l1_prefetches() {
-#if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.wait_all;");
-#endif
+KILNFFT_INLINE void prefetch_sector(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 // The next launch may take up slots as they fall free, and waits there until this one is done. That

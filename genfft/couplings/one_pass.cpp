@@ -18,7 +18,7 @@ constexpr std::int64_t typical_columns = 4096;
 
 bool may_be_packed(const KernelSpec& kernel) {
   const Schedule& schedule = kernel.schedule;
-  return schedule.flow == Flow::descend && schedule.input.order == Order::along &&
+  return !schedule.convolves() && schedule.input.order == Order::along &&
          schedule.output.order == Order::along && !schedule.is_box() &&
          kernel.variant != Variant::general;
 }
@@ -26,8 +26,9 @@ bool may_be_packed(const KernelSpec& kernel) {
 Traffic typical_traffic(const KernelSpec& kernel, std::span<const int> lengths) {
   const Schedule& outline = kernel.schedule;
   const FamilyRow& row = row_of(kernel.family);
-  std::array formats{format_of(kernel), format_of(kernel)};
+  std::array formats{row_of(kernel.variant).input, row_of(kernel.variant).output};
   if (kernel.variant == Variant::general) formats = row.general_traffic;
+  if (outline.is_folded()) formats = folded_formats(outline);
   for (Format& format : formats)
     format.is_narrow = format.is_narrow && kernel.precision == kilnfft::Precision::f32;
   const bool has_columns = outline.input.order == Order::across;
@@ -55,6 +56,21 @@ bool lacks_stage_for_pairs(const KernelSpec& kernel) {
   return kernel.pairs_in_convolution() && kernel.schedule.radices.size() < 2;
 }
 
+void weigh_small_batch(std::vector<Choice>& choices, Traffic traffic) {
+  constexpr Weights warm{.of_cold = 0};
+  for (Choice& choice : choices) {
+    const KernelSpec& kernel = choice.kernel;
+    traffic.transforms = traffic.lanes =
+        ceil_div<std::int64_t>(small_batch_bytes, traffic.length * traffic.input.unit);
+    traffic.prefetched = 0;
+    traffic.input.live_bytes = traffic.output.live_bytes = {cold, 2.0 * small_batch_bytes, warm};
+    const Demand demand = model().demand(kernel, kernel.schedule, traffic);
+    choice.microseconds = weighed_time(
+        choice.microseconds,
+        model().microseconds(kernel, kernel.schedule.threads, demand, {.weights = warm}));
+  }
+}
+
 std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<const int> lengths,
                                         const Repertoire& repertoire) {
   if (product(lengths) > max_tile_points) return {};
@@ -67,6 +83,7 @@ std::vector<Choice> single_pass_choices(const KernelSpec& kernel, std::span<cons
       if (choice.kernel.schedule.lanes == choice.kernel.schedule.threads) choices.push_back(choice);
     }
   }
+  if (!kernel.is_for_lone_transforms()) weigh_small_batch(choices, traffic);
   return choices;
 }
 

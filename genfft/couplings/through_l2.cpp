@@ -20,9 +20,9 @@ std::vector<Choice> fused_choices(const KernelSpec& kernel, std::span<const int>
     return product(lengths) / row * (row + (is_longer ? 1 : 0));
   };
   Traffic produced = packed_traffic(kernel.schedule, first, neighbours(kernel.consumer, second),
-                                    format_of(kernel), {});
+                                    row_of(kernel.variant).input, {});
   Traffic consumed = packed_traffic(kernel.consumer, second, neighbours(kernel.schedule, first), {},
-                                    format_of(kernel));
+                                    row_of(kernel.variant).output);
   if (row_of(kernel.family).in_columns) produced.columns = produced.lanes;
   produced.prefetched = consumed.prefetched = 0;
   produced.output.is_passing = consumed.input.is_passing = true;

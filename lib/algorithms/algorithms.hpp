@@ -10,11 +10,11 @@ namespace kilnfft::detail {
 
 namespace algorithms {
 
-extern const Algorithm pairing, grid, direct, cluster, split, convolution;
+extern const Algorithm pairing, grid, direct, cluster, split, folded_split, convolution;
 
 // In the order in which they propose, since each prunes by what the earlier ones have found.
 inline constexpr std::array in_one_launch{&pairing, &grid, &direct, &cluster};
-inline constexpr std::array in_several_launches{&split, &convolution};
+inline constexpr std::array in_several_launches{&split, &folded_split, &convolution};
 
 }  // namespace algorithms
 

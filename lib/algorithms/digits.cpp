@@ -14,6 +14,19 @@ void take_mirrored_lanes(Pass& pass, std::size_t digits) {
 
 }  // namespace
 
+Lengths nearest(const Lengths& lengths, double ideal, std::size_t count) {
+  Lengths found;
+  auto above = std::ranges::lower_bound(lengths, ideal, {},
+                                        [](auto length) { return static_cast<double>(length); });
+  for (auto below = above; found.size() < std::min(count, lengths.size());) {
+    const bool goes_down =
+        above == lengths.end() ||
+        (below != lengths.begin() && static_cast<double>(below[-1] * *above) >= ideal * ideal);
+    found.push_back(goes_down ? *--below : *above++);
+  }
+  return found;
+}
+
 Order order_of(const Task& task, std::int64_t Dimension::* stride) {
   const bool is_closest = std::ranges::all_of(task.loops, [&](const Dimension& loop) {
     return loop.*stride == 0 || std::abs(task.axis().*stride) <= std::abs(loop.*stride);
@@ -42,14 +55,18 @@ std::vector<Leaf> sketch_factors(const Task& task, std::span<const std::int64_t>
   return leaves;
 }
 
+std::int64_t interleaved_members(const Task& task) {
+  std::int64_t members = 1;
+  for (const Dimension& loop : task.loops) {
+    if (std::abs(loop.output_stride) < std::abs(task.axis().output_stride)) members *= loop.length;
+  }
+  return members;
+}
+
 // Scratch keeps the order of the output's strides, so that it coalesces as the output does.
 std::vector<Digit> factor_digits(const Task& task, const Recipe& recipe, bool has_ring) {
-  std::int64_t inner_members = task.bundle.length;
-  for (const Dimension& loop : task.loops) {
-    if (std::abs(loop.output_stride) < std::abs(task.axis().output_stride) && !has_ring) {
-      inner_members *= loop.length;
-    }
-  }
+  const std::int64_t inner_members =
+      task.bundle.length * (has_ring ? 1 : interleaved_members(task));
   std::vector<Digit> digits;
   digits.reserve(recipe.leaves.size() + 1 + task.loops.size());
   std::int64_t done = 1;
@@ -114,6 +131,13 @@ Pass factor_pass(const Recipe& recipe, std::span<const Digit> digits, std::size_
 
 void take_lanes(Pass& pass, std::size_t candidates) {
   pass.take_lanes(pass.leaf.schedule.input.order, pass.leaf.schedule.output.order, candidates);
+}
+
+std::string describe_split(const Recipe& recipe) {
+  std::string text = to_string(recipe.leaves[0]) + ", " + to_string(recipe.leaves[1]);
+  if (recipe.coupling == Coupling::l2) text = "fused(" + text + ")";
+  for (const Leaf& leaf : std::span(recipe.leaves).subspan(2)) text += ", " + to_string(leaf);
+  return "split(" + text + ")";
 }
 
 }  // namespace kilnfft::detail

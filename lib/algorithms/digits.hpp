@@ -29,10 +29,17 @@ struct Digit {
   }
 };
 
+using Lengths = std::vector<std::int64_t>;
+
+// Up to `count` of the increasing `lengths`, those nearest in ratio to `ideal` first.
+Lengths nearest(const Lengths& lengths, double ideal, std::size_t count);
+
 // Whether the task transforms one axis.
 inline bool is_one_axis(const Task& task) { return task.axes.size() == 1 && !task.is_only_pairing; }
 // Threads run along a transform if nothing else lies closer together in memory.
 Order order_of(const Task& task, std::int64_t Dimension::* stride);
+// Those that lie closer together in the output than the elements of one.
+std::int64_t interleaved_members(const Task& task);
 // A sketch for each of the factors.
 std::vector<Leaf> sketch_factors(const Task& task, std::span<const std::int64_t> factors);
 
@@ -45,5 +52,7 @@ Pass pass_along(const Leaf& leaf, std::span<const Digit> digits, std::size_t axi
 Pass factor_pass(const Recipe& recipe, std::span<const Digit> digits, std::size_t i, Buffer between,
                  std::size_t lane_candidates);
 void take_lanes(Pass& pass, std::size_t candidates);
+
+std::string describe_split(const Recipe& recipe);
 
 }  // namespace kilnfft::detail

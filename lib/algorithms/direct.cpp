@@ -15,7 +15,7 @@ bool has_own_kernel(const RecipeSearch& search) {
   const KernelSpec& kernel = *search.best().best().leaves.front().kernel;
   return !search.options().refines ||
          (is_fixed(kernel.family) && kernel.variant != Variant::general &&
-          kernel.schedule.flow == Flow::descend);
+          !kernel.schedule.convolves());
 }
 
 // Long complex rows of small primes coalesce as they are, and have no pairing to gain by.
@@ -26,12 +26,24 @@ bool may_gain_by_lists(const Task& task, const Schedule& outline) {
                    !is_smooth(n, largest_unpadded_prime));
 }
 
+void probe_folded(RecipeSearch& search, const Schedule& unfolded) {
+  const Task& task = search.task();
+  const std::int64_t samples = folded_length(task);
+  if (samples > max_tile_points || !search.may_take({1})) return;
+  const Schedule outline{task.precision,
+                         task.output.holds_bins() ? Flow::fold : Flow::unfold,
+                         {unfolded.input.order},
+                         {unfolded.output.order}};
+  search.probe({&algorithms::direct, samples, {{nullptr, outline, samples, Family::any_real}}});
+}
+
 void propose(RecipeSearch& search) {
   const Task& task = search.task();
   const std::int64_t n = task.axis().length;
   if (!is_one_axis(task) || n > max_tile_points) return;
   Recipe recipe{&algorithms::direct, n, sketch_factors(task, {&n, 1})};
   search.probe(recipe);
+  if (may_fold(task)) probe_folded(search, recipe.leaves.front().schedule);
   if (const Schedule& outline = recipe.leaves.front().schedule; may_gain_by_lists(task, outline)) {
     const Leaf box = sketch_box(task, task.axes, outline.input, outline.output);
     if (!has_own_kernel(search)) search.probe({&algorithms::direct, n, {box}});

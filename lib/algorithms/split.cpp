@@ -11,22 +11,6 @@
 namespace kilnfft::detail {
 namespace {
 
-using Lengths = std::vector<std::int64_t>;
-
-// Up to `count` of the increasing `lengths`, those nearest in ratio to `ideal` first.
-Lengths nearest(const Lengths& lengths, double ideal, std::size_t count) {
-  Lengths found;
-  auto above = std::ranges::lower_bound(lengths, ideal, {},
-                                        [](auto length) { return static_cast<double>(length); });
-  for (auto below = above; found.size() < std::min(count, lengths.size());) {
-    const bool goes_down =
-        above == lengths.end() ||
-        (below != lengths.begin() && static_cast<double>(below[-1] * *above) >= ideal * ideal);
-    found.push_back(goes_down ? *--below : *above++);
-  }
-  return found;
-}
-
 class Proposer {
  public:
   explicit Proposer(RecipeSearch& search)
@@ -224,15 +208,8 @@ Slice lower(const Task& task, const Recipe& recipe) {
   return slice;
 }
 
-std::string describe(const Recipe& recipe) {
-  std::string text = to_string(recipe.leaves[0]) + ", " + to_string(recipe.leaves[1]);
-  if (recipe.coupling == Coupling::l2) text = "fused(" + text + ")";
-  for (const Leaf& leaf : std::span(recipe.leaves).subspan(2)) text += ", " + to_string(leaf);
-  return "split(" + text + ")";
-}
-
 }  // namespace
 
-const Algorithm algorithms::split{propose, lower, describe};
+const Algorithm algorithms::split{propose, lower, describe_split};
 
 }  // namespace kilnfft::detail

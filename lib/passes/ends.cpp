@@ -111,18 +111,54 @@ void set_ends(const Problem& problem, const EndOptions& options, Task& task,
     make_real(problem, options.moves_pairs, task, dimensions);
 }
 
+bool may_fold(const Task& task) {
+  return (task.input.holds_bins() || task.output.holds_bins()) && !task.input.format.is_narrow &&
+         !task.output.format.is_narrow;
+}
+
+std::int64_t folded_length(const Task& task) { return task.axis().length * (task.pairs() ? 2 : 1); }
+
+// This undoes what make_real and set_ends have done for a complex transform.
+Task with_folded_ends(Task task) {
+  const bool is_input = task.output.holds_bins();
+  End& samples = is_input ? task.input : task.output;
+  End& bins = is_input ? task.output : task.input;
+  if (!bins.pairs) {
+    if (!is_input) samples.gain /= 2;
+    return task;
+  }
+  const auto stride = is_input ? &Dimension::input_stride : &Dimension::output_stride;
+  Dimension& axis = task.axes.front();
+  if (samples.format.form == Form::apart) {
+    axis.*stride /= 2;
+  } else {
+    for (Dimension& loop : task.loops) loop.*stride *= 2;
+  }
+  samples.format.form = Form::real;
+  bins.format.form = Form::cropped;
+  bins.pairs = false;
+  bins.held = axis.length + 1;
+  if (is_input) bins.gain *= 2;
+  axis.length *= 2;
+  return task;
+}
+
 double stored_bytes(double bytes, Format format) {
   const bool has_half = format.form == Form::real || format.form == Form::cropped;
   return bytes * (format.is_narrow ? 0.5 : 1) * (has_half ? 0.5 : 1);
 }
 
 bool does_ends(const KernelSpec& kernel, Format input, Format output) {
-  const Format own{.is_narrow = row_of(kernel.variant).is_narrow};
-  return kernel.variant == Variant::general || (input == own && output == own);
+  if (kernel.schedule.is_folded())
+    return folded_formats(kernel.schedule) == std::array{input, output};
+  const VariantRow& own = row_of(kernel.variant);
+  return kernel.variant == Variant::general || (input == own.input && output == own.output);
 }
 
 // Any interpreter's staged copies and pairings take any format.
 Variant interpreter_for(const Schedule& outline, Format input, Format output) {
+  if (outline.is_folded()) return outline.ascends() ? Variant::c2r : Variant::r2c;
+  if (outline.reflects()) return outline.ascends() ? Variant::r2c : Variant::c2r;
   // A box's lists leave out the bins that are not stored.
   if (outline.output.is_cropped()) output.form = Form::complex;
   const bool is_plain = outline.arrangement != Arrangement::mirrored &&

@@ -22,6 +22,8 @@ struct End {
   double gain = 1;                    // an input's is a power of two
   std::int64_t held = 0;              // the bins, if it is cropped
   std::int64_t imaginary_offset = 0;  // in real elements, between samples that are apart
+
+  [[nodiscard]] bool holds_bins() const { return pairs || held > 0; }
 };
 
 // What a strategy has settled about a problem's ends.
@@ -42,6 +44,12 @@ bool output_holds_middle(const Problem& problem);
 // also changes the strides of the problem's axes and loops to count that end's units.
 void set_ends(const Problem& problem, const EndOptions& options, Task& task,
               std::span<Dimension> dimensions);
+
+// Whether it is a real axis that a folded tile could do.
+bool may_fold(const Task& task);
+std::int64_t folded_length(const Task& task);
+// Such a task as that tile sees it, with single samples and no pairing.
+Task with_folded_ends(Task task);
 
 // Whether an array in this format has room for complex numbers in working precision.
 inline bool holds_working_data(Format format) {

@@ -43,12 +43,26 @@ Room room_for(const Slice& slice, const Task& task, const Recipe& recipe,
   return room;
 }
 
+Slice lower_as_given(const Task& task, const Recipe& recipe) {
+  Slice slice = recipe.algorithm->lower(task, recipe);
+  slice.launches.front().passes.front().input = task.input;
+  Pass& last = slice.launches.back().passes.back();
+  last.output = task.output;
+  // A convolution leaves its result conjugated.
+  if (last.leaf.schedule.convolves()) last.output.conjugates = !last.output.conjugates;
+  return slice;
+}
+
+Slice lower_with_ends(const Task& task, const Recipe& recipe) {
+  if (recipe.is_folded()) return lower_as_given(with_folded_ends(task), recipe);
+  return lower_as_given(task, recipe);
+}
+
 std::vector<Part> parts_of(const Task& task, const Recipe& recipe,
                            const DeviceDescription& device) {
   Task one = task;
   one.loops.clear();
-  const auto [members, own_loops] =
-      room_for(recipe.algorithm->lower(one, recipe), task, recipe, device);
+  const auto [members, own_loops] = room_for(lower_with_ends(one, recipe), task, recipe, device);
   return cut_batch(task.loops, std::max<std::int64_t>(members, 1),
                    device::max_loops + 1 - own_loops);
 }
@@ -61,16 +75,6 @@ void bundle(Task& task, const Recipe& recipe) {
   const std::int64_t width = std::gcd(recipe.options.fused_members, length);
   task.bundle = {width, input, output};
   task.loops.front() = {length / width, input * width, output * width};
-}
-
-Slice lower_with_ends(const Task& task, const Recipe& recipe) {
-  Slice slice = recipe.algorithm->lower(task, recipe);
-  slice.launches.front().passes.front().input = task.input;
-  Pass& last = slice.launches.back().passes.back();
-  last.output = task.output;
-  // A convolution leaves its result conjugated.
-  if (last.leaf.schedule.flow != Flow::descend) last.output.conjugates = !last.output.conjugates;
-  return slice;
 }
 
 Sequence<Launch> lower_task(Task task, const Recipe& recipe, const DeviceDescription& device) {

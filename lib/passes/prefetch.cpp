@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/model/kernel/number_theory.hpp"
 #include "lib/model/kernel/occupancy.hpp"
 #include "lib/model/kernel/tile_program.hpp"
 
@@ -52,10 +53,16 @@ InputStream input_stream(const Pass& pass, device::Moment moment, const DeviceDe
   return {streamed_elements(pass) * unit, (spacing > 1 ? interleaved : 0) + margin};
 }
 
-// Of two plain stages, only the first has twiddles, and they travel with its input.
-bool reads_tables_late(const Schedule& schedule) {
-  return schedule.radices.size() > 2 || schedule.flow != Flow::descend || schedule.is_box() ||
-         schedule.pairs() || schedule.input.is_swept() || schedule.output.is_swept();
+// Whether a tile's input is evenly spaced rows, in each of which its lanes are neighbours.
+bool reads_even_rows(const Pass& pass) {
+  const Schedule& schedule = pass.leaf.schedule;
+  const End& input = pass.input;
+  const bool is_even = input.format.form == Form::apart
+                           ? 2 * input.imaginary_offset == pass.axis.strides.input
+                           : input.held == 0 || input.held == pass.axis.length / 2 + 1;
+  return is_even && schedule.input.order == Order::across && pass.lanes.strides.input == 1 &&
+         schedule.arrangement != Arrangement::mirrored && !schedule.input.reflects() &&
+         schedule.rank() == 1 && !pass.leaf.is_exchange() && pass.convolution.size() <= 1;
 }
 
 }  // namespace
@@ -68,25 +75,36 @@ device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device
           static_cast<std::uint32_t>(piece), lead};
 }
 
-// Only a launch of one wave has shared memory to spare, or much to gain, by warming L1.
-device::Warming plan_warming(const Schedule& schedule, ShortTables tables,
-                             const DeviceDescription& device, Grid& grid) {
-  constexpr int most_l1_bytes = 32 << 10;
-  constexpr int word_bytes = sizeof(std::uint32_t);
-  const int sectors =
-      std::min(tables.of_every_tile, most_l1_bytes) / int{device::Warming::sector_bytes};
-  const int grown = grid.shared_bytes + sectors * word_bytes;
-  const int wave =
-      device.multiprocessors * resident_blocks(device, grid.threads, grid.kernel->registers, grown);
-  if (!reads_tables_late(schedule) || std::cmp_greater(grid.blocks, wave))
-    return {.l2_bytes = static_cast<std::uint32_t>(tables.all)};
+// Smaller tiles keep DRAM busy by their number, and a prefetch only makes them slower. In the first
+// wave, each block is asking for its own.
+device::ColumnPrefetch plan_column_prefetch(const Pass& pass, const Grid& grid,
+                                            const DeviceDescription& device) {
+  constexpr int sector = device::ColumnPrefetch::sector_bytes;
+  const Schedule& schedule = pass.leaf.schedule;
+  if (!reads_even_rows(pass) || std::cmp_less_equal(grid.blocks, 2 * device.multiprocessors) ||
+      prefetch_moment(schedule) != device::Moment::after_loading ||
+      resident_blocks(device, grid.threads, grid.kernel->registers, grid.shared_bytes) > 2)
+    return {};
+  const int unit = pass.input.format.unit_bytes(element_bytes(schedule.precision));
+  const int halves = pass.input.format.form == Form::apart ? 2 : 1;
+  const std::int64_t rows = pass.input.held > 0 ? pass.input.held : pass.axis.length * halves;
+  const std::int64_t pitch = pass.axis.strides.input * unit / halves;
+  const int row_bytes = schedule.lanes * unit;
+  const bool is_aligned = (pitch | row_bytes) % sector == 0;
+  const int sectors = ceil_div(row_bytes, sector) + (is_aligned ? 0 : 1);
+  const auto rows_of_block = ceil_div<std::int64_t>(rows, schedule.blocks);
+  if (row_bytes < (is_aligned ? 1 : 2) * sector || rows_of_block * sectors > UINT16_MAX) return {};
 
-  const bool l1_takes_all =
-      grid.blocks == 1 && tables.all <= std::min(tables.of_every_tile, most_l1_bytes);
-  return {
-      .l2_bytes = static_cast<std::uint32_t>(l1_takes_all ? 0 : tables.all),
-      .l1_sectors = static_cast<std::uint16_t>(sectors),
-      .landing = static_cast<std::uint16_t>(std::exchange(grid.shared_bytes, grown) / word_bytes)};
+  const bool is_slow = schedule.blocks > 1 || schedule.convolves();
+  const std::int64_t lead_bytes = device.l2_bytes / (is_slow ? 12 : 7);
+  return {.blocks = device::WideDivisor(schedule.blocks),
+          .tiles = grid.blocks / schedule.blocks,
+          .lead = static_cast<std::uint32_t>(ceil_div(lead_bytes, rows * row_bytes)),
+          .rows = static_cast<std::uint32_t>(rows),
+          .rows_of_block = static_cast<std::uint32_t>(rows_of_block),
+          .row_bytes = static_cast<std::uint32_t>(row_bytes),
+          .sectors_in_row = static_cast<std::uint32_t>(sectors),
+          .pitch = pitch};
 }
 
 double prefetched_share(const Pass& pass, const DeviceDescription& device) {

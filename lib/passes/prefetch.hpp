@@ -1,5 +1,4 @@
-// What a pass fetches before it needs it: its input, ahead of the tiles that read it, and its
-// tables.
+// How a pass fetches its input ahead of the tiles that read it. A fused one does not.
 #pragma once
 
 #include "lib/gpu/device.hpp"
@@ -7,20 +6,12 @@
 
 namespace kilnfft::detail {
 
-// The bytes of a pass's tables that lie together, from its twiddles on.
-struct ShortTables {
-  int of_every_tile = 0;  // these come first
-  int all = 0;            // with its filter or its columns' twiddles
-};
-
-// For a pass that is not fused.
 device::Prefetch plan_prefetch(const Pass& pass, const DeviceDescription& device);
+// For an input that is not one stream. It has no tiles if it would not pay.
+device::ColumnPrefetch plan_column_prefetch(const Pass& pass, const Grid& grid,
+                                            const DeviceDescription& device);
 
-// About how much of the input that covers, whatever the pass's leaf.
+// About how much of the input the stream covers, whatever the pass's leaf.
 double prefetched_share(const Pass& pass, const DeviceDescription& device);
-
-// Gives the grid the shared memory that this takes.
-device::Warming plan_warming(const Schedule& schedule, ShortTables tables,
-                             const DeviceDescription& device, Grid& grid);
 
 }  // namespace kilnfft::detail

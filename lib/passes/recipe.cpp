@@ -8,7 +8,7 @@ namespace kilnfft::detail {
 
 std::int64_t Recipe::padded_length() const {
   std::int64_t product = 1;
-  for (const Leaf& leaf : leaves) product *= leaf.schedule.flow == Flow::ascend ? 1 : leaf.length;
+  for (const Leaf& leaf : leaves) product *= leaf.schedule.undoes_descent() ? 1 : leaf.length;
   return product;
 }
 
@@ -36,6 +36,8 @@ std::string to_string(const Leaf& leaf) {
   }
   if (schedule.makes_bins()) return "r2c(" + radices + ")";
   if (schedule.takes_bins()) return "c2r(" + radices + ")";
+  if (schedule.is_folded()) return (schedule.ascends() ? "unfold(" : "fold(") + radices + ")";
+  if (schedule.reflects()) return "reflect(" + radices + ")";
   if (leaf.length == schedule.length()) return "direct(" + radices + ")";
   std::string text = (leaf.schedule.input.step == Step::rader ? "rader(" : "bluestein(") +
                      std::to_string(leaf.length) + "; " + radices + ")";

@@ -59,8 +59,12 @@ struct Recipe {
   Footprint footprint;
 
   // Whether it is a convolution over several passes, and the length of that or else its own.
-  [[nodiscard]] bool is_padded() const { return leaves.back().schedule.flow == Flow::ascend; }
+  [[nodiscard]] bool is_padded() const { return leaves.back().schedule.undoes_descent(); }
   [[nodiscard]] std::int64_t padded_length() const;
+  // Whether it takes its task with_folded_ends(), and so has the real length for its own.
+  [[nodiscard]] bool is_folded() const {
+    return leaves.front().schedule.is_folded() || leaves.front().schedule.reflects();
+  }
 };
 
 // One after another, they do all the links of a chain.

@@ -35,6 +35,10 @@ device::PassArguments pass_arguments(const Pass& pass) {
     arguments.tiles.strides.input = arguments.tiles.strides.output = 0;
     arguments.mirrored_columns = pass.lanes.length;
   }
+  if (schedule.reflects()) {
+    arguments.bin_stride =
+        (schedule.ascends() ? arguments.element.output : arguments.element.input) / pass.columns;
+  }
   arguments.last_tile_lanes = in_32_bits(pass.lanes.length - (tiles - 1) * schedule.lanes);
   for (const Extent& loop : pass.loops) {
     if (loop.length == 1) continue;
@@ -47,10 +51,12 @@ device::PassArguments pass_arguments(const Pass& pass) {
 
 void bind_program(const Pass& pass, const Layout& layout, device::ProgramArguments& arguments) {
   const device::Program& program = arguments.program = make_program(pass.leaf.schedule, layout);
-  arguments.pass.input_leg =
-      static_cast<std::int32_t>(program.first.spacing() * pass.axis.strides.input);
-  arguments.pass.output_leg =
-      static_cast<std::int32_t>(program.last.spacing() * pass.axis.strides.output);
+  const auto leg = [&](const device::Stage<>& stage, std::int64_t stride) {
+    return static_cast<std::int32_t>(stage.radix > 0 ? program.shape.length / stage.radix * stride
+                                                     : 0);
+  };
+  arguments.pass.input_leg = leg(program.first, pass.axis.strides.input);
+  arguments.pass.output_leg = leg(program.last, pass.axis.strides.output);
 }
 
 // Returns its lists.
@@ -104,7 +110,6 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
       .scratch_start = launch.scratch_start * element_bytes(first.leaf.schedule.precision)};
   const KernelSpec& kernel = *first.leaf.kernel;
   const int planned_bytes = launch.planned_shared_bytes(device);
-  ShortTables short_tables;
   for (const Pass& pass : launch.passes) {
     const Layout layout = layout_for(kernel, pass.leaf.schedule, planned_bytes, device);
     device::ProgramArguments& arguments =
@@ -116,8 +121,7 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
     } else {
       bind_program(pass, layout, arguments);
     }
-    const ShortTables own = tables.attach(pass, layout, lists, arguments.pass);
-    if (&pass == &first) short_tables = own;  // two passes take too long to gain much by more
+    tables.attach(pass, layout, lists, arguments.pass);
     bound.grid.shared_bytes =
         std::max(bound.grid.shared_bytes, shared_bytes(pass.leaf.schedule, layout));
   }
@@ -128,10 +132,12 @@ BoundLaunch bind(const Launch& launch, const DeviceDescription& device, TableBui
   if (launch.fusion.units > 0) {
     bind_fusion(launch, bound);
   } else {
-    bound.arguments.producer.pass.prefetch = plan_prefetch(first, device);
+    device::PassArguments& arguments = bound.arguments.producer.pass;
+    arguments.prefetch = plan_prefetch(first, device);
+    if (arguments.prefetch.tiles == 0)
+      arguments.column_prefetch = plan_column_prefetch(first, bound.grid, device);
+    arguments.prefetches_columns = arguments.column_prefetch.tiles > 0;
   }
-  bound.arguments.producer.pass.warming =
-      plan_warming(first.leaf.schedule, short_tables, device, bound.grid);
   return bound;
 }
 

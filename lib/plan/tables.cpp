@@ -80,9 +80,9 @@ std::shared_ptr<const Tables> TableBuilder::finish() && {
   return std::make_shared<const Tables>(std::move(held_), device_, cache_.stream());
 }
 
-ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
-                                 const std::vector<std::uint32_t>& lists,
-                                 device::PassArguments& arguments) {
+void TableBuilder::attach(const Pass& pass, const Layout& layout,
+                          const std::vector<std::uint32_t>& lists,
+                          device::PassArguments& arguments) {
   const Schedule& schedule = pass.leaf.schedule;
   PassBlueprints tables{.twiddles = twiddles(schedule, 0), .lists = list(lists)};
   if (!schedule.is_box()) add_positions(pass, layout, tables);
@@ -110,14 +110,14 @@ ShortTables TableBuilder::attach(const Pass& pass, const Layout& layout,
     // A fixed kernel reads it for all the legs that a signal could fill.
     const bool has_more_legs =
         is_tightly_padded(pass) || pass.leaf.kernel->variant == Variant::general;
-    // It is first read with the input, so warming it would gain nothing.
+    // It is first read with the input, so prefetching it would gain nothing.
     arguments.chirp = once(filled({.kind = TableKind::chirp,
                                    .is_f32 = schedule.precision == Precision::f32,
                                    .count = pass.padded_length() / (has_more_legs ? 1 : 2),
                                    .modulus = pass.signal_length}));
     arguments.signal_length = pass.signal_length;
   }
-  return build(tables, arguments);
+  build(tables, arguments);
 }
 
 const std::byte* TableBuilder::once(const Blueprint& table) {
@@ -125,28 +125,24 @@ const std::byte* TableBuilder::once(const Blueprint& table) {
   return held_.emplace_back(cache_.find_or_build(table))->memory.get();
 }
 
-ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArguments& arguments) {
+void TableBuilder::build(const PassBlueprints& tables, device::PassArguments& arguments) {
   constexpr std::size_t line_bytes = 128;
   constexpr std::size_t longest_short_table = 256 << 10;
   std::map<const Blueprint*, std::size_t> offsets;
   Blueprint together{.build = [&](std::byte* memory) {
     for (const auto& [table, offset] : offsets) table->build(memory + offset);
   }};
-  const auto gather = [&](std::initializer_list<const Blueprint*> some) {
-    for (const Blueprint* table : some) {
-      const bool is_long = table->bytes > longest_short_table && table != &tables.twiddles;
-      if (table->bytes == 0 || is_long) continue;
-      offsets[table] = together.bytes;
-      together.bytes += round_up(table->bytes, line_bytes);
-      together.key += std::to_string(table->bytes) + " bytes of " + table->key;
-    }
-    return static_cast<int>(together.bytes);
-  };
-  const ShortTables gathered{
-      .of_every_tile = gather({&tables.twiddles, &tables.pair_twiddles, &tables.input_positions,
-                               &tables.output_positions, &tables.lists, &tables.fine_twiddles,
-                               &tables.coarse_twiddles}),
-      .all = gather({&tables.column_twiddles, &tables.filter})};
+  for (const Blueprint* table :
+       {&tables.twiddles, &tables.pair_twiddles, &tables.input_positions, &tables.output_positions,
+        &tables.lists, &tables.fine_twiddles, &tables.coarse_twiddles, &tables.column_twiddles,
+        &tables.filter}) {
+    const bool is_long = table->bytes > longest_short_table && table != &tables.twiddles;
+    if (table->bytes == 0 || is_long) continue;
+    offsets[table] = together.bytes;
+    together.bytes += round_up(table->bytes, line_bytes);
+    together.key += std::to_string(table->bytes) + " bytes of " + table->key;
+  }
+  arguments.short_table_bytes = static_cast<std::uint32_t>(together.bytes);
 
   const std::byte* const start = once(together);
   const auto point = [&]<class Entry>(const Entry*& pointer, const Blueprint& table) {
@@ -162,7 +158,6 @@ ShortTables TableBuilder::build(const PassBlueprints& tables, device::PassArgume
   point(arguments.coarse_twiddles, tables.coarse_twiddles);
   point(arguments.column_twiddles, tables.column_twiddles);
   point(arguments.filter, tables.filter);
-  return gathered;
 }
 
 void TableBuilder::add_positions(const Pass& pass, const Layout& layout, PassBlueprints& tables) {
@@ -219,17 +214,18 @@ Blueprint TableBuilder::twiddles(const Schedule& schedule, std::int64_t columns)
     key += " " + to_string(axis);
     std::int64_t length = length_of(axis);
     for (const int radix : axis) {
+      const int legs = schedule.is_folded() && stages.empty() ? distinct_bins(radix) : radix;
       stages.push_back(
           {.kind = TableKind::powers,
            .is_f32 = schedule.precision == Precision::f32,
-           .radix = radix,
-           .count = StoredPowers(radix).table_size(columns > 0 ? columns : length / radix),
+           .radix = legs,
+           .count = StoredPowers(legs).table_size(columns > 0 ? columns : length / radix),
            .modulus = length * std::max<std::int64_t>(columns, 1)});
       entries += stages.back().count;
       length /= radix;
     }
   }
-  return {key_of(key, schedule.precision, columns), entries * bytes,
+  return {key_of(key, schedule.precision, columns, schedule.is_folded()), entries * bytes,
           [this, stages, bytes](std::byte* memory) {
             for (device::TableArguments stage : stages) {
               stage.output = memory;

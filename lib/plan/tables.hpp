@@ -9,7 +9,7 @@
 #include "codelets/device/arguments.hpp"
 #include "lib/gpu/table_cache.hpp"
 #include "lib/model/kernel/layout.hpp"
-#include "lib/passes/prefetch.hpp"
+#include "lib/passes/pass.hpp"
 
 namespace kilnfft::detail {
 
@@ -24,8 +24,8 @@ class TableBuilder {
   explicit TableBuilder(Device& device, Spectrum spectrum = nullptr);
 
   // Points the arguments at every table that the pass needs.
-  ShortTables attach(const Pass& pass, const Layout& layout,
-                     const std::vector<std::uint32_t>& lists, device::PassArguments& arguments);
+  void attach(const Pass& pass, const Layout& layout, const std::vector<std::uint32_t>& lists,
+              device::PassArguments& arguments);
 
   [[nodiscard]] std::shared_ptr<const Tables> finish() &&;
 
@@ -36,7 +36,7 @@ class TableBuilder {
   };
 
   const std::byte* once(const Blueprint& table);
-  ShortTables build(const PassBlueprints& tables, device::PassArguments& arguments);
+  void build(const PassBlueprints& tables, device::PassArguments& arguments);
 
   void add_positions(const Pass& pass, const Layout& layout, PassBlueprints& tables);
   void add_exchange(const Pass& pass, const Layout& layout, PassBlueprints& tables);

@@ -133,8 +133,8 @@ bool reaches(const Schedule& schedule, const PassTraffic& request) {
       std::max(std::abs(request.input_stride), std::abs(request.output_stride));
 
   if (widest <= INT32_MAX / max_tile_points) return true;
-  return fits(schedule.input, request.input_stride, schedule.flow != Flow::ascend) &&
-         fits(schedule.output, request.output_stride, schedule.flow != Flow::descend);
+  return fits(schedule.input, request.input_stride, !schedule.ascends()) &&
+         fits(schedule.output, request.output_stride, schedule.ascends() || schedule.convolves());
 }
 
 InterpreterSearch::InterpreterSearch(const CostModel& model, RadixRanking& ranking,

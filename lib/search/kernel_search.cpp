@@ -13,8 +13,8 @@ namespace {
 // Whether a fixed kernel's schedule does the pass, formats and column twiddles aside.
 bool matches(const Schedule& schedule, const PassTraffic& request) {
   const Schedule& wanted = request.leaf.schedule;
-  return schedule.length() == request.leaf.length && schedule.arrangement == wanted.arrangement &&
-         schedule.input.order == wanted.input.order &&
+  return schedule.length() == request.leaf.length && schedule.flow == wanted.flow &&
+         schedule.arrangement == wanted.arrangement && schedule.input.order == wanted.input.order &&
          schedule.output.order == wanted.output.order &&
          schedule.takes_bins() == wanted.takes_bins() &&
          schedule.makes_bins() == wanted.makes_bins() &&
@@ -96,7 +96,8 @@ class KernelSearch::Contest {
     const Coupling coupling = launch.passes.size() == 2 ? Coupling::l2 : Coupling::none;
     for (const FamilyRow& row : family_rows) {
       if (row.scheduling == Scheduling::fixed && row.coupling == coupling &&
-          row.in_columns == (first.traffic.columns > 1) && row.first.flow == Flow::descend &&
+          row.in_columns == (first.traffic.columns > 1) && !row.first.convolves() &&
+          row.first.is_folded() == first.leaf.schedule.is_folded() &&
           row.first.input.step == Step::none &&
           (coupling == Coupling::l2 || row.first.rank() == first.leaf.schedule.rank()))
         offer_each(model.kernels_of(row.family, whole.precision_));
@@ -152,6 +153,9 @@ class KernelSearch::OnePass final : public PassSearch {
     searches_.reserve(contest_.effort == Effort::probe ? 2 : 6);
     if (sketch_.is_box()) {
       probe_box();
+    } else if (sketch_.is_folded()) {
+      contest_.offer_fixed_kernels();
+      if (!has_enough_fixed()) probe(Family::any_real, sketch_, n);
     } else if (request_.leaf.interpreters != Family::any_transform) {
       probe(request_.leaf.interpreters, sketch_, n);
     } else {
@@ -217,6 +221,10 @@ class KernelSearch::OnePass final : public PassSearch {
                std::int64_t{max_tile_points} / 2 * contest_.model.device.multiprocessors;
   }
 
+  [[nodiscard]] bool has_enough_fixed() const {
+    return contest_.has_enough() && (suits_wide_tiles() || !whole_.options.refines);
+  }
+
   // Whether the direct path moves whole sectors, at least with a small radix.
   [[nodiscard]] bool coalesces(const Side& side) const {
     return side.order == Order::across ? request_.traffic.lanes >= warp_size / 2
@@ -252,7 +260,7 @@ class KernelSearch::OnePass final : public PassSearch {
   // Staging costs a trip through shared memory, but coalesces short rows and admits any radix.
   void probe_direct() {
     contest_.offer_fixed_kernels();
-    if (contest_.has_enough() && (suits_wide_tiles() || !whole_.options.refines)) return;
+    if (has_enough_fixed()) return;
     const double direct = probe_paths(Path::direct, Path::direct);
     if (sketch_.arrangement != Arrangement::even || contest_.has_enough() ||
         (direct < never && coalesces(sketch_.input) && coalesces(sketch_.output) &&
@@ -286,18 +294,18 @@ class KernelSearch::TwoPasses {
     // No interpreter runs one box and one pass of another kind.
     if (launch_.passes[0].leaf.schedule.is_box() != launch_.passes[1].leaf.schedule.is_box())
       return;
-    const bool is_plain = std::ranges::all_of(launch_.passes, [](const PassTraffic& pass) {
+    const auto least_for = [](const PassTraffic& pass) {
       const Schedule& outline = pass.leaf.schedule;
-      return (outline.is_box() || !outline.pairs()) &&
-             interpreter_for(outline, pass.traffic.input.format, pass.traffic.output.format) ==
-                 Variant::plain;
-    });
+      if (outline.pairs() && !outline.is_box()) return Variant::general;
+      return interpreter_for(outline, pass.traffic.input.format, pass.traffic.output.format);
+    };
+    const Variant first = least_for(launch_.passes[0]);
+    const Variant needed = first == Variant::plain ? least_for(launch_.passes[1]) : first;
     for (const int threads : fused_threads) {
       if (contest_.has_enough()) return;
       for (const KernelSpec& kernel : contest_.model.kernels_of(launch_.passes[0].leaf.interpreters,
                                                                 contest_.whole.precision_)) {
-        if (contest_.admits(kernel, is_plain ? Variant::plain : Variant::general))
-          probe(kernel, threads);
+        if (contest_.admits(kernel, needed)) probe(kernel, threads);
       }
     }
     if (contest_.effort == Effort::probe) return;

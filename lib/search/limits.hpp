@@ -17,6 +17,7 @@ inline constexpr std::int64_t longest_unsplit = 256;
 // The factors to try for each pass, by the passes of the split; and the units for each fusion.
 inline constexpr std::array<int, most_passes + 1> factor_tries{0, 0, 8, 3, 2};
 inline constexpr std::array<int, most_passes + 1> hurried_factor_tries{0, 0, 5, 1, 1};
+inline constexpr std::size_t folded_factor_tries = 4;
 inline constexpr std::size_t unit_tries = 2;
 // So many of an ideal size make up the largest unit that could pass through L2.
 inline constexpr double ideal_units = 6;

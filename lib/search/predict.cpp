@@ -13,7 +13,8 @@ using Stride = std::int64_t device::Strides::*;
 
 ArrayTraffic array_traffic(const Pass& pass, bool is_input, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
-  const Format format = is_input ? pass.input.format : pass.output.format;
+  const bool has_every_element = (is_input ? schedule.input : schedule.output).reflects();
+  const Format format = has_every_element ? Format{} : (is_input ? pass.input : pass.output).format;
   const Stride side = is_input ? &device::Strides::input : &device::Strides::output;
   const int unit = format.unit_bytes(element_bytes(schedule.precision));
   SmallList<Run, device::max_loops + 3> runs;
@@ -95,8 +96,9 @@ bool is_planned_warm(const CheckedProblem& problem, const DeviceDescription& dev
 
 PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device) {
   const Schedule& schedule = pass.leaf.schedule;
-  const auto follows_on = [&](Stride side) {
-    return pass.lanes.length == 1 || pass.lanes.strides.*side == pass.axis.length;
+  const auto follows_on = [&](Stride side, const End& end) {
+    return pass.lanes.length == 1 ||
+           pass.lanes.strides.*side == (end.held > 0 ? end.held : pass.axis.length);
   };
   return {.leaf = pass.leaf,
           .traffic = {.transforms = pass.transform_count(),
@@ -111,8 +113,8 @@ PassTraffic traffic_of(const Pass& pass, const DeviceDescription& device) {
           .input_stride = pass.axis.strides.input,
           .output_stride = pass.axis.strides.output,
           .is_packed = pass.loops.empty() &&
-                       (schedule.takes_bins() || follows_on(&device::Strides::input)) &&
-                       (schedule.makes_bins() || follows_on(&device::Strides::output)),
+                       (schedule.takes_bins() || follows_on(&device::Strides::input, pass.input)) &&
+                       (schedule.makes_bins() || follows_on(&device::Strides::output, pass.output)),
           .most_listed_lanes = schedule.is_box() ? most_listed_lanes(pass) : 0};
 }
 
@@ -155,8 +157,11 @@ std::vector<LaunchTraffic> traffic_of(const Task& task, const Recipe& recipe,
       first.prefetched = last.prefetched = 0;
       first.output.is_passing = last.input.is_passing = true;
       request.occasion.units = static_cast<double>(fusion.units);
-      request.occasion.unit_bytes = task.bytes() / typical.times / request.occasion.units;
       request.occasion.has_ring = fusion.slot_elements > 0;
+      request.occasion.unit_bytes =
+          request.occasion.has_ring
+              ? static_cast<double>(fusion.slot_elements * element_bytes(task.precision))
+              : task.bytes() / typical.times / request.occasion.units;
     }
   }
   return requests;

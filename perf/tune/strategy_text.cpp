@@ -21,6 +21,7 @@ constexpr auto named_algorithms =
                                    {"direct", &algorithms::direct},
                                    {"cluster", &algorithms::cluster},
                                    {"split", &algorithms::split},
+                                   {"folded_split", &algorithms::folded_split},
                                    {"convolution", &algorithms::convolution}});
 static_assert(named_algorithms.size() ==
                   algorithms::in_one_launch.size() + algorithms::in_several_launches.size(),

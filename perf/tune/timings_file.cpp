@@ -51,10 +51,11 @@ bool does_its_problem(const TimedPlan& plan) {
   const Chain chain(problem, plan.strategy);
   std::size_t links = 0;
   for (const Recipe& recipe : recipes) links += recipe.links;
-  return links == chain.size() &&
-         std::ranges::equal(
-             chain.tasks(recipes), recipes, {},
-             [](const Task& task) { return count_of(task.axes); }, &Recipe::length);
+  const auto does = [](const Task& task, const Recipe& recipe) {
+    return recipe.is_folded() ? may_fold(task) && folded_length(task) == recipe.length
+                              : count_of(task.axes) == recipe.length;
+  };
+  return links == chain.size() && std::ranges::equal(chain.tasks(recipes), recipes, does);
 }
 
 std::optional<TimedPlan> parse_plan(const std::string& line) {

@@ -49,7 +49,7 @@ TimedPlan trial_of(const workloads::Exercise& exercise, const KernelRound& round
   const std::int64_t granule = round.is_typical && exercise.is_interleaved() ? 32 : 1;
   return {.group = "kernel",
           .problem = exercise.problem(round_up(members, granule)),
-          .strategy = {{exercise.recipe}},
+          .strategy = exercise.strategy(),
           .is_warm = round.is_warm,
           .weight = round.is_typical ? 6.0 : 1.0};
 }

@@ -17,9 +17,13 @@ struct Exercise {
   // Whether its batch is the columns of a matrix, rather than the rows.
   bool reads_columns = false;
   bool writes_columns = false;
+  // Of a 16-bit grid's other task, if the recipe converts only one end.
+  kilnfft::detail::Recipes before;
+  kilnfft::detail::Recipes after;
 
   [[nodiscard]] bool is_interleaved() const { return reads_columns || writes_columns; }
 
+  [[nodiscard]] kilnfft::detail::Strategy strategy() const;
   [[nodiscard]] kilnfft::Problem problem(
       std::int64_t batch, kilnfft::Placement placement = kilnfft::Placement::out_of_place) const;
 };

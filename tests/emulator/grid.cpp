@@ -49,7 +49,6 @@ struct Block {
 struct Launch {
   Allocations* allocations = nullptr;
   std::size_t shared_bytes = 0;
-  std::size_t usable_bytes = 0;  // of those, below any that were given up
   std::vector<Block> cluster;
   fiber scheduler;
   int at_cluster_barrier = 0;
@@ -92,7 +91,7 @@ void run_cluster(std::uint32_t first_block, int threads, const std::function<voi
                  std::minstd_rand& random) {
   std::uint32_t stack = 0;
   for (Block& block : launch.cluster) {
-    std::fill_n(block.shared.begin(), launch.usable_bytes, poison);
+    std::fill_n(block.shared.begin(), launch.shared_bytes, poison);
     block.fibers.resize(threads);
     for (fiber& thread : block.fibers) {
       thread = fiber(std::allocator_arg, StackOf{stack++}, [&kernel](fiber&& scheduler) {
@@ -144,7 +143,7 @@ std::string run_grid(const kilnfft::detail::Grid& grid, Allocations& allocations
                      const std::function<void()>& kernel) {
   static std::minstd_rand random;  // unseeded, so that a failure repeats
   launch.allocations = &allocations;
-  launch.shared_bytes = launch.usable_bytes = grid.shared_bytes;
+  launch.shared_bytes = grid.shared_bytes;
   launch.first_fault.clear();
   launch.cluster.resize(grid.cluster_blocks);
   for (Block& block : launch.cluster) {
@@ -157,7 +156,7 @@ std::string run_grid(const kilnfft::detail::Grid& grid, Allocations& allocations
     run_cluster(cluster * grid.cluster_blocks, grid.threads, kernel, random);
   }
   for (const Block& block : launch.cluster) {
-    const auto guard = std::span(block.shared).subspan(launch.usable_bytes);
+    const auto guard = std::span(block.shared).subspan(launch.shared_bytes);
     if (std::ranges::count(guard, poison) != std::ssize(guard)) {
       fault("a write went past the end of shared memory");
     }
@@ -185,7 +184,7 @@ namespace {
 std::byte* remote(std::uint32_t rank, const void* place, std::size_t bytes) {
   const auto offset =
       static_cast<std::size_t>(static_cast<const std::byte*>(place) - running.shared);
-  if (rank >= launch.cluster.size() || offset + bytes > launch.usable_bytes) {
+  if (rank >= launch.cluster.size() || offset + bytes > launch.shared_bytes) {
     fault("an access is outside the cluster's shared memory");
   } else if (Block& block = launch.cluster[rank]; block.is_running) {
     return &block.shared[offset];
@@ -208,13 +207,6 @@ void fetch(std::uint32_t rank, const void* place, void* value, std::size_t bytes
   if (const std::byte* const source = remote(rank, place, bytes)) std::memcpy(value, source, bytes);
 }
 
-void give_up_shared(const void* place, std::size_t bytes) {
-  const auto offset =
-      static_cast<std::size_t>(static_cast<const std::byte*>(place) - running.shared);
-  if (offset + bytes > launch.shared_bytes) fault("a prefetch lands outside shared memory");
-  launch.usable_bytes = std::min(launch.usable_bytes, offset);
-}
-
 std::int64_t& awaited_bytes() {
   return launch.cluster[running.block % launch.cluster.size()].awaited_bytes;
 }
@@ -225,11 +217,11 @@ void fault(const char* what) {
                        ", thread " + std::to_string(running.thread) + ")";
 }
 
-bool check_access(const void* address, std::size_t bytes, Use use) {
+bool check_access(const void* address, std::size_t bytes, Use use, bool may_be_early) {
   const char* problem = "an access to global memory is misaligned";
   if ((reinterpret_cast<std::uintptr_t>(address) & (bytes - 1)) == 0)
     problem = launch.allocations->note(address, bytes, use);
-  if (problem == nullptr && use != Use::hint && !running.has_awaited_launch)
+  if (problem == nullptr && !may_be_early && use != Use::hint && !running.has_awaited_launch)
     problem = "an access is not ordered after the previous launch";
   if (problem != nullptr) fault(problem);
   return problem == nullptr;

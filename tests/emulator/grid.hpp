@@ -57,11 +57,8 @@ void barrier();
 void cluster_barrier();
 void fault(const char* what);
 
-// From here on, shared memory counts as past its end.
-void give_up_shared(const void* place, std::size_t bytes);
-
 // Reports a fault unless the access is aligned to its size, inside one allocation, and in order.
-bool check_access(const void* address, std::size_t bytes, Use use);
+bool check_access(const void* address, std::size_t bytes, Use use, bool may_be_early = false);
 
 // A launch may start before the previous one has ended, so each thread must wait for that before it
 // does anything but prefetch.

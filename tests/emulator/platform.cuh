@@ -73,11 +73,10 @@ void store_scalar(void* address, Scalar a, bool /*passing*/) {
   if (emulator::check_access(address, sizeof a, Use::write)) std::memcpy(address, &a, sizeof a);
 }
 
+// No launch writes these, so they may be read before the previous one has ended.
 template <class Word>
 std::uint32_t load_position(const Word* address) {
-  Word position = 0;
-  load_scalar(address, position, false);
-  return position;
+  return emulator::check_access(address, sizeof(Word), Use::read, true) ? *address : 0;
 }
 
 template <int Count>
@@ -123,11 +122,7 @@ inline void prefetch_to_l2(const void* start, std::uint32_t bytes) {
   emulator::check_access(static_cast<const std::byte*>(start) + bytes - 1, 1, Use::hint);
 }
 
-inline void prefetch_to_l1(const void* address, const std::uint32_t* landing) {
-  emulator::check_access(address, sizeof *landing, Use::read);
-  emulator::give_up_shared(landing, sizeof *landing);
-}
-inline void await_l1_prefetches() {}
+inline void prefetch_sector(const void* address) { prefetch_to_l2(address, 1); }
 
 using emulator::cluster_barrier;
 inline void meet_cluster() { cluster_barrier(); }

@@ -68,9 +68,10 @@ void trace_kernels(const DeviceDescription& card) {
     trace::TracingDevice device(card);
     const workloads::Exercise exercise = workloads::exercise(kernel);
     const Problem problem = exercise.problem(1000);
-    const double time =
-        predict(traffic_of(validate(problem), {{exercise.recipe}}, card), *cost_model_for(card));
-    if (time < never) run(problem, {{exercise.recipe}, time}, device);
+    Strategy strategy = exercise.strategy();
+    const double time = strategy.microseconds =
+        predict(traffic_of(validate(problem), strategy, card), *cost_model_for(card));
+    if (time < never) run(problem, strategy, device);
     fmt::print("{:016x} {}\n", device.digest.value(), kernel.name());
   }
 }

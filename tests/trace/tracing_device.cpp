@@ -32,9 +32,15 @@ void add_ends(Digest& digest, const PassArguments& pass) {
 void add(Digest& digest, const PassArguments& pass) {
   add_ends(digest, pass);
   digest.add(pass.input, pass.output, pass.last_tile_lanes, pass.loop_count, pass.input_leg,
-             pass.output_leg, pass.padded_columns, pass.signal_length, pass.mirrored_columns);
-  digest.add(pass.warming.l2_bytes, pass.warming.l1_sectors, pass.warming.landing,
-             pass.prefetch.tiles, pass.prefetch.piece_bytes, pass.prefetch.lead_bytes);
+             pass.output_leg, pass.padded_columns, pass.signal_length, pass.mirrored_columns,
+             pass.bin_stride);
+  digest.add(pass.short_table_bytes, pass.prefetch.tiles, pass.prefetch.piece_bytes,
+             pass.prefetch.lead_bytes);
+  if (const ColumnPrefetch& columns = pass.column_prefetch; pass.prefetches_columns) {
+    digest.add(columns.blocks.value(), columns.tiles, columns.lead, columns.rows,
+               columns.rows_of_block, columns.row_bytes, columns.sectors_in_row.value(),
+               columns.pitch);
+  }
   digest.add(pass.twiddles, pass.pair_twiddles, pass.input_positions, pass.output_positions,
              pass.column_twiddles, pass.lists, pass.last_bin, pass.filter, pass.chirp,
              pass.fine_twiddles, pass.coarse_twiddles);
@@ -75,7 +81,7 @@ void add(Digest& digest, const ProgramArguments& arguments) {
   const Program& program = arguments.program;
   const TileShape& shape = program.shape;
   digest.add(shape.length, shape.lanes, shape.lane_pitch, shape.threads, shape.prefetch,
-             shape.arrangement, shape.filter);
+             shape.arrangement, shape.filter, shape.held_slabs.value(), shape.dropped_slabs);
   for (const Side side : {shape.input, shape.output})
     digest.add(side.is_buffered(), side.is_swept(), side.pairs(), side.is_chirped(),
                side.step == Step::rader);

@@ -40,9 +40,9 @@ class BoxDemand : public TileDemand {
     if (crosses)
       add_shared(elements * (role.reads_input ? prices_.box_remote_store : prices_.remote_load) *
                  (1 + prices_.remote_gaps * gaps(axes[0], role.writes_output, warp_size)));
-    const double code = code_.butterfly(radix, role.has_twiddles ? 1 : 0, false) *
-                            code_.measured_factor(radix, place) +
-                        addressing(ports, radix) + (crosses ? radix * prices_.crossing_element : 0);
+    const double code =
+        code_.butterfly(radix, role.has_twiddles ? 1 : 0) * code_.measured_factor(radix, place) +
+        addressing(ports, radix) + (crosses ? radix * prices_.crossing_element : 0);
     add_body(place, radix, code);
     add_phase(code, rounds, busy_warps);
     add_list(rounds, busy_warps, is_end ? 2 : 1);

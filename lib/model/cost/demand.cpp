@@ -29,29 +29,32 @@ class LaneDemand : public TileDemand {
   void add_stage(const StageRole& role) {
     const int radix = tile_.radices[role.digit];
     const bool pivots = role.action == Action::pivot;
-    const bool has_time = role.digit + 1 < tile_.radices.size() ||
-                          (code_.is_interpreted && !role.writes_output && !pivots);
+    const bool has_time =
+        role.digit + 1 < tile_.radices.size() ||
+        (code_.is_interpreted && !role.writes_output && !pivots && !tile_.is_folded());
     const bool has_columns = has_column_twiddles();
-    const int per_lane = length_ / radix;
+    const int legs = held_[role.digit];
+    const int per_lane = length_ / legs;
     const double butterflies = per_lane * (role.order == Order::along ? lanes_ : tile_.lanes);
     const int busy_warps = static_cast<int>(butterflies + warp_size - 1) / warp_size;
     const int rounds = ceil_div(busy_warps, warps_);
     const int place = place_of(role);
-    const double code = code_.butterfly(radix, (has_time ? 1 : 0) + (has_columns ? 1 : 0), pivots) *
-                            code_.measured_factor(radix, place) +
-                        addressing(role, radix);
+    const double code =
+        code_.butterfly(radix, (has_time ? 1 : 0) + (has_columns ? 1 : 0), role.action) *
+            code_.measured_factor(radix, place) +
+        addressing(role, radix);
     add_body(place, radix, code);
     add_phase(code, rounds, busy_warps);
 
-    const int table_loads = busy_warps * stored_powers[radix] * bytes_ / 8;
+    const int table_loads = busy_warps * stored_powers[legs] * bytes_ / 8;
     const bool has_own_times = role.digit == 0 && role.order == Order::along;
     if (has_time)
       add_lookup(rounds,
                  table_loads * (has_own_times ? prices_.twiddle_load : prices_.broadcast_load));
     if (has_time) {
       int times = per_lane;
-      for (int digit = 0; digit < role.digit; ++digit) times /= tile_.radices[digit];
-      table_bytes_ += times * stored_powers[radix] * bytes_;
+      for (int digit = 0; digit < role.digit; ++digit) times /= held_[digit];
+      table_bytes_ += times * stored_powers[legs] * bytes_;
     }
     if (has_columns) {
       add_lookup(rounds, table_loads * prices_.twiddle_load);
@@ -60,11 +63,13 @@ class LaneDemand : public TileDemand {
 
     const int shared_accesses = (role.reads_input ? 0 : 1) + (role.writes_output ? 0 : 1);
     add_shared(length_ * lanes_ * shared_accesses * conflicts(role));
-    if (role.reads_input) add_input(per_lane, rounds);
+    // A folded tile's bins come in runs of its first digit.
+    const int run = tile_.is_folded() && role.digit > 0 ? held_[0] : per_lane;
+    if (role.reads_input) add_input(run, rounds);
     if (tile_.output.path == Path::scatter) {
       add_shared(prices_.remote_store * length_ * lanes_);
     } else if (role.writes_output) {
-      add_output(per_lane);
+      add_output(run);
     }
   }
 
@@ -112,7 +117,8 @@ class LaneDemand : public TileDemand {
     int waits = 1;
     double code = 0;
     if (side.path == Path::packed) {
-      code = length_ * (prices_.packed_element + conversion(is_store));
+      code = (is_store ? tile_.output_length() : tile_.input_length()) *
+             (prices_.packed_element + conversion(is_store));
       add_phase(code, 1, warps_);
       run = warp_size;
     } else {
@@ -153,7 +159,7 @@ class LaneDemand : public TileDemand {
   // Padding spreads a run of neighbours over the banks, but not always one run and the next.
   [[nodiscard]] double conflicts(const StageRole& role) const {
     const bool is_across = role.order == Order::across && tile_.lanes > 1;
-    const int first = tile_.radices[0];
+    const int first = held_[0];
     const int along = role.digit == 0 ? length_ / first : first;
     const int neighbours = is_across ? tile_.lanes : along;
     return 1 + (is_across ? prices_.across_conflicts : prices_.along_conflicts) *
@@ -165,6 +171,8 @@ class LaneDemand : public TileDemand {
       return 1;
     return 1 + prices_.frequency_conflicts * broken_share(tile_.radices[0]);
   }
+
+  Radices held_ = tile_.held_radices();
 };
 
 }  // namespace
@@ -180,7 +188,7 @@ Demand CostModel::demand(const KernelSpec& kernel, const Schedule& schedule,
 
 double CostModel::point_instructions(const KernelSpec& kernel, int radix) const {
   const KernelCode code(*this, kernel, instructions_);
-  return code.butterfly(radix, 1, false) * code.measured_factor(radix, 1) / radix;
+  return code.butterfly(radix, 1) * code.measured_factor(radix, 1) / radix;
 }
 
 }  // namespace kilnfft::detail

@@ -39,14 +39,19 @@ class KernelCode {
   }
 
   // With twiddles from 0, 1 or 2 tables.
-  [[nodiscard]] double butterfly(int radix, int tables, bool pivots) const {
-    const int powers = stored_powers[radix];
-    int arithmetic = codelets_[radix] + (tables == 2 ? 4 * powers : 0);
-    if (tables > 0) arithmetic += 7 * (radix - 1) - 3 * powers;
+  [[nodiscard]] double butterfly(int radix, int tables,
+                                 device::Action action = device::Action::descend) const {
+    const bool pivots = action == device::Action::pivot;
+    const bool is_real = is_on_samples(action);
+    const int legs = is_real ? distinct_bins(radix) : radix;
+    const int powers = stored_powers[legs];
+    // A real codelet has about a radix fewer instructions than half of a complex one.
+    int arithmetic = is_real ? codelets_[radix] / 2 - radix + 2 : codelets_[radix];
+    if (tables > 0) arithmetic += 7 * (legs - 1) + (tables == 2 ? 1 : -3) * powers;
     if (pivots) arithmetic += codelets_[radix] + 4 * radix;
-    const int accesses = tables * powers + (pivots ? 3 : 2) * radix;
+    const int accesses = tables * powers + (pivots ? 2 : 1) * radix + legs;
     const int missing_registers =
-        radix * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
+        legs * element_bytes(kernel_.precision) / 3 + 30 - kernel_.registers;
     return arithmetic_weight * arithmetic + accesses +
            pick(prices_.fixed_butterfly, prices_.plain_butterfly, prices_.general_butterfly,
                 prices_.box_entry) +

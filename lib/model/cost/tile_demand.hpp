@@ -24,7 +24,7 @@ class TileDemand {
         tile_(tile),
         traffic_(traffic),
         is_flexible_(!code.is_interpreted && kernel.variant == Variant::general),
-        length_(tile.length()),
+        length_(tile.held_length()),
         bytes_(element_bytes(tile.precision)),
         warps_(tile.threads / warp_size),
         lanes_(static_cast<double>(traffic.lanes) /
@@ -102,7 +102,7 @@ class TileDemand {
   [[nodiscard]] int place_of(const StageRole& role) const {
     if (role.reads_input) return 0;
     if (role.writes_output) return 2;
-    const bool convolves = tile_.flow != Flow::descend || tile_.input.is_chirped();
+    const bool convolves = tile_.convolves() || tile_.input.is_chirped();
     return convolves ? static_cast<int>(role.action) : 1;
   }
 
@@ -113,6 +113,8 @@ class TileDemand {
                    (role.writes_output ? radix * conversion(true) : 0);
     if (tile_.is_box()) count += is_outer ? prices_.box_butterfly : prices_.listed_butterfly;
     if (tile_.arrangement == Arrangement::mirrored) count += prices_.mirrored_butterfly;
+    if (tile_.reflects() ? role.digit == 0 : tile_.is_folded() && is_outer && role.digit > 0)
+      count += prices_.folded_butterfly;
     if (has_column_twiddles()) count += prices_.column_butterfly;
     return count + (is_flexible_ && is_outer ? prices_.flexible_butterfly : 0);
   }
@@ -200,12 +202,15 @@ class TileDemand {
     // Mirrored lanes are two runs of columns.
     const bool is_mirrored = tile_.arrangement == Arrangement::mirrored;
     const std::int64_t lanes = std::min<std::int64_t>(tile_.lanes, traffic_.lanes);
-    if (side.path == Path::packed) return {Order::along, traffic_.length * lanes, 1, run};
+    const bool has_bins = tile_.is_folded() && (&side == &tile_.input) == tile_.ascends();
+    const std::int64_t length = has_bins ? traffic_.length / 2 + 1 : traffic_.length;
+    if (side.path == Path::packed) return {Order::along, length * lanes, 1, run};
     return {.order = side.order,
-            .length = traffic_.length,
+            .length = length,
             .lanes = is_mirrored && side.order == Order::across ? (lanes + 1) / 2 : lanes,
             .run = run,
-            .is_shifted = is_mirrored || side.pairs()};
+            .is_shifted = is_mirrored || side.pairs() || side.reflects() ||
+                          (has_bins && side.order == Order::along)};
   }
 
   const CostModel& model_;

@@ -1,6 +1,7 @@
 // How a launch meets global memory, whatever kernel does it.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -51,6 +52,13 @@ struct Weights {
     return of_cold * if_cold + (1 - of_cold) * if_warm;
   }
 };
+
+// A fixed kernel is chosen for a large batch, but must also serve a small one in a loop. This
+// weighs its two times.
+inline constexpr std::int64_t small_batch_bytes = 1 << 20;
+inline double weighed_time(double of_large_batch, double of_small_batch) {
+  return of_large_batch * std::pow(of_small_batch, 0.2);
+}
 
 // What competes with an array for L2, from its last use until it is read or overwritten.
 struct LiveBytes {

@@ -100,7 +100,7 @@ int box_elements(const Schedule& box, const Layout& layout) {
 }
 
 int points_in_block(const Schedule& schedule) {
-  const int points = schedule.length() * schedule.lanes;
+  const int points = schedule.held_length() * schedule.lanes;
   if (schedule.blocks == 1) return points;
   const Sharing sharing = sharing_of(schedule);
   return points / sharing.radix * sharing.seats;

@@ -37,9 +37,9 @@ std::vector<Radices> orderings(const Radices& radices, Schedule outline,
 }
 
 SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available) {
-  const int length = schedule.length();
+  const int length = schedule.held_length();
   const int threads_per_lane =
-      schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.radices);
+      schedule.radices.empty() ? 1 : length / std::ranges::max(schedule.held_radices());
   const bool goes_across =
       schedule.input.order == Order::across || schedule.output.order == Order::across;
   const bool is_mirrored = schedule.arrangement == Arrangement::mirrored;
@@ -50,8 +50,9 @@ SmallList<int, 8> lane_choices(const Schedule& schedule, std::int64_t available)
     int lanes = std::max(1, (warp_size << size) / threads_per_lane);
     if (goes_across) {
       const int run_bytes = (length > 2048 ? 32 : 64) << size;
+      const int halves = schedule.is_folded() && length <= 1024 ? 2 : 1;
       lanes = std::max<int>(std::bit_floor<unsigned>(lanes),
-                            run_bytes / element_bytes(schedule.precision));
+                            halves * run_bytes / element_bytes(schedule.precision));
       if (length > 4096) lanes = 1 << size;
       if (is_mirrored) lanes = std::max(lanes, 2);
     }
@@ -80,6 +81,7 @@ bool can_run(const Schedule& schedule, const Repertoire& repertoire) {
   if ((is_chirped(schedule.input) || is_chirped(schedule.output)) && schedule.radices[0] % 2 != 0)
     return false;
   const auto has = [&](const auto& role, int radix) {
+    if (schedule.reflects()) return repertoire.inner.contains(radix);
     if (role.reads_input) return repertoire.first.contains(radix);
     return (role.writes_output ? repertoire.last : repertoire.inner).contains(radix);
   };
@@ -111,7 +113,7 @@ SmallList<int, 4> thread_choices(const Schedule& schedule, int max_threads) {
     consider(schedule.threads > 0 ? schedule.threads : round_up(schedule.lanes, warp_size));
     return choices;
   }
-  const auto [smallest, largest] = std::ranges::minmax(schedule.radices);
+  const auto [smallest, largest] = std::ranges::minmax(schedule.held_radices());
   const int fewest = points / largest;
   const int most = points / smallest;
   // The fewest threads that need no more rounds than `limit` threads would.

@@ -10,7 +10,11 @@ using Variants = decltype(FamilyRow::variants);
 
 constexpr Variants typed{plain, narrow, r2c, c2r, narrow_r2c, narrow_c2r};
 constexpr Variants every{plain, narrow, r2c, c2r, narrow_r2c, narrow_c2r, general};
-constexpr Format in_16_bits{.is_narrow = true};
+// The rows of a grid come first, or last in C2R.
+constexpr Variants of_grids{plain,      narrow,   r2c,          c2r,          narrow_r2c,
+                            narrow_c2r, widening, widening_r2c, narrowing_c2r};
+constexpr Variants of_rows{plain,      narrow,   r2c,          c2r,           narrow_r2c,
+                           narrow_c2r, widening, widening_r2c, narrowing_c2r, general};
 
 constexpr Side across{Order::across};
 constexpr Side chirped_row{.step = Step::chirp};
@@ -18,24 +22,33 @@ constexpr Side chirped_column{.order = Order::across, .step = Step::chirp};
 constexpr Schedule rows{};
 constexpr Schedule columns{.input = across, .output = across};
 constexpr Schedule opening{.input = across};
+constexpr Schedule real_rows{.flow = Flow::fold};
+constexpr Schedule real_columns{.flow = Flow::fold, .input = across, .output = across};
 constexpr Schedule plane{.arrangement = Arrangement::box, .axis_digits = {0, 0}};
 constexpr Schedule volume{.arrangement = Arrangement::box, .axis_digits = {0, 0, 0}};
 
 // clang-format off
 constexpr FamilyRow table[] = {
   // Contiguous rows.
-  {.family = Family::rows, .name = "rows", .first = rows, .variants = every,
+  {.family = Family::rows, .name = "rows", .first = rows, .variants = of_rows,
    .general_traffic = {{{Form::real}, {Form::cropped}}}, .lone = Lone::on_request},
   // Columns whose neighbours are close in memory.
-  {.family = Family::columns, .name = "columns", .first = columns, .variants = {plain, r2c, general},
+  {.family = Family::columns, .name = "columns", .first = columns,
+   .variants = {plain, r2c, widening, narrowing, narrowing_r2c, general},
    .general_traffic = {{{}, in_16_bits}}, .lone = Lone::on_request,
    .shard_group = ShardGroup::columns},
   // The first pass of a long row, which turns its columns into rows. A batch would fuse instead.
   {.family = Family::opening, .name = "opening", .first = opening, .in_columns = true,
-   .variants = {plain, c2r, general}, .general_traffic = {in_16_bits}, .lone = Lone::always,
-   .shard_group = ShardGroup::columns},
+   .variants = {plain, c2r, widening, widening_c2r, general}, .general_traffic = {in_16_bits},
+   .lone = Lone::always, .shard_group = ShardGroup::columns},
+  // Real rows and columns of any length, by real codelets.
+  {.family = Family::real_rows, .name = "real_rows", .first = real_rows, .variants = {r2c, c2r},
+   .lone = Lone::on_request, .header = "folded.cuh"},
+  {.family = Family::real_columns, .name = "real_columns", .first = real_columns,
+   .variants = {r2c, c2r}, .lone = Lone::on_request, .shard_group = ShardGroup::columns,
+   .header = "folded.cuh"},
   // All the axes of a grid, in one block.
-  {.family = Family::plane, .name = "plane", .first = plane, .variants = typed,
+  {.family = Family::plane, .name = "plane", .first = plane, .variants = of_grids,
    .shard_group = ShardGroup::boxes},
   {.family = Family::volume, .name = "volume", .first = volume, .variants = typed,
    .shard_group = ShardGroup::boxes},
@@ -72,7 +85,8 @@ constexpr FamilyRow table[] = {
    .second = columns, .in_columns = true, .variants = every, .shard_group = ShardGroup::fused,
    .header = "fused.cuh"},
   {.family = Family::fused_plane, .name = "fused_plane", .coupling = Coupling::l2, .first = rows,
-   .second = columns, .variants = typed, .shard_group = ShardGroup::fused, .header = "fused.cuh"},
+   .second = columns, .variants = of_grids, .shard_group = ShardGroup::fused,
+   .header = "fused.cuh"},
   {.family = Family::fused_volume, .name = "fused_volume", .coupling = Coupling::l2, .first = plane,
    .second = columns, .variants = typed, .shard_group = ShardGroup::fused, .header = "fused.cuh"},
   // One long row in the shared memory of a cluster.
@@ -83,6 +97,8 @@ constexpr FamilyRow table[] = {
 
   {.family = Family::any_transform, .name = "any_transform", .scheduling = Scheduling::interpreted,
    .variants = {plain, general}, .header = "interpreter.cuh", .function = "run_transform"},
+  {.family = Family::any_real, .name = "any_real", .scheduling = Scheduling::interpreted,
+   .variants = {r2c, c2r}, .header = "folded_interpreter.cuh", .function = "run_real"},
   {.family = Family::any_box, .name = "any_box", .scheduling = Scheduling::interpreted,
    .first = plane, .variants = {plain, general}, .header = "box_interpreter.cuh",
    .function = "run_box"},
@@ -99,6 +115,9 @@ constexpr FamilyRow table[] = {
   {.family = Family::any_fused_box, .name = "any_fused_box", .scheduling = Scheduling::interpreted,
    .coupling = Coupling::l2, .first = plane, .variants = {plain, general},
    .header = "fused_box_interpreter.cuh", .function = "run_fused_box"},
+  {.family = Family::any_fused_real, .name = "any_fused_real",
+   .scheduling = Scheduling::interpreted, .coupling = Coupling::l2, .variants = {r2c, c2r},
+   .header = "fused_folded_interpreter.cuh", .function = "run_fused_real"},
   // A real transform's pairing, where no other pass can hold it.
   {.family = Family::exchange, .name = "exchange", .scheduling = Scheduling::none,
    .header = "exchange.cuh", .function = "run_exchange"},

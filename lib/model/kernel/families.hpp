@@ -15,6 +15,8 @@ enum class Family : std::uint8_t {
   rows,
   columns,
   opening,
+  real_rows,
+  real_columns,
   plane,
   volume,
   bluestein,
@@ -28,32 +30,61 @@ enum class Family : std::uint8_t {
   fused_volume,
   cluster,
   any_transform,
+  any_real,
   any_box,
   any_cluster,
   any_convolution,
   any_fused,
   any_fused_box,
+  any_fused_real,
   exchange,
   tables
 };
 
-// A catalogue's name for the ends that a kernel has compiled in. A general one takes any.
-enum class Variant : std::uint8_t { plain, narrow, r2c, c2r, narrow_r2c, narrow_c2r, general };
+// A catalogue's name for the ends that a kernel has compiled in. A general one takes any. In a
+// 16-bit transform of several launches, the first is widening and the last narrowing.
+enum class Variant : std::uint8_t {
+  plain,
+  narrow,
+  r2c,
+  c2r,
+  narrow_r2c,
+  narrow_c2r,
+  widening,
+  widening_r2c,
+  widening_c2r,
+  narrowing,
+  narrowing_r2c,
+  narrowing_c2r,
+  general
+};
+
+inline constexpr Format in_16_bits{.is_narrow = true};
 
 struct VariantRow {
   std::string_view name;
-  bool is_narrow = false;
+  Format input;
+  Format output;
   bool makes_bins = false;
   bool takes_bins = false;
+
+  [[nodiscard]] constexpr bool is_narrow() const { return input.is_narrow || output.is_narrow; }
 };
 
-inline constexpr std::array<VariantRow, 7> variant_rows{{{"plain"},
-                                                         {"narrow", true},
-                                                         {"r2c", false, true},
-                                                         {"c2r", false, false, true},
-                                                         {"narrow_r2c", true, true},
-                                                         {"narrow_c2r", true, false, true},
-                                                         {"general"}}};
+inline constexpr auto variant_rows =
+    std::to_array<VariantRow>({{"plain"},
+                               {"narrow", in_16_bits, in_16_bits},
+                               {"r2c", {}, {}, true},
+                               {"c2r", {}, {}, false, true},
+                               {"narrow_r2c", in_16_bits, in_16_bits, true},
+                               {"narrow_c2r", in_16_bits, in_16_bits, false, true},
+                               {"widening", in_16_bits},
+                               {"widening_r2c", in_16_bits, {}, true},
+                               {"widening_c2r", in_16_bits, {}, false, true},
+                               {"narrowing", {}, in_16_bits},
+                               {"narrowing_r2c", {}, in_16_bits, true},
+                               {"narrowing_c2r", {}, in_16_bits, false, true},
+                               {"general"}});
 
 // Where a kernel's schedule comes from.
 enum class Scheduling : std::uint8_t {

@@ -1,5 +1,7 @@
 #include "lib/model/kernel/kernel_spec.hpp"
 
+#include <algorithm>
+
 #include "lib/model/kernel/occupancy.hpp"
 
 namespace kilnfft::detail {
@@ -10,6 +12,15 @@ std::string tile_name(const Schedule& schedule) {
 }
 
 }  // namespace
+
+KernelSpec::Lengths KernelSpec::lengths() const {
+  if (rank() == 1) return {points()};
+  Lengths all{};
+  std::ranges::transform(axes_of(schedule), all.begin(), length_of);
+  if (has_two_passes(family))
+    std::ranges::transform(axes_of(consumer), all.begin() + schedule.rank(), length_of);
+  return all;
+}
 
 int KernelSpec::max_threads() const {
   if (is_fixed(family)) return schedule.threads;

@@ -57,6 +57,8 @@ struct Repertoire {
 };
 
 struct KernelSpec {
+  using Lengths = std::array<int, device::max_box_axes>;
+
   Family family = Family::tables;
   Precision precision = Precision::f32;
   int registers = 0;  // a thread uses no more
@@ -73,6 +75,8 @@ struct KernelSpec {
     return schedule.rank() +
            (has_two_passes(family) && !row_of(family).in_columns ? consumer.rank() : 0);
   }
+  // Their complex lengths, in the order of its passes and of the axes in each.
+  [[nodiscard]] Lengths lengths() const;
   [[nodiscard]] bool is_for_lone_transforms() const {
     return is_lone || (row_of(family).lone == Lone::always && variant != Variant::general);
   }

@@ -64,11 +64,11 @@ int cycles(const SampledPlaces& places, int lane_pitch, int banks) {
 }
 
 int slab_count(const Schedule& schedule) {
-  return schedule.radices.empty() ? 1 : schedule.radices[0];
+  return schedule.radices.empty() ? 1 : schedule.held_radices()[0];
 }
 
 Layout padded_layout(const Schedule& schedule, int slab_padding, int lane_padding) {
-  const int slab_pitch = schedule.length() / slab_count(schedule) + slab_padding;
+  const int slab_pitch = schedule.held_length() / slab_count(schedule) + slab_padding;
   return {
       .slab_pitch = slab_pitch,
       .lane_pitch = slab_pitch * slab_count(schedule) + spare_elements(schedule) + lane_padding};
@@ -77,14 +77,14 @@ Layout padded_layout(const Schedule& schedule, int slab_padding, int lane_paddin
 // Padding may add at most this much to a slab: a quarter, or what makes its pitch odd.
 int slab_padding_limit(const Schedule& schedule) {
   if (schedule.radices.size() <= 1) return 0;
-  return std::clamp(schedule.length() / slab_count(schedule) / 4, 1,
+  return std::clamp(schedule.held_length() / slab_count(schedule) / 4, 1,
                     bank_count(schedule.precision) - 1);
 }
 
 int lane_padding_limit(const Schedule& schedule) {
   return schedule.lanes == 1
              ? 0
-             : std::clamp(schedule.length() / 8, 1, bank_count(schedule.precision) - 1);
+             : std::clamp(schedule.held_length() / 8, 1, bank_count(schedule.precision) - 1);
 }
 
 // Choosing one takes as long as choosing a short transform's kernel, and many plans have the same.

@@ -1,6 +1,7 @@
 // A block schedule: the choices that decide how one block transforms its tile.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <numeric>
@@ -14,6 +15,7 @@
 namespace kilnfft::detail {
 
 using device::Arrangement;
+using device::distinct_bins;
 using device::Form;
 using device::Format;
 using device::Order;
@@ -43,7 +45,9 @@ using Radices = SmallList<int, device::max_box_radices>;
 enum class Flow : std::uint8_t {
   descend,     // a DFT
   round_trip,  // a cyclic convolution: descend, filter, ascend
-  ascend,      // a DFT that mirrors an earlier pass's descent
+  ascend,      // a DFT that takes its twiddles first, as one that undoes a descent does
+  fold,        // a DFT of real samples, which makes half of the bins; see folded.cuh
+  unfold,      // and of those bins, which ascends to the samples
 };
 
 constexpr int length_of(const Radices& radices) {
@@ -64,6 +68,35 @@ struct Schedule {
   int blocks = 1;                                    // of a cluster that shares a box
 
   [[nodiscard]] constexpr int length() const { return length_of(radices); }
+  [[nodiscard]] constexpr bool is_folded() const {
+    return flow == Flow::fold || flow == Flow::unfold;
+  }
+  // Whether it is the complex pass of a long real transform whose other pass is folded.
+  [[nodiscard]] constexpr bool reflects() const { return input.reflects() || output.reflects(); }
+  [[nodiscard]] constexpr bool convolves() const {
+    return flow != Flow::descend && !is_folded() && !reflects();
+  }
+  [[nodiscard]] constexpr bool undoes_descent() const {
+    return flow == Flow::ascend && !reflects();
+  }
+  // Whether it begins with its last digit.
+  [[nodiscard]] constexpr bool ascends() const {
+    return flow == Flow::ascend || flow == Flow::unfold;
+  }
+  // Of each digit, how many values the tile holds.
+  [[nodiscard]] constexpr Radices held_radices() const {
+    Radices held = radices;
+    if (is_folded()) held[0] = distinct_bins(held[0]);
+    return held;
+  }
+  [[nodiscard]] constexpr int held_length() const { return length_of(held_radices()); }
+  // The elements of a lane in global memory.
+  [[nodiscard]] constexpr int input_length() const {
+    return flow == Flow::unfold ? distinct_bins(length()) : length();
+  }
+  [[nodiscard]] constexpr int output_length() const {
+    return flow == Flow::fold ? distinct_bins(length()) : length();
+  }
   [[nodiscard]] constexpr bool is_box() const { return arrangement == Arrangement::box; }
   [[nodiscard]] constexpr int rank() const { return is_box() ? axis_digits.size() : 1; }
   [[nodiscard]] constexpr bool makes_bins() const { return output.pairs(); }
@@ -83,6 +116,13 @@ struct Schedule {
 constexpr bool is_only_exchange(const Schedule& schedule) {
   return schedule.radices.empty() &&
          (schedule.input.path == Path::direct || schedule.output.path == Path::direct);
+}
+
+// Of a folded pass's input and output.
+constexpr std::array<Format, 2> folded_formats(const Schedule& schedule) {
+  constexpr Format samples{Form::real};
+  constexpr Format bins{Form::cropped};
+  return schedule.ascends() ? std::array{bins, samples} : std::array{samples, bins};
 }
 
 // With the pairing on it.
@@ -107,6 +147,10 @@ struct StageRole {
   Order order = Order::along;
 };
 
+constexpr bool is_on_samples(device::Action action) {
+  return action == device::Action::fold || action == device::Action::unfold;
+}
+
 constexpr int stage_count(const Schedule& schedule) {
   return schedule.flow == Flow::round_trip ? 2 * schedule.radices.size() - 1
                                            : schedule.radices.size();
@@ -116,12 +160,14 @@ constexpr StageRole stage_role(const Schedule& schedule, int stage) {
   using device::Action;
   const int digits = schedule.radices.size();
   const int last = stage_count(schedule) - 1;
-  const bool ascends = schedule.flow == Flow::ascend || stage >= digits;
+  const bool ascends = schedule.ascends() || stage >= digits;
   StageRole role{.action = ascends ? Action::ascend : Action::descend,
                  .digit = ascends ? last - stage : stage,
                  .reads_input = stage == 0 && !schedule.input.is_buffered(),
                  .writes_output = stage == last && !schedule.output.is_buffered()};
   if (schedule.flow == Flow::round_trip && stage == digits - 1) role.action = Action::pivot;
+  if (schedule.is_folded() && role.digit == 0)
+    role.action = ascends ? Action::unfold : Action::fold;
   // A stage that touches global memory must follow its order; the others go across if any does.
   const bool follows_output =
       role.writes_output || (!role.reads_input && schedule.input.order == Order::along);

@@ -119,11 +119,12 @@ int TileMap::digit_pitch(int digit) const {
 
 Stage TileMap::make_stage(const StageRole& role) const {
   const Schedule& schedule = schedule_;
-  const Radices& radices = schedule.radices;
+  const Radices radices = schedule.held_radices();
+  const int length = length_of(radices);
   const int digit = role.digit;
   Stage stage;
   stage.action = role.action;
-  stage.radix = radices[digit];
+  stage.radix = schedule.radices[digit];
   stage.leg_pitch = digit_pitch(digit);
   stage.position.pitch = digit == 0 ? 1 : digit_pitch(0);
 
@@ -132,7 +133,7 @@ Stage TileMap::make_stage(const StageRole& role) const {
     const int radix = radices[earlier];
     done *= radix;
     const device::StoredPowers powers(radix);
-    stage.twiddles += powers.table_size(schedule.length() / done);
+    stage.twiddles += powers.table_size(length / done);
     stage.first_power += powers.count();
     // The digit that this one carries into is the next earlier one, or else the remaining time.
     if (earlier + 2 < radices.size()) {
@@ -142,8 +143,8 @@ Stage TileMap::make_stage(const StageRole& role) const {
     }
   }
   stage.done = done;
-  stage.remaining = schedule.length() / done / radices[digit];
-  stage.butterflies = make_walk(schedule, role.order, schedule.length() / radices[digit]);
+  stage.remaining = length / done / radices[digit];
+  stage.butterflies = make_walk(schedule, role.order, length / radices[digit]);
   return stage;
 }
 

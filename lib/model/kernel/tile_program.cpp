@@ -22,6 +22,7 @@ device::Filter filter_layout(const Schedule& schedule) {
 }
 
 device::TileShape shape_of(const Schedule& schedule, const Layout& layout) {
+  const int slabs = schedule.is_folded() ? schedule.radices[0] : 1;
   return {.length = static_cast<std::uint32_t>(length_of(axes_of(schedule)[0])),
           .lanes = static_cast<std::uint32_t>(schedule.lanes),
           .lane_pitch = static_cast<std::uint32_t>(layout.lane_pitch),
@@ -31,7 +32,9 @@ device::TileShape shape_of(const Schedule& schedule, const Layout& layout) {
           .filter = filter_layout(schedule),
           .prefetch = prefetch_moment(schedule),
           .arrangement = schedule.arrangement,
-          .is_grid = schedule.rank() > 1};
+          .is_grid = schedule.rank() > 1,
+          .held_slabs = static_cast<std::uint32_t>(distinct_bins(slabs)),
+          .dropped_slabs = static_cast<std::uint32_t>(slabs - distinct_bins(slabs))};
 }
 
 device::Program make_program(const Schedule& schedule, const Layout& layout) {
