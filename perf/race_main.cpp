@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <map>
 #include <tuple>
+#include <vector>
 
 #include "lib/gpu/cost_models.hpp"
 #include "lib/gpu/device.hpp"
@@ -24,9 +25,13 @@ using namespace kilnfft::detail;
 
 constexpr int repeats = 3;
 
-// That of one transform, if it is made for that, and else of a large batch weighed with a small
-// one.
-double time_of(const KernelSpec& kernel, const perf::Track& track) {
+struct Result {
+  std::string name;
+  double microseconds = never;  // of one transform if it is made for that, or else a large batch
+  double of_small_batch = 1;
+};
+
+Result result_of(const KernelSpec& kernel, const perf::Track& track) {
   const workloads::Exercise exercise = workloads::exercise(kernel);
   const Strategy strategy = exercise.strategy();
   const auto with_members = [&](std::int64_t members) {
@@ -37,37 +42,49 @@ double time_of(const KernelSpec& kernel, const perf::Track& track) {
   const Problem large = with_members(perf::Track::batch_bytes / member_bytes);
   const DeviceDescription& device = current_device().description();
   if (predict(traffic_of(validate(large), strategy, device), *cost_model_for(device)) == never)
-    return never;  // it does not fit the card
+    return {kernel.name()};  // it does not fit the card
 
   const auto in_a_loop = [&](std::int64_t members) {
     return track.warm_microseconds(with_members(members), strategy, repeats).value_or(never);
   };
   if (kernel.is_for_lone_transforms())
-    return in_a_loop(exercise.is_interleaved() ? std::max(kernel.points(), 256) : 1);
-  return weighed_time(track.microseconds(large, strategy, repeats).value_or(never),
-                      in_a_loop(ceil_div(small_batch_bytes, member_bytes)));
+    return {kernel.name(),
+            in_a_loop(exercise.is_interleaved() ? std::max(kernel.points(), 256) : 1)};
+  return {kernel.name(), track.microseconds(large, strategy, repeats).value_or(never),
+          in_a_loop(ceil_div(small_batch_bytes, member_bytes))};
+}
+
+// A small batch has interpreters to fall back on, so it may cost a large one only a little.
+const Result& winner_of(const std::vector<Result>& results) {
+  constexpr double most_behind = 1.04;
+  const double fastest = std::ranges::min(results, {}, &Result::microseconds).microseconds;
+  return *std::ranges::min_element(results, {}, [&](const Result& each) {
+    return each.microseconds > most_behind * fastest
+               ? never
+               : weighed_time(each.microseconds, each.of_small_batch);
+  });
 }
 
 void race() {
   const std::string card = perf::gpu_name();
   const perf::Track track;
-  std::map<std::tuple<Family, Precision, Variant, bool, int, KernelSpec::Lengths>,
-           std::pair<double, std::string>>
-      winners;
+  std::map<std::tuple<Family, Precision, int, Variant, bool, KernelSpec::Lengths>,
+           std::vector<Result>>
+      races;
   for (const KernelSpec& kernel : registry()) {
     if (!is_fixed(kernel.family)) continue;
-    const std::pair result(time_of(kernel, track), kernel.name());
-    fmt::print(stderr, "{} {:.2f}\n", result.second, result.first);
-    if (result.first == never) continue;
-    const std::tuple key(kernel.family, kernel.precision, kernel.variant, kernel.is_lone,
-                         kernel.points(), kernel.lengths());
-    auto& best = winners.try_emplace(key, result).first->second;
-    best = std::min(best, result);
+    const Result result = result_of(kernel, track);
+    fmt::print(stderr, "{} {:.2f} {:.2f}\n", result.name, result.microseconds,
+               result.of_small_batch);
+    if (result.microseconds == never) continue;
+    races[{kernel.family, kernel.precision, kernel.points(), kernel.variant, kernel.is_lone,
+           kernel.lengths()}]
+        .push_back(result);
   }
   fmt::print(
       "# The best schedule timed for each length on an {}. kilnfft-race writes such a file.\n",
       card);
-  for (const auto& [key, winner] : winners) fmt::print("pin {}\n", winner.second);
+  for (const auto& [job, results] : races) fmt::print("pin {}\n", winner_of(results).name);
 }
 
 }  // namespace
