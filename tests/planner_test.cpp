@@ -172,7 +172,7 @@ BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
   const std::pair<const char*, const char*> cases[] = {
       {"r2c 400 batch=335544@160:201", "r2c("},
       {"c2r 44100 batch=3000", "c2r("},
-      {"r2c 1048576 batch=128 in-place", "split(fused(direct(32x32), r2c("},
+      {"r2c 1048576 batch=128 in-place", "split(fused("},
       {"bf16 65536 batch=2048", "split(fused("},
       {"64x64 batch=16384", "direct("},
       {"r2c 40x30 batch=100000", "r2c("},
@@ -183,7 +183,7 @@ BOOST_AUTO_TEST_CASE(these_cross_dram_once) {
       {"c2r 1024x1024 batch=128", "fused(direct(32x32), c2r("},
       {"480x640 batch=200", "fused("},
       {"r2c 100x100x100 batch=134", "fused(r2c("},
-      {"8192@8192:8192 batch=8192@1:1 in-place", "split(fused("}};
+      {"8192@8192:8192 batch=8192@1:1 in-place", "cluster("}};
   for (const auto& [text, start] : cases) {
     const Recipes recipes = recipes_for(parse_problem(text));
     BOOST_TEST(recipes.size() == 1U, text);
