@@ -146,6 +146,7 @@ std::vector<std::vector<int>> read_shapes(Settings& settings, int rank) {
   const int aspect =
       rank > 1 && settings.has("aspect") ? settings.single("aspect", 1, most_aspect) : 1;
   std::vector<std::vector<int>> shapes;
+  shapes.reserve(lengths.size());
   for (const int length : lengths) shapes.emplace_back(aspect > 1 ? 1 : rank, length);
   for (int axis = 1; axis < rank && aspect > 1; ++axis) {
     for (const std::vector<int>& shape : std::exchange(shapes, {})) {

@@ -18,7 +18,7 @@ bool is_given(CodeletKey key, Codelet::Part part) {
   switch (key.given) {
     case Given::half: return twice < key.radix;
     case Given::samples: return !part.is_imaginary;
-    case Given::bins: return twice <= key.radix && !(part.is_imaginary && twice % key.radix == 0);
+    case Given::bins: return twice <= key.radix && (!part.is_imaginary || twice % key.radix != 0);
     default: return true;
   }
 }

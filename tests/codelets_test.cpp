@@ -25,6 +25,7 @@ Matrix dft_matrix(int n) {
 
 Values interpret_in_f32(const genfft::Codelet& codelet, const Values& x) {
   std::vector<float> values;
+  values.reserve(codelet.nodes.size());
   for (const auto [leg, is_imaginary] : codelet.inputs)
     values.push_back(static_cast<float>(is_imaginary ? x[leg].imag() : x[leg].real()));
   for (const genfft::Node& node : std::span(codelet.nodes).subspan(values.size()))

@@ -88,6 +88,21 @@ void check_leaves(const std::vector<Leaf>& leaves) {
   check_recipe(recipe, 4 + 2048 / recipe.length * 3);
 }
 
+// As rows and as columns.
+void check_folded_split(const KernelSpec& kernel, const Radices& real, const Radices& complex) {
+  const bool folds = kernel.variant == Variant::r2c;
+  const Side reflected{Order::across, Path::direct, Step::reflection};
+  Recipe recipe = folds ? recipe_of({leaf(kernel, real, across, across, Flow::fold),
+                                     leaf(kernel, complex, along, reflected, Flow::ascend)})
+                        : recipe_of({leaf(kernel, complex, reflected, along),
+                                     leaf(kernel, real, across, across, Flow::unfold)});
+  recipe.algorithm = &algorithms::folded_split;
+  const Kind kind = folds ? Kind::real_to_complex : Kind::complex_to_real;
+  for (const bool is_interleaved : {false, true})
+    check_exercise(
+        {recipe, kind, kernel.precision, {recipe.length}, is_interleaved, is_interleaved}, 3);
+}
+
 template <class Check>
 void for_each_kernel(Family family, Check check) {
   for (const KernelSpec& kernel : registry()) {
@@ -175,25 +190,13 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_real_interpreters) {
 
 BOOST_AUTO_TEST_CASE(every_radix_of_the_passes_of_a_folded_split) {
   const auto check_kernel = [](const KernelSpec& kernel) {
-    const bool folds = kernel.variant == Variant::r2c;
-    const Side reflected{Order::across, Path::direct, Step::reflection};
-    const auto check = [&](const Radices& real, const Radices& complex) {
-      Recipe recipe = folds ? recipe_of({leaf(kernel, real, across, across, Flow::fold),
-                                         leaf(kernel, complex, along, reflected, Flow::ascend)})
-                            : recipe_of({leaf(kernel, complex, reflected, along),
-                                         leaf(kernel, real, across, across, Flow::unfold)});
-      recipe.algorithm = &algorithms::folded_split;
-      const Kind kind = folds ? Kind::real_to_complex : Kind::complex_to_real;
-      for (const bool is_interleaved : {false, true})
-        check_exercise(
-            {recipe, kind, kernel.precision, {recipe.length}, is_interleaved, is_interleaved}, 3);
-    };
     const auto& [first, inner, last] = kernel.repertoire;
-    for (const int radix : genfft::radices_in(folds ? first : last)) check({radix, 3}, {3, 3});
+    for (const int radix : genfft::radices_in(kernel.variant == Variant::r2c ? first : last))
+      check_folded_split(kernel, {radix, 3}, {3, 3});
     for (const int radix : genfft::radices_in(inner)) {
-      check({3, 3}, {radix, 3, radix});
-      check({4, radix, radix}, {3, 3});
-      check({4, 3}, {4, radix, 3});
+      check_folded_split(kernel, {3, 3}, {radix, 3, radix});
+      check_folded_split(kernel, {4, radix, radix}, {3, 3});
+      check_folded_split(kernel, {4, 3}, {4, radix, 3});
     }
   };
   for_each_kernel(Family::any_real, check_kernel);

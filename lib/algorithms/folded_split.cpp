@@ -75,8 +75,8 @@ Slice lower(const Task& task, const Recipe& recipe) {
   const std::int64_t sample_stride = makes_bins ? input : output;
   const std::int64_t bin_stride = makes_bins ? output : input;
   const std::int64_t inner_members = is_fused ? 1 : interleaved_members(task);
-  const std::int64_t row = round_up<std::int64_t>(complex.length * inner_members,
-                                                  line_bytes / element_bytes(task.precision));
+  const auto row = round_up<std::int64_t>(complex.length * inner_members,
+                                          line_bytes / element_bytes(task.precision));
 
   // With a stride in one of the task's arrays and one in scratch.
   const auto extent = [](const Pass& pass, std::int64_t length, std::int64_t in_array,
