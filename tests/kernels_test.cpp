@@ -89,6 +89,18 @@ void check_leaves(const std::vector<Leaf>& leaves) {
 }
 
 // As rows and as columns.
+void check_folded(const KernelSpec& kernel, const Radices& radices) {
+  const bool folds = kernel.variant == Variant::r2c;
+  const Kind kind = folds ? Kind::real_to_complex : Kind::complex_to_real;
+  for (const Side side : {along, across}) {
+    const Recipe recipe =
+        recipe_of({leaf(kernel, radices, side, side, folds ? Flow::fold : Flow::unfold)});
+    check_exercise(
+        {recipe, kind, kernel.precision, {recipe.length}, side == across, side == across}, 7);
+  }
+}
+
+// Likewise.
 void check_folded_split(const KernelSpec& kernel, const Radices& real, const Radices& complex) {
   const bool folds = kernel.variant == Variant::r2c;
   const Side reflected{Order::across, Path::direct, Step::reflection};
@@ -162,28 +174,17 @@ BOOST_AUTO_TEST_CASE(every_radix_of_the_transform_interpreters) {
   });
 }
 
-// With an odd and an even radix beside each, as rows and as columns.
+// With an odd and an even radix beside each.
 BOOST_AUTO_TEST_CASE(every_radix_of_the_real_interpreters) {
   for_each_kernel(Family::any_real, [](const KernelSpec& kernel) {
     const bool folds = kernel.variant == Variant::r2c;
-    const auto check = [&](const Radices& radices) {
-      for (const Side side : {along, across}) {
-        const Recipe recipe =
-            recipe_of({leaf(kernel, radices, side, side, folds ? Flow::fold : Flow::unfold)});
-        check_exercise({recipe,
-                        folds ? Kind::real_to_complex : Kind::complex_to_real,
-                        kernel.precision,
-                        {recipe.length},
-                        side == across,
-                        side == across},
-                       7);
-      }
-    };
     const auto& [first, inner, last] = kernel.repertoire;
     for (const int other : {3, 4}) {
-      for (const int radix : genfft::radices_in(folds ? first : last)) check({radix, other});
-      for (const int radix : genfft::radices_in(inner)) check({other, radix, other});
-      for (const int radix : genfft::radices_in(folds ? last : first)) check({other, radix});
+      for (const int radix : genfft::radices_in(folds ? first : last))
+        check_folded(kernel, {radix, other});
+      for (const int radix : genfft::radices_in(inner)) check_folded(kernel, {other, radix, other});
+      for (const int radix : genfft::radices_in(folds ? last : first))
+        check_folded(kernel, {other, radix});
     }
   });
 }
