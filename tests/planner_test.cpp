@@ -124,6 +124,8 @@ BOOST_AUTO_TEST_CASE(plain_rows_prefer_a_plain_kernel_to_a_general_one) {
 }
 
 BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
+  // Another catalogue need have no larger radix than 5, and then convolves for the others.
+  constexpr int largest_small_prime = KILNFFT_DEFAULT_CATALOGUE ? 13 : 5;
   std::vector<Problem> problems;
   for (const char* text : {"c2r 33554432",
                            "c2r f64 16777216 batch=9",
@@ -157,7 +159,8 @@ BOOST_AUTO_TEST_CASE(workspace_is_at_most_the_budget_and_one_member) {
     if (is_halved) member.back().length = half_spectrum(member.back().length);
     std::int64_t convolved = 0;
     for (std::size_t i = 0; i < member.size(); ++i) {
-      if (!is_smooth(problem.axes[i].length, 13)) convolved = std::max(convolved, member[i].length);
+      if (!is_smooth(problem.axes[i].length, largest_small_prime))
+        convolved = std::max(convolved, member[i].length);
     }
     BOOST_TEST(workspace_bytes(problem) <=
                    workspace_budget_bytes + (count_of(member) + convolved * 5 / 2) *

@@ -79,7 +79,9 @@ BOOST_AUTO_TEST_CASE(grids_whose_rows_are_not_halved_in_one_block) {
     // Only a large batch is sure to be worth it.
     const detail::Strategy strategy =
         choose_strategy(detail::validate(with_batch(1 << 18)), *model);
+#if KILNFFT_DEFAULT_CATALOGUE
     BOOST_TEST(strategy.recipes.size() == 1U, text);
+#endif
     support::check_right(with_batch(37), strategy);
   }
 }
